@@ -1,0 +1,88 @@
+"""Authors' mistakes: where they are, what to do about them, and how one run gathers them all."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Place:
+    """A line of an author's file, counted from 1. A file without lines, such as a photo, uses 1."""
+
+    file: Path
+    line: int = 1
+
+    def __str__(self) -> str:
+        here, file = Path.cwd(), self.file.absolute()
+        return f"{file.relative_to(here) if file.is_relative_to(here) else self.file}:{self.line}"
+
+    def error(self, message: str) -> "AuthorError":
+        return AuthorError([Problem(self, message)])
+
+
+@dataclass(frozen=True)
+class Problem:
+    """What is wrong at one place, and what to do."""
+
+    place: Place
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.message}"
+
+
+class AuthorError(Exception):
+    """Mistakes that an author can mend. The command line prints them without a traceback."""
+
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        self.problems = list(problems)
+        super().__init__(self.problems)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+class Report:
+    """Gathers the problems that stop a build, and the notices that do not, without repeats."""
+
+    def __init__(self) -> None:
+        self.problems: list[Problem] = []
+        self.notices: list[Problem] = []
+
+    def problem(self, place: Place, message: str) -> None:
+        _add_once(self.problems, Problem(place, message))
+
+    def notice(self, place: Place, message: str) -> None:
+        _add_once(self.notices, Problem(place, message))
+
+    @contextmanager
+    def collecting(self) -> Iterator[None]:
+        """Record an AuthorError from the body and carry on after it."""
+        try:
+            yield
+        except AuthorError as error:
+            for problem in error.problems:
+                _add_once(self.problems, problem)
+
+    def raise_problems(self) -> None:
+        if self.problems:
+            raise AuthorError(sorted(self.problems, key=lambda problem: (problem.place.file, problem.place.line)))
+
+
+def _add_once(problems: list[Problem], problem: Problem) -> None:
+    if problem not in problems:
+        problems.append(problem)
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """A sentence that offers the nearest choice, or lists the choices when none is near."""
+    from difflib import get_close_matches
+
+    by_folded = {choice.casefold(): choice for choice in choices}
+    if near := get_close_matches(word.casefold(), by_folded, n=1):
+        return f"Did you mean '{by_folded[near[0]]}'?"
+    if not by_folded:
+        return "There are none to choose from."
+    listed = list(by_folded.values())
+    return f"Choose from: {', '.join(listed[:24])}{', …' if len(listed) > 24 else '.'}"
