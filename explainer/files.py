@@ -1,6 +1,7 @@
-"""Reading an author's files, and keeping a build inside the course folder."""
+"""Reading and writing an author's files safely."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from explainer.errors import Place, suggest
@@ -30,3 +31,24 @@ def existing_file(path: Path, root: Path | None, named_at: Place) -> Path:
         hint = suggest(path.name, sorted(file.name for file in path.parent.glob("*") if file.is_file()))
         raise named_at.error(f"there is no file '{path.name}' in {path.parent}. {hint}")
     return path
+
+
+def replace_file(path: Path, content: bytes) -> None:
+    """Write `path` whole or not at all."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{os.urandom(8).hex()}.partial")
+    try:
+        partial.write_bytes(content)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_output(path: Path, content: bytes, inputs: Iterable[Path]) -> None:
+    """Write the file that `-o` names, unless it is one that the command read."""
+    if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
+        raise Place(path).error("this file is an input, so it is not overwritten. Give -o another name.")
+    try:
+        replace_file(path, content)
+    except OSError as error:
+        raise Place(path).error(f"cannot write this file ({error.strerror}). Give -o another name.") from None

@@ -1,0 +1,80 @@
+"""A disk cache of named byte strings, keyed on content, settings and the versions of what made them."""
+
+import hashlib
+import json
+import time
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from explainer.files import replace_file
+
+_LIBRARIES = ("matplotlib", "numpy", "pillow")
+_SUFFIX = ".explainer-cache"
+_KEEP_UNUSED_SECONDS = 30 * 24 * 3600
+
+
+def digest(*parts: str | bytes) -> str:
+    hasher = hashlib.sha256()
+    for part in parts:
+        raw = part.encode(errors="surrogatepass") if isinstance(part, str) else part
+        hasher.update(len(raw).to_bytes(8))
+        hasher.update(raw)
+    return hasher.hexdigest()
+
+
+@cache
+def _software() -> str:
+    from importlib.metadata import version
+
+    sources = sorted(Path(__file__).parent.rglob("*.py"))
+    return digest(*map(version, _LIBRARIES), *(source.read_bytes() for source in sources))
+
+
+class Cache:
+    """An entry is three parts on their own lines: a checksum, a JSON table of sizes, and the contents.
+
+    A damaged entry reads as a missing one. With no folder, nothing is kept.
+    """
+
+    def __init__(self, folder: Path | None) -> None:
+        self.folder = folder
+
+    def get(self, key: str) -> dict[str, bytes] | None:
+        if self.folder is None:
+            return None
+        path = self.folder / _file_name(key)
+        try:
+            checksum, _, body = path.read_bytes().partition(b"\n")
+            path.touch()
+        except OSError:
+            return None
+        if checksum != digest(path.name, body).encode():
+            return None
+        sizes, _, contents = body.partition(b"\n")
+        files, start = {}, 0
+        for name, size in json.loads(sizes).items():
+            files[name] = contents[start : start + size]
+            start += size
+        return files
+
+    def put(self, key: str, files: dict[str, bytes]) -> None:
+        if self.folder is None:
+            return
+        path = self.folder / _file_name(key)
+        sizes = json.dumps({name: len(content) for name, content in files.items()})
+        body = b"".join([sizes.encode(), b"\n", *files.values()])
+        # A cache that cannot be written only costs time.
+        with suppress(OSError):
+            replace_file(path, digest(path.name, body).encode() + b"\n" + body)
+
+    def prune(self) -> None:
+        """Remove our own entries that no build has used for a month."""
+        for path in self.folder.glob(f"*{_SUFFIX}") if self.folder else ():
+            with suppress(OSError):
+                if path.stat().st_mtime < time.time() - _KEEP_UNUSED_SECONDS:
+                    path.unlink()
+
+
+def _file_name(key: str) -> str:
+    return digest(_software(), key)[:40] + _SUFFIX

@@ -1,0 +1,89 @@
+"""The sandboxed Jinja2 environment."""
+
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+
+from jinja2 import BaseLoader, Environment, StrictUndefined, TemplateNotFound
+from jinja2.loaders import split_template_path
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+from markupsafe import Markup
+
+from explainer.errors import AuthorError, Place
+from explainer.theme import palette
+from explainer.theme.assets import Assets
+from explainer.theme.sources import BUNDLED, Sources
+from explainer.theme.strings import load_strings
+
+# An override reaches the template that it replaces as "default/NAME", to extend it.
+_DEFAULT = "default"
+
+
+class Theme:
+    def __init__(self, course_folder: Path | None = None, language: str = "en") -> None:
+        self.language = language
+        self.sources = Sources(course_folder)
+        self.strings = load_strings(self.sources, language)
+        self.assets = Assets(self.sources, self.strings)
+        self._environment = _Sandbox(
+            loader=_Loader(self.sources),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+            optimized=False,
+        )
+        self._environment.globals |= {"t": self.strings, "marker": marker}
+        self._environment.filters["number"] = self.strings.number
+
+    def render(self, template: str, /, **values: object) -> Markup:
+        try:
+            return Markup(self._environment.get_template(template).render(values))
+        except AuthorError:
+            raise
+        except Exception as error:
+            # Whatever fails in a course's own template is the author's to mend; anything else is our bug.
+            theirs = {str(path) for path in self.sources.overrides("**/*")}
+            frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in theirs]
+            if not frames:
+                raise
+            place = Place(Path(frames[-1].filename), frames[-1].lineno or 1)
+            cause = f"there is no template '{error}'" if isinstance(error, TemplateNotFound) else str(error)
+            raise place.error(f"{cause.splitlines()[0].rstrip('.')}. Mend this template, or delete it.") from None
+
+
+class _Sandbox(ImmutableSandboxedEnvironment):
+    """Jinja2's sandbox lets a template call any public method, and paths and arrays have ones that touch the disk."""
+
+    _CLOSED = ("pathlib", "bs4", "pydantic", "explainer.cache", "explainer.figures", "explainer.lessons.page")
+    _ARRAY_ATTRIBUTES = frozenset({"T", "item", "max", "mean", "min", "ndim", "shape", "size", "sum", "tolist"})
+
+    def is_safe_attribute(self, obj: object, attr: str, value: object) -> bool:
+        home = type(obj).__module__
+        if home.startswith(self._CLOSED) or (home.startswith("numpy") and attr not in self._ARRAY_ATTRIBUTES):
+            return False
+        inherited_from = getattr(value, "__module__", None) or ""
+        return not inherited_from.startswith("pydantic") and super().is_safe_attribute(obj, attr, value)
+
+
+class _Loader(BaseLoader):
+    def __init__(self, sources: Sources) -> None:
+        self.sources = sources
+
+    def get_source(self, environment: Environment, template: str) -> tuple[str, str, Callable[[], bool] | None]:
+        parts = split_template_path(template)
+        sources = Sources(None) if parts[:1] == [_DEFAULT] else self.sources
+        name = "/".join(parts).removeprefix(f"{_DEFAULT}/")
+        if not sources.override(name) and not (BUNDLED / name).is_file():
+            raise TemplateNotFound(template)
+        return sources.text(name), str(sources.path(name)), None
+
+
+def marker(cluster: int) -> Markup:
+    """A cluster's shape in its colour, the size of a letter."""
+    corners = " ".join(f"{x:.2g},{-y:.2g}" for x, y in palette.shape(cluster))
+    return Markup(
+        '<svg class="marker" viewBox="-1.5 -1.5 3 3" aria-hidden="true">'
+        f'<polygon points="{corners}" fill="var(--cluster-{cluster % len(palette.LIGHT.clusters)})"/></svg>'
+    )

@@ -1,0 +1,83 @@
+// Making and finding elements. Strings always become text, never markup.
+
+/**
+ * @typedef {Record<string, string | number | boolean | null | undefined>} Attributes
+ * @typedef {Node | string} Child
+ */
+
+/**
+ * @template {Element} T
+ * @param {T} node
+ * @param {Attributes} attributes false, null and undefined leave an attribute out
+ * @param {Child[]} children
+ */
+function fill(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value !== false && value !== null && value !== undefined) {
+      node.setAttribute(name, value === true && !name.startsWith("aria-") ? "" : String(value));
+    }
+  }
+  node.append(...children);
+  return node;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} [attributes]
+ * @param {Child[]} children
+ */
+export function element(tag, attributes = {}, ...children) {
+  return fill(document.createElement(tag), attributes, children);
+}
+
+/**
+ * @template {keyof SVGElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} [attributes]
+ * @param {Child[]} children
+ */
+export function svg(tag, attributes = {}, ...children) {
+  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+/**
+ * @template {Element} T
+ * @param {ParentNode} root
+ * @param {string} selector
+ * @param {new () => T} Type
+ * @returns {T}
+ */
+export function find(root, selector, Type) {
+  const found = root.querySelector(selector);
+  if (found instanceof Type) return found;
+  throw new Error(`Missing ${selector}`);
+}
+
+/**
+ * @param {string} name
+ * @param {BlobPart} content
+ * @param {string} type
+ */
+export function download(name, content, type) {
+  const href = URL.createObjectURL(new Blob([content], { type }));
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+}
+
+/**
+ * Call `action` once, when `target` first comes within a screen of view.
+ * @param {Element} target
+ * @param {() => void} action
+ */
+export function whenNear(target, action) {
+  const observer = new IntersectionObserver(
+    (entries) => {
+      if (!entries.some((entry) => entry.isIntersecting)) return;
+      observer.disconnect();
+      action();
+    },
+    { rootMargin: "100% 0px" },
+  );
+  observer.observe(target);
+}

@@ -1,0 +1,53 @@
+// The palette of explainer/theme/palette.py, in the current theme.
+import { svg } from "explainer/lib/dom";
+import { data } from "explainer/lib/page";
+
+/** @type {{colours: number, shapes: [number, number][][]}} */
+const { colours, shapes } = data("palette");
+/** @type {Map<string, string>} */
+const resolved = new Map();
+
+/**
+ * @param {string} token a CSS token without its dashes, such as "ink"
+ * @returns {string} "#rrggbb"
+ */
+export function colour(token) {
+  const value = resolved.get(token) ?? getComputedStyle(document.documentElement).getPropertyValue(`--${token}`).trim();
+  resolved.set(token, value);
+  return value;
+}
+
+/** @param {number} cluster */
+export const clusterColour = (cluster) => colour(`cluster-${cluster % colours}`);
+
+/**
+ * The corners of a cluster's marker, with y up.
+ * @param {number} cluster
+ */
+export const clusterShape = (cluster) => shapes[cluster % shapes.length];
+
+/** @param {number} cluster */
+export function marker(cluster) {
+  const points = clusterShape(cluster).map(([x, y]) => `${x},${-y}`);
+  return svg(
+    "svg",
+    { class: "marker", viewBox: "-1.5 -1.5 3 3", "aria-hidden": "true" },
+    svg("polygon", { points: points.join(" "), fill: `var(--cluster-${cluster % colours})` }),
+  );
+}
+
+/** @type {(() => void)[]} */
+const listeners = [];
+
+/** @param {() => void} listener */
+export function onThemeChange(listener) {
+  listeners.push(listener);
+}
+
+function changed() {
+  resolved.clear();
+  for (const listener of listeners) listener();
+}
+
+matchMedia("screen and (prefers-color-scheme: dark)").addEventListener("change", changed);
+new MutationObserver(changed).observe(document.documentElement, { attributeFilter: ["data-theme"] });

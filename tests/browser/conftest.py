@@ -1,0 +1,39 @@
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.browser.support import DESKTOP, PHONE, launch_chromium
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        chromium = launch_chromium(playwright)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a page as a new reader. A console error, or a request for anything but a page, fails the test."""
+    contexts, faults = [], []
+
+    def watch_request(request):
+        if not request.is_navigation_request() and not request.url.startswith(("data:", "blob:")):
+            faults.append(f"request for {request.url}")
+
+    def open_page(target, phone=False, dark=False, **options):
+        defaults = (PHONE if phone else DESKTOP) | {"color_scheme": "dark" if dark else "light"}
+        contexts.append(browser.new_context(**defaults | options))
+        page = contexts[-1].new_page()
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text[:500]))
+        page.on("pageerror", lambda error: faults.append(str(error)[:500]))
+        page.on("request", watch_request)
+        page.goto(target.resolve().as_uri() if isinstance(target, Path) else target)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
