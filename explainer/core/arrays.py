@@ -1,0 +1,25 @@
+"""Array types, and the two habits that the core keeps with arrays: read-only results and bounded blocks."""
+
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+AnyArray = TypeVar("AnyArray", bound=NDArray[Any])
+
+# A block of this many numbers stays in the processor's cache between one numpy call and the next.
+BLOCK_CELLS = 1 << 16
+
+
+def frozen(array: AnyArray) -> AnyArray:
+    array.flags.writeable = False
+    return array
+
+
+def blocks(rows: int, width: int, cells: int = BLOCK_CELLS) -> Iterator[slice]:
+    """Slices that cover `rows` rows, each with about `cells` numbers when a row has `width`."""
+    size = max(1, cells // width)
+    return (slice(first, min(first + size, rows)) for first in range(0, rows, size))

@@ -1,0 +1,108 @@
+"""Turn what a caller passes into clean arrays and numbers, or raise a ValueError that says what to mend."""
+
+import math
+from numbers import Integral, Real
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from explainer import limits
+from explainer.core.arrays import Floats, blocks, frozen
+
+LARGEST_SEED = 2**32 - 1
+
+
+def whole_number(name: str, value: object, lowest: int, highest: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise ValueError(f"{name} must be a whole number, not {value!r}.")
+    if int(value) < lowest:
+        raise ValueError(f"{name} is {value}, but it must be at least {lowest}.")
+    if int(value) > highest:
+        raise ValueError(f"{name} is {value}, but the limit is {highest:,}.")
+    return int(value)
+
+
+def tolerance(value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) < math.inf:
+        raise ValueError(f"tol must be a distance of 0 or more, not {value!r}.")
+    return float(value)
+
+
+def as_table(values: ArrayLike, name: str = "points") -> Floats:
+    """A read-only (rows, columns) copy in float64. A flat sequence is one column."""
+    try:
+        given = np.asarray(values)
+    except ValueError:
+        raise ValueError(f"every row of {name} must have the same number of columns.") from None
+    if given.ndim not in (1, 2):
+        raise ValueError(f"{name} must be a table with one row a point, but its shape is {given.shape}.")
+    if given.size == 0:
+        raise ValueError(f"{name} is empty. Give at least one row and one column.")
+    given = given.reshape(len(given), -1)
+    _check_size(*given.shape, name)
+    if given.dtype.kind not in "biufO":
+        raise ValueError(f"{name} must hold real numbers, not {given.dtype.name}. Leave out the other columns.")
+    try:
+        table = np.array(given, dtype=np.float64, order="C")
+    except (TypeError, ValueError, OverflowError) as error:
+        raise ValueError(f"{name} must hold only numbers ({error}). Leave out the other columns and rows.") from None
+    if hasattr(values, "filled"):
+        table[np.ma.getmaskarray(values).reshape(table.shape)] = np.nan
+    _check_values(table, name)
+    return frozen(table)
+
+
+def _check_size(rows: int, columns: int, name: str) -> None:
+    for count, limit, unit in (
+        (rows, limits.ROWS, "rows"),
+        (columns, limits.COLUMNS, "columns"),
+        (rows * columns, limits.CELLS, "cells"),
+    ):
+        if count > limit:
+            raise ValueError(f"{name} has {count:,} {unit}, but the limit is {limit:,}.")
+
+
+def _check_values(table: Floats, name: str, terms: int = 0) -> None:
+    """Refuse what is not finite, or so large that a sum of `terms` squared differences (one a cell) is not."""
+    largest = max(float(table.max()), -float(table.min()))
+    if math.isfinite(4 * largest * largest * (terms or table.size)):
+        return
+    row, column = divmod(int(np.abs(table).argmax()), table.shape[1])
+    where = f"row {row} of {name} (counting from 0) holds {table[row, column]:g} in column {column}"
+    if math.isfinite(largest):
+        raise ValueError(f"{where}, which is too large: squared distances would overflow. Use larger units.")
+    raise ValueError(f"{where}, which is not a finite number. Leave the row out, or fill in the value.")
+
+
+def as_start(values: ArrayLike, points: Floats, k: int) -> Floats:
+    start = as_table(values, "init")
+    if len(start) != k:
+        raise ValueError(f"k is {k}, but init has {len(start)} centroids. Give one for each cluster.")
+    if start.shape[1] != points.shape[1]:
+        raise ValueError(f"the points have {points.shape[1]} columns, but init's centroids have {start.shape[1]}.")
+    _check_values(start, "init", points.size)
+    return start
+
+
+def row_keys(rows: Floats) -> list[bytes]:
+    """A key for each row, equal when the coordinates are. Adding 0 turns -0.0 into 0.0."""
+    keys: list[bytes] = np.add(rows, 0.0, order="C").view(f"V{8 * rows.shape[1]}").ravel().tolist()
+    return keys
+
+
+def count_distinct(points: Floats, up_to: int) -> int:
+    """How many distinct points there are, or `up_to` if there are at least so many."""
+    seen: set[bytes] = set()
+    for block in blocks(len(points), 1, 4 * up_to + 100):
+        seen.update(row_keys(points[block]))
+        if len(seen) >= up_to:
+            return up_to
+    return len(seen)
+
+
+def cluster_count(k: object, points: Floats) -> int:
+    k = whole_number("k", k, 1, limits.K)
+    if (distinct := count_distinct(points, k)) < k:
+        there_are = "there is only 1 distinct point" if distinct == 1 else f"there are {distinct} distinct points"
+        raise ValueError(f"k is {k}, and {there_are}. Lower k to {distinct} or less, or add points.")
+    return k

@@ -1,0 +1,91 @@
+"""Ways to place the first centroids. Each needs at least k distinct points."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from explainer.core.arrays import Floats, Ints, blocks, frozen
+from explainer.core.checks import row_keys
+from explainer.core.clusters import cluster_means
+from explainer.core.distances import squared_distances
+
+if TYPE_CHECKING:
+    from numpy.random import RandomState
+
+
+class Start(NamedTuple):
+    centroids: Floats
+    picks: Ints | None = None
+    """The rows that became centroids, in the order picked, for a start that picks rows."""
+
+
+def random_points(points: Floats, k: int, random: RandomState) -> Start:
+    """k points with distinct coordinates, each row as likely as any other."""
+    return _start_at(points, _first_distinct(points, k, random.permutation(len(points))))
+
+
+def kmeans_plus_plus(points: Floats, k: int, random: RandomState) -> Start:
+    """One point at random, then each next with a chance in proportion to its squared distance from those picked."""
+
+    def draw(squared: Floats) -> int:
+        running = squared.cumsum()
+        target = min(random.random_sample() * running[-1], np.nextafter(running[-1], 0))
+        return int(running.searchsorted(target, side="right"))
+
+    return _spread_out(points, k, random.randint(len(points)), draw)
+
+
+def farthest(points: Floats, k: int, random: RandomState) -> Start:
+    """One point at random, then always the point farthest from those picked."""
+    return _spread_out(points, k, random.randint(len(points)), lambda squared: int(squared.argmax()))
+
+
+def anywhere(points: Floats, k: int, random: RandomState) -> Start:
+    """k places drawn evenly from the box around the points."""
+    low, high = points.min(axis=0), points.max(axis=0)
+    return Start(low + (high - low) * random.random_sample((k, points.shape[1])))
+
+
+def partition(points: Floats, k: int, random: RandomState) -> Start:
+    """The means of k groups, dealt like cards from the shuffled points, so that none is empty."""
+    return Start(cluster_means(points, random.permutation(len(points)) % k, points[:k]))
+
+
+STARTS: dict[str, Callable[[Floats, int, RandomState], Start]] = {
+    "k-means++": kmeans_plus_plus,
+    "random": random_points,
+    "farthest": farthest,
+    "anywhere": anywhere,
+    "partition": partition,
+}
+
+
+def _spread_out(points: Floats, k: int, first: int, choose: Callable[[Floats], int]) -> Start:
+    """Pick rows one by one, with `choose` given each point's squared distance to the nearest pick so far."""
+    picks = [first]
+    squared = np.full(len(points), np.inf)
+    while len(picks) < k:
+        np.minimum(squared, squared_distances(points, points[picks[-1:]])[:, 0], out=squared)
+        if not squared.any():
+            # The points left differ from the picks by so little that the squares round to 0.
+            return _start_at(points, _first_distinct(points, k, np.concatenate([picks, np.arange(len(points))])))
+        picks.append(choose(squared))
+    return _start_at(points, picks)
+
+
+def _first_distinct(points: Floats, k: int, rows: Ints) -> list[int]:
+    found: dict[bytes, int] = {}
+    for block in blocks(len(rows), 1, k + 16):
+        for key, row in zip(row_keys(points[rows[block]]), rows[block].tolist(), strict=True):
+            found.setdefault(key, row)
+        if len(found) >= k:
+            break
+    return list(found.values())[:k]
+
+
+def _start_at(points: Floats, rows: Iterable[int]) -> Start:
+    picks = frozen(np.fromiter(rows, np.intp))
+    return Start(points[picks], picks)
