@@ -1,0 +1,70 @@
+/** JSON values that outlive the page. Blocked, full or damaged storage reads as empty, and never throws. */
+
+/** @typedef {Pick<Storage, "getItem" | "setItem" | "removeItem" | "key" | "length">} Shelf */
+
+export const PREFIX = "explainer:";
+
+// On file://, Chromium now and then shows a page empty storage for good if it looks while loading.
+const SETTLE_MS = 100;
+
+/** @type {Promise<void>} */
+const settled = new Promise((resolve) => {
+  if (location.protocol !== "file:") return resolve();
+  setTimeout(resolve, SETTLE_MS);
+  addEventListener("pagehide", () => resolve());
+});
+
+/**
+ * @template T
+ * @param {(shelf: Shelf) => T} action
+ * @returns {Promise<T | null>}
+ */
+async function withShelf(action) {
+  await settled;
+  try {
+    // The pages of a SCORM package keep everything with their launch page, which talks to the LMS.
+    return action("lms" in document.documentElement.dataset ? Reflect.get(parent, "explainerShelf") : localStorage);
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * @param {string} key
+ * @returns {Promise<unknown>} null when nothing readable is stored
+ */
+export function read(key) {
+  return withShelf((shelf) => JSON.parse(shelf.getItem(PREFIX + key) ?? "null"));
+}
+
+/**
+ * @param {string} key
+ * @param {unknown} value
+ */
+export async function write(key, value) {
+  await withShelf((shelf) => shelf.setItem(PREFIX + key, JSON.stringify(value)));
+}
+
+/** @param {string} key */
+export async function remove(key) {
+  await withShelf((shelf) => shelf.removeItem(PREFIX + key));
+}
+
+/**
+ * The stored keys that begin with `start`.
+ * @param {string} start
+ */
+export async function keys(start) {
+  const all = await withShelf((shelf) => Array.from({ length: shelf.length }, (_, index) => shelf.key(index) ?? ""));
+  return (all ?? []).filter((key) => key.startsWith(PREFIX + start)).map((key) => key.slice(PREFIX.length));
+}
+
+/**
+ * Call `listener` when another tab changes storage, or may have done so while this page was in the history.
+ * @param {() => void} listener
+ */
+export async function onChangeElsewhere(listener) {
+  await settled; // Listening counts as looking.
+  addEventListener("storage", listener);
+  addEventListener("pageshow", (event) => event.persisted && listener());
+}
