@@ -1,0 +1,69 @@
+"""The rows that a scenario clusters, wherever they came from."""
+
+import hashlib
+import json
+import math
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from explainer.core import Floats, Ints
+
+# Differences of values up to this size can be squared, and summed over the largest table, without overflow.
+LARGEST_VALUE = 1e149
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    """Groups known beforehand, which are shown and scored but never clustered. Row i is in `names[codes[i]]`."""
+
+    column: str
+    names: list[str]
+    codes: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Photo:
+    """Where the rows lie in a picture: they are its `opaque` (height, width) pixels, in reading order."""
+
+    width: int
+    height: int
+    opaque: NDArray[np.bool_]
+
+    @property
+    def bytes_before(self) -> int:
+        """Three bytes for each pixel that is clustered, with no other compression."""
+        return 3 * int(self.opaque.sum())
+
+    def bytes_after(self, k: int) -> int:
+        """A palette of k colours, and for each pixel the fewest whole bits that can name one."""
+        return 3 * k + math.ceil(int(self.opaque.sum()) * (k - 1).bit_length() / 8)
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """`values` is (n, d), in the data's own units. `left_out` holds the lines of rows that lacked a value."""
+
+    values: Floats
+    columns: list[str]
+    groups: Groups | None = None
+    names: list[str] | None = None
+    left_out: list[int] = field(default_factory=list)
+    image: Photo | None = None
+
+    @cached_property
+    def fingerprint(self) -> str:
+        groups = self.groups and [self.groups.column, self.groups.names]
+        words = [self.values.shape, self.columns, groups, self.names, self.left_out, self.image and self.image.width]
+        # Hashed in place, because a copy of the values could be hundreds of megabytes.
+        state = hashlib.sha256(json.dumps(words).encode())
+        for array in (self.values, self.groups and self.groups.codes, self.image and self.image.opaque):
+            if array is not None:
+                state.update(np.ascontiguousarray(array).data)
+        return state.hexdigest()
+
+
+def default_columns(count: int) -> list[str]:
+    return ["x", "y", "z"][:count] if count <= 3 else [f"x{i + 1}" for i in range(count)]

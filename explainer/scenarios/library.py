@@ -1,0 +1,124 @@
+"""Scenarios by name or by path, each read and run once."""
+
+import unicodedata
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from explainer import limits
+from explainer.cache import Cache
+from explainer.errors import AuthorError, Place, Problem, Report, suggest
+from explainer.files import existing_file
+from explainer.scenarios.dataset import Dataset
+from explainer.scenarios.expect import check_expectations
+from explainer.scenarios.run import Run, run_scenario
+from explainer.scenarios.scenario_file import ScenarioFile, signature
+from explainer.scenarios.sources import load_dataset, shared_dataset
+
+
+@dataclass
+class _Loaded:
+    """A scenario with its data. `chain` is its own name, then those that `like` leads through."""
+
+    file: ScenarioFile
+    dataset: Dataset
+    notices: list[Problem]
+    chain: list[str]
+    run: Run | None = None
+
+
+class ScenarioFolder:
+    """The scenario files of one folder. With a `root`, nothing is read from outside it."""
+
+    def __init__(self, folder: Path, root: Path | None, cache: Cache) -> None:
+        self._folder = folder
+        self._root = root
+        self._cache = cache
+        self._loaded: dict[str, _Loaded] = {}
+        self._failed: dict[str, list[Problem]] = {}
+        self.used: set[str] = set()
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._paths)
+
+    def run(self, name: str, named_at: Place) -> Run:
+        name = _normal(name)
+        if name in self._failed:
+            raise AuthorError(self._failed[name])
+        try:
+            loaded = self._load(name, named_at, [])
+            if loaded.run is None:
+                loaded.run = self._run(loaded, check_expect=True)
+        except AuthorError as error:
+            if name in self._paths:
+                self._failed[name] = error.problems
+            raise
+        return loaded.run
+
+    def run_file(self, path: Path, check_expect: bool) -> Run:
+        return self._run(self._read(existing_file(path, self._root, Place(path)), []), check_expect)
+
+    def refresh(self) -> None:
+        """Forget which scenarios were used, every failure, and each run whose files have changed."""
+        self.__dict__.pop("_paths", None)
+        now = {path: signature(path) for path in {p for loaded in self._loaded.values() for p in loaded.file.inputs}}
+        self._loaded = {
+            name: loaded
+            for name, loaded in self._loaded.items()
+            if all(was and now[path] == was for path, was in loaded.file.inputs.items())
+        }
+        self._failed.clear()
+        self.used.clear()
+
+    @cached_property
+    def _paths(self) -> dict[str, Path]:
+        files = sorted(self._folder.glob("*.toml"))
+        return {_normal(path.stem): path for path in files if not path.name.startswith(".")}
+
+    def _run(self, loaded: _Loaded, check_expect: bool) -> Run:
+        run = run_scenario(loaded.chain[0], loaded.file, loaded.dataset, loaded.notices, self._cache)
+        if check_expect:
+            check_expectations(run, loaded.file.place_of)
+        return run
+
+    def _load(self, name: str, named_at: Place, waiting: list[str]) -> _Loaded:
+        if name not in self._paths:
+            raise named_at.error(f"there is no scenario '{name}'. {suggest(name, self._paths)}")
+        if name in waiting:
+            circle = " → ".join([*waiting[waiting.index(name) :], name])
+            raise named_at.error(f"'like' goes round in a circle ({circle}). Give one of them data of its own.")
+        self.used.add(name)
+        if name not in self._loaded:
+            self._loaded[name] = self._read(existing_file(self._paths[name], self._root, named_at), waiting)
+        self.used.update(self._loaded[name].chain)
+        return self._loaded[name]
+
+    def _read(self, path: Path, waiting: list[str]) -> _Loaded:
+        file, name = ScenarioFile.read(path, self._root), _normal(path.stem)
+        if (like := file.spec.data.like) is None:
+            report = Report()
+            return _Loaded(file, load_dataset(file, report), report.notices, [name])
+        place = file.place_of("data", "like")
+        if len(waiting) >= limits.NESTING:
+            raise place.error(f"'like' is nested past the limit of {limits.NESTING}. Name the one that has the data.")
+        other = self._load(_normal(like).removesuffix(".toml"), place, [*waiting, name])
+        file.inputs |= other.file.inputs
+        return _Loaded(file, shared_dataset(file, other.dataset), other.notices, [name, *other.chain])
+
+
+class Scenarios(ScenarioFolder):
+    """The scenarios of one course."""
+
+    def __init__(self, course_folder: Path, cache: Cache) -> None:
+        super().__init__(course_folder / "scenarios", course_folder, cache)
+
+
+def load_run(path: Path, root: Path | None = None, *, check_expect: bool = True, cache: Cache | None = None) -> Run:
+    """Run one scenario file, which needs no course around it. With a `root`, it may read only from there."""
+    return ScenarioFolder(path.parent, root, cache or Cache(None)).run_file(path, check_expect)
+
+
+def _normal(name: str) -> str:
+    """macOS stores the é of a file name as two characters, where a keyboard types one."""
+    return unicodedata.normalize("NFC", name)

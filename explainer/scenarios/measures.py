@@ -1,0 +1,126 @@
+"""The measures of one run: each worked out when first asked for, and kept on disk if it is costly."""
+
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from explainer.cache import Cache, digest
+from explainer.core import Floats, Ints, Trace
+from explainer.core.checks import count_distinct
+from explainer.core.measures import Silhouettes, adjusted_rand_index, contingency, margins, silhouettes
+from explainer.core.outcomes import BestAtK, Outcome, best_found, outcomes, sweep
+from explainer.scenarios.dataset import Dataset
+from explainer.scenarios.schema import Scenario
+
+# Inertias closer than this, as a share, differ only by rounding.
+_ROUNDING = 1e-9
+
+
+class Measures:
+    def __init__(self, trace: Trace, dataset: Dataset, spec: Scenario, cache: Cache) -> None:
+        self._trace = trace
+        self._dataset = dataset
+        self._spec = spec
+        self._cache = cache
+        self._known: dict[str, Any] = {}
+
+    @cached_property
+    def silhouettes(self) -> Silhouettes:
+        trace = self._trace
+        kept = self._kept(["silhouettes", trace.centroids], lambda: asdict(silhouettes(trace.points, trace.labels)))
+        return Silhouettes(**kept)
+
+    @property
+    def silhouette(self) -> float:
+        return self.silhouettes.mean
+
+    @cached_property
+    def adjusted_rand_index(self) -> float | None:
+        """None when there are no known groups."""
+        groups = self._dataset.groups
+        return adjusted_rand_index(self._trace.labels, groups.codes) if groups else None
+
+    @cached_property
+    def contingency(self) -> Ints | None:
+        """(clusters, groups) counts. None when there are no known groups."""
+        groups = self._dataset.groups
+        return contingency(self._trace.labels, groups.codes, (self._trace.k, len(groups.names))) if groups else None
+
+    @cached_property
+    def margins(self) -> Floats:
+        return margins(self._trace.points, self._trace.centroids)
+
+    @property
+    def best_inertia(self) -> float:
+        """The lowest found in many restarts, or this run's own if that is as low."""
+        return self.at_k(self._trace.k).inertia
+
+    @property
+    def is_best(self) -> bool:
+        return self.best_inertia == self._trace.inertia
+
+    def at_k(self, k: int) -> BestAtK:
+        """The best run found with k clusters. It never contradicts this run, at this run's own k."""
+        trace = self._trace
+        if count_distinct(trace.points, k) < k:
+            raise ValueError(f"the data has fewer than {k} distinct points, so it has no run with k = {k}.")
+        if k != trace.k:
+            return BestAtK(**self._kept(["sweep", k], lambda: asdict(sweep(trace.points, [k])[0])))
+        best = BestAtK(**self._kept(["best", k], self._best_at_own_k))
+        if best.inertia < trace.inertia * (1 - _ROUNDING):
+            return best
+        return replace(best, inertia=trace.inertia, silhouette=self.silhouette if k > 1 else None)
+
+    def sweep(self, ks: Iterable[int] = range(1, 11)) -> list[BestAtK]:
+        """`at_k` for each k, in rising order, leaving out any above the number of distinct points."""
+        wanted = sorted(set(ks))
+        distinct = count_distinct(self._trace.points, max(wanted, default=1))
+        return [self.at_k(k) for k in wanted if k <= distinct]
+
+    @property
+    def best_k(self) -> int:
+        """The k from 2 to 10 with the highest mean silhouette; 1 when all the points are the same."""
+        return max(self.sweep(range(2, 11)) or [self.at_k(1)], key=lambda best: best.silhouette or 0).k
+
+    def outcomes(self, tries: int | None = None, init: str | None = None) -> list[Outcome]:
+        """The distinct endings of single starts, best first. A scenario that gives its centroids tries `random`."""
+        trace, spec = self._trace, self._spec
+        settings: dict[str, Any] = {"max_iter": spec.max_iter, "tol": spec.tol} | ({"tries": tries} if tries else {})
+        settings["init"] = init or ("random" if trace.init == "given" else trace.init)
+        kept = self._kept(
+            ["outcomes", trace.k, settings], lambda: list(map(asdict, outcomes(trace.points, trace.k, **settings)))
+        )
+        return [Outcome(**fields) for fields in kept]
+
+    @property
+    def best_share(self) -> float:
+        """The share of the starts in `outcomes()` that reach the best inertia found."""
+        found, enough = self.outcomes(), self.best_inertia * (1 + _ROUNDING)
+        return sum(each.count for each in found if each.inertia <= enough) / sum(each.count for each in found)
+
+    def _best_at_own_k(self) -> dict[str, Any]:
+        best = best_found(self._trace.points, self._trace.k)
+        scores = silhouettes(best.points, best.labels)
+        return asdict(BestAtK(best.k, best.inertia, scores.mean if best.k > 1 else None, scores.sampled))
+
+    def _kept(self, question: list[object], work_out: Callable[[], object]) -> Any:
+        """An answer that depends only on the points and the question, so scenarios with the same data share it."""
+        key = digest("measure", self._dataset.fingerprint, self._spec.scale, _encode(question))
+        if key not in self._known:
+            if (files := self._cache.get(key)) is None:
+                files = {"answer.json": _encode(work_out())}
+                self._cache.put(key, files)
+            self._known[key] = json.loads(files["answer.json"], object_hook=_array_or_dict)
+        return self._known[key]
+
+
+def _encode(value: object) -> bytes:
+    return json.dumps(value, default=lambda array: {"array": array.tolist()}).encode()
+
+
+def _array_or_dict(fields: dict[str, Any]) -> object:
+    return np.array(fields["array"]) if "array" in fields else fields

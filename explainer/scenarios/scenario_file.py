@@ -1,0 +1,66 @@
+"""A scenario file that has been read, and the other files that it names."""
+
+import hashlib
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from explainer import limits
+from explainer.errors import Place, Report
+from explainer.files import existing_file
+from explainer.scenarios.schema import SOURCES, Scenario
+from explainer.scenarios.toml_file import read_toml
+
+
+def signature(path: Path) -> str:
+    """Where a path leads and what is there. Sizes and time stamps miss some edits, so it is the content."""
+    try:
+        if not path.is_file() or path.stat().st_size > limits.TABLE_BYTES:
+            return ""
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest() + os.path.realpath(path)
+    except OSError:
+        return ""
+
+
+@dataclass
+class ScenarioFile:
+    """`inputs` maps each file that has been read for this scenario to its signature just before."""
+
+    path: Path
+    root: Path | None
+    spec: Scenario
+    place_of: Callable[..., Place]
+    inputs: dict[Path, str]
+
+    @classmethod
+    def read(cls, path: Path, root: Path | None) -> "ScenarioFile":
+        inputs = {path: signature(path)}
+        scenario = cls(path, root, *read_toml(path, Scenario), inputs)
+        scenario._check_keys_go_together()
+        return scenario
+
+    def input_file(self, key: str) -> Path:
+        """The file that `key` of [data] names, once it is known to be inside the course."""
+        written, place = str(getattr(self.spec.data, key)), self.place_of("data", key)
+        if "://" in written:
+            raise place.error("a build makes no requests. Download the file into the course, and give its path.")
+        if not written.isprintable():
+            raise place.error("this path holds a control character. Write paths with forward slashes (/).")
+        path = existing_file(self.path.parent / written.replace("\\", "/"), self.root, place)
+        self.inputs[path] = signature(path)
+        return path
+
+    def _check_keys_go_together(self) -> None:
+        spec, data, report = self.spec, self.spec.data, Report()
+        for key in sorted(data.model_fields_set - {data.source, *SOURCES[data.source]}):
+            owners = " or ".join(source for source, keys in SOURCES.items() if key in keys)
+            advice = "To move the start, put it above [data]." if key == "seed" else "Remove it."
+            report.problem(self.place_of("data", key), f"'{key}' goes with {owners}, not {data.source}. {advice}")
+        if isinstance(spec.init, list) and len(spec.init) != spec.k:
+            message = f"k is {spec.k}, but 'init' lists {len(spec.init)} centroids. Make them agree."
+            report.problem(self.place_of("init"), message)
+        if data.image is not None and spec.scale != "none":
+            report.problem(self.place_of("scale"), "a photo is clustered in plain RGB. Remove 'scale'.")
+        report.raise_problems()

@@ -1,0 +1,86 @@
+"""A run in the public trace format, piece by piece, so that a large one is never held whole."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import orjson
+
+from explainer.core import Step
+from explainer.scenarios.run import Run
+
+FORMAT = 1
+_VALUES_A_CHUNK = 100_000
+
+
+def trace_chunks(run: Run) -> Iterator[bytes]:
+    trace = run.trace
+    yield from _chunks(
+        {
+            "format": FORMAT,
+            "title": run.spec.title,
+            "k": trace.k,
+            "columns": run.dataset.columns,
+            "points": run.points,
+            "stop": trace.stop,
+            "iterations": trace.iterations,
+            "inertia": trace.inertia,
+            "centroids": trace.centroids,
+            "labels": trace.labels,
+            "distances": trace.distances,
+            "inertias": trace.inertias,
+            **_optional_keys(run),
+            "steps": map(_step, trace.steps),
+        }
+    )
+    yield b"\n"
+
+
+def _optional_keys(run: Run) -> dict[str, object]:
+    dataset = run.dataset
+    keys: dict[str, object] = {}
+    if run.scaling:
+        keys["scaling"] = {"offset": run.scaling.offset, "scale": run.scaling.scale}
+    if groups := dataset.groups:
+        keys["groups"] = {"column": groups.column, "names": groups.names, "codes": groups.codes}
+    if dataset.names:
+        keys["names"] = dataset.names
+    if dataset.left_out:
+        keys["left_out"] = len(dataset.left_out)
+    if photo := dataset.image:
+        keys["image"] = {"width": photo.width, "height": photo.height, "clear": np.flatnonzero(~photo.opaque)}
+    return keys
+
+
+def _step(step: Step) -> dict[str, object]:
+    keys: dict[str, object] = {"phase": step.phase, "centroids": step.centroids}
+    if step.phase == "assign":
+        keys |= {"changed": step.changed, "to": step.to}
+    if step.phase != "start":
+        keys |= {"sizes": step.sizes, "inertia": step.inertia}
+    return keys
+
+
+def _chunks(value: Any) -> Iterator[bytes]:
+    if isinstance(value, dict):
+        for index, (key, item) in enumerate(value.items()):
+            yield (b"," if index else b"{") + _json(key) + b":"
+            yield from _chunks(item)
+        yield b"}"
+    elif isinstance(value, Iterator):
+        for index, item in enumerate(value):
+            yield b",\n" if index else b"[\n"
+            yield from _chunks(item)
+        yield b"]"
+    elif isinstance(value, np.ndarray):
+        yield b"["
+        rows = _VALUES_A_CHUNK // value[:1].size if value.size else 1
+        for start in range(0, len(value), rows or 1):
+            yield (b"," if start else b"") + _json(np.ascontiguousarray(value[start : start + (rows or 1)]))[1:-1]
+        yield b"]"
+    else:
+        yield _json(value)
+
+
+def _json(value: object) -> bytes:
+    return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY)
