@@ -46,15 +46,28 @@ class AuthorError(Exception):
 class Report:
     """Gathers the problems that stop a build, and the notices that do not, without repeats."""
 
-    def __init__(self) -> None:
-        self.problems: list[Problem] = []
-        self.notices: list[Problem] = []
+    def __init__(self, problems: Iterable[Problem] = (), notices: Iterable[Problem] = ()) -> None:
+        # Dictionaries, as sets that keep their order.
+        self._problems = dict.fromkeys(problems)
+        self._notices = dict.fromkeys(notices)
+
+    @property
+    def problems(self) -> list[Problem]:
+        return list(self._problems)
+
+    @property
+    def notices(self) -> list[Problem]:
+        return list(self._notices)
 
     def problem(self, place: Place, message: str) -> None:
-        _add_once(self.problems, Problem(place, message))
+        self._problems[Problem(place, message)] = None
 
     def notice(self, place: Place, message: str) -> None:
-        _add_once(self.notices, Problem(place, message))
+        self._notices[Problem(place, message)] = None
+
+    def include(self, other: "Report") -> None:
+        self._problems |= other._problems
+        self._notices |= other._notices
 
     @contextmanager
     def collecting(self) -> Iterator[None]:
@@ -62,17 +75,11 @@ class Report:
         try:
             yield
         except AuthorError as error:
-            for problem in error.problems:
-                _add_once(self.problems, problem)
+            self._problems |= dict.fromkeys(error.problems)
 
     def raise_problems(self) -> None:
         if self.problems:
             raise AuthorError(sorted(self.problems, key=lambda problem: (problem.place.file, problem.place.line)))
-
-
-def _add_once(problems: list[Problem], problem: Problem) -> None:
-    if problem not in problems:
-        problems.append(problem)
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:

@@ -84,7 +84,9 @@ def _override(table: dict[str, Entry], path: Path, report: Report) -> None:
         elif not _well_formed(entry):
             report.problem(place, f'write {key} as "text", or as {{ one = "text", other = "text" }}.')
         elif unknown := sorted(_blanks(entry) - (known := _blanks(table[name]))):
-            report.problem(place, f"'{name}' has no value called {{{unknown[0]}}}. {suggest(unknown[0], sorted(known))}")
+            report.problem(
+                place, f"'{name}' has no value called {{{unknown[0]}}}. {suggest(unknown[0], sorted(known))}"
+            )
         else:
             table[name] = entry
 

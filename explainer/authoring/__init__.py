@@ -1,0 +1,1 @@
+"""Commands that help an author write a course."""

@@ -1,0 +1,183 @@
+"""The commands. Each imports its own work, so that none pays for the others."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from explainer.errors import AuthorError, Problem
+
+_PATH = click.Path(path_type=Path)
+_course = click.argument("course", type=_PATH, default="content")
+_scenario = click.argument("scenario", type=_PATH, metavar="SCENARIO.toml")
+_out_file = click.option("-o", "--out", type=_PATH, required=True, metavar="FILE", help="The file to write.")
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except AuthorError as error:
+            click.echo(error, err=True)
+            ctx.exit(1)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="explainer")
+def main() -> None:
+    """Make animated k-means explainer pages from Markdown lessons and TOML scenarios."""
+
+
+@main.command()
+@_course
+@click.option("-o", "--out", type=_PATH, help="The site's folder.  [default: build/site, or build/draft]")
+@click.option("--cache-dir", type=_PATH, default="build/cache", show_default=True, help="Where drawings are kept.")
+@click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
+@click.option("--draft", is_flag=True, help="Skip everything that matplotlib draws.")
+def build(course: Path, out: Path | None, cache_dir: Path, no_cache: bool, draft: bool) -> None:
+    """Build the site."""
+    from explainer.site.build import build
+
+    out = out or Path("build/draft" if draft else "build/site")
+    with _progress("Drawing") as on_progress:
+        report = build(course, out, cache_dir=None if no_cache else cache_dir, draft=draft, on_progress=on_progress)
+    _mention(report.notices)
+    click.echo(f"Built. Open {(out / 'index.html').resolve().as_uri()}")
+
+
+@main.command()
+@_scenario
+def trace(scenario: Path) -> None:
+    """Print a scenario's trace as JSON."""
+    from explainer.scenarios import load_run
+    from explainer.scenarios.trace_json import trace_chunks
+
+    run = load_run(scenario)
+    _mention(run.notices)
+    click.get_binary_stream("stdout").writelines(trace_chunks(run))
+
+
+@main.command()
+@_course
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any free port.")
+def serve(course: Path, port: int) -> None:
+    """Preview the site, and reload it on every save."""
+    from explainer.site.serve import serve
+
+    serve(course, port)
+
+
+@main.command()
+@_course
+def check(course: Path) -> None:
+    """List every problem in the course. Writes nothing."""
+    from explainer.authoring.check import check
+
+    _mention(check(course))
+    click.echo("No problems found.")
+
+
+@main.command()
+@click.argument("folder", type=_PATH, metavar="DIR")
+def init(folder: Path) -> None:
+    """Start a small working course in DIR/content."""
+    from explainer.authoring.init import init
+
+    click.echo(init(folder))
+
+
+@main.command()
+@click.argument("name")
+@click.option("--course", type=_PATH, default="content", show_default=True, help="The course to add to.")
+@click.option("--data", type=_PATH, metavar="FILE", help="A table whose measurements to copy in.")
+@click.option("--columns", metavar="A,B", help="The columns to copy.  [default: the measurements]")
+def new(name: str, course: Path, data: Path | None, columns: str | None) -> None:
+    """Add a scenario, and a lesson that plays it."""
+    import csv
+
+    from explainer.authoring.new import new
+
+    names = [column.strip() for column in next(csv.reader([columns], skipinitialspace=True))] if columns else None
+    click.echo(new(name, course, data, names))
+
+
+@main.command()
+@_scenario
+@click.option("--tries", type=click.IntRange(1, 100_000), default=100, show_default=True, help="How many seeds.")
+@click.option("--find", type=click.Choice(["worst", "best", "slow", "empty"]), help="Pick the seed for one run.")
+def seeds(scenario: Path, tries: int, find: str | None) -> None:
+    """List the outcomes that different seeds reach."""
+    from explainer.authoring.seeds import seeds_report
+
+    click.echo(seeds_report(scenario, tries, find))
+
+
+@main.command()
+@_scenario
+@_out_file
+def export(scenario: Path, out: Path) -> None:
+    """Save a run as .gif, .mp4, .png, .svg, .pdf or .html."""
+    from explainer.site.export import export
+
+    with _progress("Drawing"):
+        notices = export(scenario, out)
+    _wrote(out, notices)
+
+
+@main.command()
+@_scenario
+@click.option("--variants", type=click.IntRange(1, 200), default=1, show_default=True, help="How many versions.")
+@_out_file
+def worksheet(scenario: Path, variants: int, out: Path) -> None:
+    """Write printable exercises and their answer key."""
+    from explainer.authoring.worksheet import worksheet
+
+    _wrote(out, worksheet(scenario, variants, out) or [])
+
+
+@main.command()
+@_course
+@click.option("--format", "kind", type=click.Choice(["zip", "scorm"]), required=True, help="For readers, or an LMS.")
+@_out_file
+def pack(course: Path, kind: str, out: Path) -> None:
+    """Pack the course as one download, or for an LMS."""
+    from explainer.site.pack import pack
+
+    with _progress("Packing"):
+        notices = pack(course, kind, out)
+    _wrote(out, notices)
+
+
+@main.command()
+@click.argument("kind", type=click.Choice(["scenario", "course"]))
+def schema(kind: str) -> None:
+    """Print the JSON Schema of a TOML file, for editors."""
+    from explainer.authoring.schemas import json_schema
+
+    click.echo(json_schema(kind))
+
+
+def _mention(notices: Iterable[Problem]) -> None:
+    for notice in notices:
+        click.echo(f"{notice.place}: note: {notice.message}", err=True)
+
+
+def _wrote(out: Path, notices: Iterable[Problem]) -> None:
+    _mention(notices)
+    click.echo(f"Wrote {out}")
+
+
+@contextmanager
+def _progress(label: str) -> Iterator[Callable[[int, int], None] | None]:
+    """A bar on a terminal, which pulses until the total is known."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as progress:
+        task = progress.add_task(label, total=None)
+        yield lambda done, total: progress.update(task, completed=done, total=total)

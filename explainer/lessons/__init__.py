@@ -1,0 +1,1 @@
+"""Markdown lessons and their blocks, rendered to HTML."""

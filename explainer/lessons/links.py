@@ -1,0 +1,124 @@
+"""Makes a lesson's links and images work in a page that stands alone and makes no request."""
+
+import base64
+import mimetypes
+import os
+import re
+import unicodedata
+from dataclasses import dataclass
+from html import escape, unescape
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import quote, unquote
+
+from explainer.errors import Place
+from explainer.files import existing_file
+from explainer.lessons.source import Source
+
+if TYPE_CHECKING:
+    from explainer.lessons.page import Page
+
+ATTACHMENT_BYTES = 20_000_000
+_ATTRIBUTE = re.compile(r"""([^\s"'<>/=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+)))?""")
+_TAG = re.compile(r"""<(?P<name>[a-zA-Z][\w-]*)(?P<attributes>\s(?:"[^"<]*"|'[^'<]*'|[^"'<>])*)>""")
+_LOADS = ("src", "srcset", "poster", "data", "background", "href", "xlink:href")
+_SCHEME = re.compile(r"[a-z][a-z\d+.-]+:|//", re.IGNORECASE)
+STYLE_REQUEST = re.compile(r"""@import|url\(\s*["']?(?!data:|#)[^\s"')]""", re.IGNORECASE)
+_PICTURES = {".jpg", ".jpeg", ".png", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".avif", ".heic", ".heif"}
+
+
+@dataclass(frozen=True)
+class Link:
+    """A link within the site, checked once every page is known."""
+
+    place: Place
+    target: str
+    anchor: str
+
+
+def resolve(html: str, source: Source, page: "Page") -> str:
+    def rewrite(tag: re.Match[str]) -> str:
+        name = tag["name"].lower()
+        written = {
+            found[1].lower(): unescape(found[2] or found[3] or found[4] or "")
+            for found in _ATTRIBUTE.finditer(tag["attributes"])
+        }
+        attributes = dict(written)
+        for key in (key for key in _LOADS if key in written):
+            with page.report.collecting():
+                place = source.place_of(written[key])
+                follow = _link if name in ("a", "area") else _load
+                attributes |= follow(key, written[key].strip(), place, page)
+                if name == "img" and not written.get("alt", "").strip():
+                    page.flaws.problem(place, "this image has no alt text. Describe it: ![what it shows](file).")
+        if STYLE_REQUEST.search(written.get("style", "")):
+            page.report.problem(source.place_of("url("), "this style loads a file, and pages work offline. Remove it.")
+        if attributes == written:
+            return tag[0]
+        kept = "".join(f' {key}="{escape(value)}"' for key, value in attributes.items() if value or key != "href")
+        return f"<{name}{kept}{'/' if tag[0].endswith('/>') else ''}>"
+
+    return _TAG.sub(rewrite, html)
+
+
+def _link(key: str, address: str, place: Place, page: "Page") -> dict[str, str]:
+    if _SCHEME.match(address):
+        return {}
+    written_path, _, anchor = address.partition("#")
+    name, asks, query = written_path.partition("?")
+    path = _beside(page, name)
+    if not name:
+        target = page.href
+    elif (lesson := page.lesson_hrefs.get(path)) is not None:
+        target = lesson
+    elif os.path.isfile(path) and path.suffix.lower() != ".md":  # noqa: PTH113 (too long a name must not raise)
+        return {key: _data_url(path, place, page), "download": path.name}
+    elif path.suffix.lower() == ".md" and path.is_file():
+        page.flaws.problem(place, f"'{path.name}' is not published, so this link is shown as text. Remove the link.")
+        return {key: ""}
+    else:
+        target = quote(_normal(unquote(name)).removeprefix("./"))
+    page.links.append(Link(place, unquote(target), _normal(unquote(anchor))))
+    return {key: f"{target if name else ''}{asks}{query}{'#' if anchor else ''}{anchor}" or "#"}
+
+
+def _load(key: str, address: str, place: Place, page: "Page") -> dict[str, str]:
+    if address.lower().startswith(("data:", "#")):
+        return {}
+    if _SCHEME.match(address) or key == "srcset":
+        raise place.error(
+            f"'{address[:80]}' would need a network, and pages work offline. Copy the file into the course, or link to it."
+        )
+    return {key: _data_url(_beside(page, re.split("[?#]", address)[0]), place, page)}
+
+
+def _beside(page: "Page", name: str) -> Path:
+    return path_key(page.file.parent / unquote(name).replace("\\", "/"))
+
+
+def path_key(path: Path) -> Path:
+    """One spelling for a path: macOS writes accents in file names differently from how they are typed."""
+    plain = os.path.normpath(path)
+    return Path(plain if os.path.lexists(plain) and not plain.lower().endswith(".md") else _normal(plain))
+
+
+def _normal(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def _data_url(path: Path, place: Place, page: "Page") -> str:
+    path = existing_file(path, page.root, place)
+    if any(part.startswith(".") for part in path.resolve().relative_to(page.root.resolve()).parts):
+        raise place.error(f"'{path.name}' is a hidden file, which is never published. Copy it to a plain name.")
+    if path.suffix.lower() in _PICTURES:
+        from explainer.lessons.pictures import publishable
+
+        media_type, content = publishable(path)
+    elif path.stat().st_size > ATTACHMENT_BYTES:
+        raise place.error(f"'{path.name}' is over the limit of {ATTACHMENT_BYTES // 10**6} MB. Link to it on the web.")
+    else:
+        # A new table, because the shared one differs from machine to machine.
+        media_type = mimetypes.MimeTypes().guess_type(path.name)[0] or "application/octet-stream"
+        content = path.read_bytes()
+    page.files.append(path)
+    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"

@@ -1,0 +1,134 @@
+"""One page while it is being made: what a block may ask for, and what the page turns out to need."""
+
+import re
+import secrets
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
+
+from markupsafe import Markup
+
+from explainer.cache import Cache
+from explainer.errors import Place, Report
+from explainer.figures.studio import Studio
+from explainer.lessons.block import Block
+from explainer.lessons.links import Link
+from explainer.lessons.outline import Outline
+from explainer.lessons.render import Renderer, without_paragraph
+from explainer.lessons.source import Line, Source
+from explainer.scenarios import Run, Scenarios
+from explainer.scenarios.trace_json import trace_chunks
+from explainer.theme import Theme
+from explainer.theme.assets import script_json
+
+Producer = Callable[[], Iterable[bytes]]
+
+# Random, so that no lesson or table can spell a placeholder. It never reaches the output.
+_LATER = f"later-{secrets.token_hex(8)}"
+
+
+@dataclass(frozen=True)
+class Workshop:
+    """What all the pages of a build share."""
+
+    root: Path
+    theme: Theme
+    scenarios: Scenarios
+    studio: Studio
+    cache: Cache
+    draft: bool
+    lesson_hrefs: Mapping[Path, str]
+
+
+class Page:
+    def __init__(self, workshop: Workshop, file: Path, slug: str) -> None:
+        self.file, self.slug, self.href = file, slug, quote(f"{slug}.html")
+        self.root, self.lesson_hrefs, self.draft = workshop.root, workshop.lesson_hrefs, workshop.draft
+        self.scenarios, self.studio, self.cache = workshop.scenarios, workshop.studio, workshop.cache
+        self.theme, self.strings = workshop.theme, workshop.theme.strings
+        self.report = Report()
+        # What `explainer check` fails on, but a build only mentions.
+        self.flaws = Report()
+        self.content = Markup()
+        self.outline = Outline()
+        self.questions: list[str] = []
+        self.links: list[Link] = []
+        self.runs: dict[str, Run] = {}
+        self.files: list[Path] = []
+        self.scripts: list[str] = []
+        self.offered_scripts: list[str] = []
+        self.styles: list[str] = []
+        self.embedded: dict[str, Markup] = {}
+        self.published: dict[str, Producer] = {}
+        self._later: list[Callable[[], str]] = []
+        self._ids: Counter[str] = Counter()
+        self._renderer = Renderer(self)
+
+    @property
+    def title(self) -> str:
+        return self.outline.title
+
+    def text_sections(self) -> list[tuple[str, str, str]]:
+        """Each section's anchor, heading and plain text."""
+        sections = [(s.anchor, s.heading, " ".join(s.paragraphs).strip()) for s in self.outline.sections]
+        return [section for section in sections if any(section)]
+
+    def read(self, source: Source) -> None:
+        self._renderer.prose.learn_references(source)
+        self.content = self.markdown(source)
+
+    def run(self, name: str, place: Place) -> Run:
+        if not name:
+            raise place.error("this block needs a scenario. Name one after a bar, as in: /// player | iris")
+        self.runs[name] = self.scenarios.run(name, place)
+        return self.runs[name]
+
+    def markdown(self, source: Source) -> Markup:
+        return Markup(self._renderer.render(source))
+
+    def inline(self, text: str, place: Place) -> Markup:
+        """One line of Markdown, with no <p> around it."""
+        return Markup(self._renderer.inline(Source(place.file, (Line(text, place.line),))))
+
+    def caption(self, block: Block) -> Markup:
+        return Markup(without_paragraph(self._renderer.render(block.body)))
+
+    def render(self, template: str, /, **values: object) -> Markup:
+        return self.theme.render(template, **values)
+
+    def use(self, scripts: Iterable[str] = (), styles: Iterable[str] = ()) -> None:
+        self.scripts = list(dict.fromkeys([*self.scripts, *scripts]))
+        self.styles = list(dict.fromkeys([*self.styles, *styles]))
+
+    def offer_script(self, name: str) -> None:
+        """Carry a module that a script imports by a computed name."""
+        self.offered_scripts.append(name)
+
+    def embed(self, key: str, make: Callable[[], object]) -> str:
+        """Carry JSON, once however many blocks ask, for `data(key)` in a script."""
+        if key not in self.embedded:
+            self.embedded[key] = script_json(make())
+        return key
+
+    def unique_id(self, prefix: str) -> str:
+        # A heading's anchor never holds a capital, so the two cannot clash.
+        self._ids[prefix] += 1
+        return f"{prefix}-N{self._ids[prefix]}"
+
+    def later(self, make: Callable[[], str]) -> Markup:
+        """A placeholder for HTML that waits on a drawing, so that reading and drawing overlap."""
+        self._later.append(make)
+        return Markup(f"{_LATER}-{len(self._later) - 1}-")
+
+    def fill_in(self, html: str) -> str:
+        """Wait for whatever the placeholders in `html` stand for."""
+        return re.sub(rf"{_LATER}-(\d+)-", lambda found: self.fill_in(str(self._later[int(found[1])]())), html)
+
+    def publish(self, path: str, make: Producer) -> None:
+        self.published.setdefault(path, make)
+
+    def publish_trace(self, run: Run) -> None:
+        """For a block that shows the whole run. One that only quotes a number publishes no rows."""
+        self.publish(f"traces/{run.name}.json", lambda: trace_chunks(run))

@@ -1,0 +1,106 @@
+"""Lesson text that remembers which line of which file it came from."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from explainer import limits
+from explainer.errors import Place
+from explainer.files import read_text
+
+# A fence may open inside a list item or a quotation.
+_FENCE = re.compile(r"(?:[ >]|[-*+] |\d{1,9}[.)] )*(`{3,}(?=[^`]*$)|~{3,})")
+_CODE_SPAN_OR_COMMENT = re.compile(r"\\.|(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)|(?P<comment><!--)")
+
+
+class Line(NamedTuple):
+    text: str
+    number: int
+
+    @property
+    def blank(self) -> bool:
+        return not self.text.strip()
+
+    @property
+    def indent(self) -> int:
+        return len(self.text) - len(self.text.lstrip(" "))
+
+    def dedented(self, columns: int) -> "Line":
+        return Line(self.text[min(columns, self.indent) :], self.number)
+
+
+@dataclass(frozen=True)
+class Source:
+    file: Path
+    lines: tuple[Line, ...]
+
+    @property
+    def text(self) -> str:
+        return "\n".join(line.text for line in self.lines)
+
+    @property
+    def blank(self) -> bool:
+        return all(line.blank for line in self.lines)
+
+    def with_lines(self, lines: Iterable[Line]) -> "Source":
+        return Source(self.file, tuple(lines))
+
+    def place(self, line: Line) -> Place:
+        return Place(self.file, line.number)
+
+    def place_of(self, snippet: str) -> Place:
+        """The first line that holds the start of `snippet`, else the first line of all."""
+        start = snippet.strip().partition("\n")[0]
+        return self.place(next((line for line in self.lines if start in line.text), self.lines[0]))
+
+    def outside_code(self) -> Iterator[tuple[Line, bool]]:
+        """Each line, and whether it is outside every code fence."""
+        fences = Fences()
+        for line in self.lines:
+            yield line, not fences.holds(line.text)
+
+
+class Fences:
+    """Fed a text line by line, says which lines belong to fenced code."""
+
+    def __init__(self) -> None:
+        self.opener = ""
+
+    def holds(self, text: str) -> bool:
+        if self.opener:
+            bare = text.strip(" >")
+            if bare.startswith(self.opener) and not bare.strip(self.opener[0]):
+                self.opener = ""
+            return True
+        if fence := _FENCE.match(text):
+            self.opener = fence[1]
+        return bool(self.opener)
+
+
+def read_source(path: Path) -> Source:
+    """A lesson file, less its HTML comments."""
+    if path.stat().st_size > limits.LESSON_BYTES:
+        raise Place(path).error(f"this lesson is over the limit of {limits.LESSON_BYTES // 10**6} MB. Split it up.")
+    text = re.sub(r"[\0\2\3]", "", read_text(path)).expandtabs(4)
+    return Source(path, tuple(_without_comments(path, text.split("\n"))))
+
+
+def _without_comments(path: Path, texts: list[str]) -> Iterator[Line]:
+    fences = Fences()
+    numbered = enumerate(texts, 1)
+    for number, text in numbered:
+        if fences.holds(text) or "<!--" not in text:
+            yield Line(text, number)
+            continue
+        kept = ""
+        while start := next((found for found in _CODE_SPAN_OR_COMMENT.finditer(text) if found["comment"]), None):
+            kept, text = kept + text[: start.start()], text[start.end() :]
+            while "-->" not in text:
+                if (following := next(numbered, None)) is None:
+                    raise Place(path, number).error("this comment is never closed. End it with -->.")
+                text = following[1]
+            text = text.partition("-->")[2]
+        if (kept + text).strip():
+            yield Line(kept + text, number)

@@ -1,0 +1,87 @@
+"""`{{ scenario.value:format }}` in a lesson."""
+
+import re
+from collections.abc import Callable
+from numbers import Integral, Real
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from explainer.errors import Place
+from explainer.scenarios.values import lookup
+
+if TYPE_CHECKING:
+    from explainer.lessons.page import Page
+
+VALUE = r"\{\{(?P<expression>[^{}]*)\}\}"
+_EXPRESSION = re.compile(r"(?P<name>[^.:]+)\.(?P<path>[^:]+)(?::(?P<format>.*))?", re.DOTALL)
+# No width or fill: a page has no columns to align.
+_FORMAT = re.compile(r"[+]?,?(?:\.\d{1,2})?[defg%]?")
+
+
+def value_text(expression: str, place: Place, page: "Page", for_readers: bool = True) -> str:
+    """A value in the course's language, or, when it is not `for_readers`, whole and as Python reads it."""
+    parts = _EXPRESSION.fullmatch(expression.strip())
+    if not parts:
+        raise place.error(
+            f"'{{{{{expression}}}}}' is not a value. Write {{{{ scenario.value }}}}, or put the braces in `code`."
+        )
+    run = page.run(parts["name"].strip(), place)
+    try:
+        value = lookup(run, parts["path"].strip())
+    except ValueError as error:
+        raise place.error(str(error)) from None
+    spec = (parts["format"] or "").strip()
+    try:
+        return _show(value, spec, page, for_readers)
+    except (ValueError, TypeError):
+        raise place.error(f"the format '{spec}' does not suit this value. Numbers take .1f, ,.0f or .0%.") from None
+
+
+def fill(text: str, place: Place, page: "Page", escape: Callable[[str], str] = str, for_readers: bool = True) -> str:
+    return re.sub(VALUE, lambda value: escape(value_text(value["expression"], place, page, for_readers)), text)
+
+
+def fill_maths(tex: str, place: Place, page: "Page") -> str:
+    """In TeX, doubled braces are a value only when they name a scenario."""
+
+    def replace(value: re.Match[str]) -> str:
+        parts = _EXPRESSION.fullmatch(value["expression"].strip())
+        if not parts:
+            return value[0]
+        # `{{ irsi.k }}` is a slip, whereas `{{0.5}}` and `{{a.b}}` are TeX.
+        spaced_like_a_value = re.fullmatch(r" [^\W\d][\w-]+\.[a-z]\S* ", value["expression"])
+        if parts["name"].strip() not in page.scenarios.names and not spaced_like_a_value:
+            return value[0]
+        return _as_tex(value_text(value["expression"], place, page))
+
+    return re.sub(VALUE, replace, tex)
+
+
+def _as_tex(text: str) -> str:
+    if re.fullmatch(r"−?[\d.,\u202f]+%?", text):
+        return "{" + text.translate(str.maketrans({",": "{,}", "\u202f": r"\,", "−": "-", "%": r"\%"})) + "}"
+    return r"\text{" + text.translate(str.maketrans({"\\": "∖", "{": "(", "}": ")"})) + "}"
+
+
+def _show(value: object, spec: str, page: "Page", for_readers: bool) -> str:
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        shown = [_show(item, spec, page, for_readers) for item in value]
+        nested = any(isinstance(item, list | tuple | np.ndarray) for item in value)
+        comma = page.strings("number.separator") if for_readers else ", "
+        return comma.join(f"({item})" if nested else item for item in shown)
+    if isinstance(value, bool):
+        return page.strings("page.yes" if value else "page.no") if for_readers else str(value).lower()
+    if not _FORMAT.fullmatch(spec):
+        raise ValueError(spec)
+    if not isinstance(value, Real):
+        return format(str(value), spec)
+    if not for_readers:
+        return format(value, spec.replace(",", ""))
+    if not spec:
+        return page.strings.number(float(value))
+    shown_number = format(value, spec)
+    rounds_to_zero = not isinstance(value, Integral) and not re.search("[1-9]", shown_number)
+    return page.strings.localise(shown_number.lstrip("-") if rounds_to_zero else shown_number)

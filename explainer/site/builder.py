@@ -1,0 +1,150 @@
+"""Reads a course into the files of its site, without writing any."""
+
+import hashlib
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path
+from urllib.parse import quote
+
+from explainer.cache import Cache, digest
+from explainer.errors import AuthorError, Place, Report
+from explainer.figures.studio import Studio
+from explainer.files import existing_file
+from explainer.lessons.links import path_key
+from explainer.lessons.page import Page, Producer, Workshop
+from explainer.lessons.source import read_source
+from explainer.scenarios import Scenarios
+from explainer.site.course import LessonFile, Settings, held_back_files, lesson_files, read_settings
+from explainer.site.flaws import broken_links, requests_in_overrides
+from explainer.site.layout import Entry
+from explainer.site.pages import site_files
+from explainer.theme import Theme
+
+
+@dataclass(frozen=True)
+class Site:
+    course: Settings
+    pages: list[Page]
+    # Calling a producer waits for whatever the file still needs drawn.
+    files: dict[str, Producer]
+    report: Report
+
+
+class Builder:
+    """Call `assemble` again after an edit: unchanged lessons and runs are reused."""
+
+    def __init__(self, course: Path, cache: Cache, draft: bool = False) -> None:
+        self.root, self.cache, self.draft = course, cache, draft
+        self.scenarios = Scenarios(course, cache)
+        self.flaws = Report()
+        self.unused: list[str] = []
+        self._workshop: Workshop | None = None
+        self._theme_key = ""
+        self._pages: dict[Path, tuple[str, Page]] = {}
+
+    @property
+    def studio(self) -> Studio | None:
+        return self._workshop and self._workshop.studio
+
+    def close(self) -> None:
+        if self.studio:
+            self.studio.close()
+
+    def assemble(self) -> Site:
+        """Raises every problem in the course at once."""
+        report, self.flaws = Report(), Report()
+        self.scenarios.refresh()
+        settings = read_settings(self.root, report)
+        listed = lesson_files(self.root, report)
+        workshop = self._prepare(settings, listed, report)
+        home = self._page(workshop, self.root / "index.md", "index")
+        lessons = [self._page(workshop, lesson.path, lesson.slug) for lesson in listed]
+        for page in [home, *lessons]:
+            report.include(page.report)
+            self.flaws.include(page.flaws)
+            for run in page.runs.values():
+                report.include(Report(notices=run.notices))
+        self._check_unshown_scenarios(report)
+
+        files: dict[str, Producer] = {}
+        with report.collecting():
+            numbers = count(1)
+            entries = [
+                Entry.of(page, next(numbers) if file.order else None)
+                for page, file in zip(lessons, listed, strict=True)
+            ]
+            files = site_files(settings, home, Page(workshop, self.root / "404.md", "404"), lessons, entries)
+            report.include(Report(requests_in_overrides(workshop.theme)))
+            self.flaws.include(Report(broken_links([home, *lessons], files)))
+        report.raise_problems()
+        report.include(Report(notices=self.flaws.problems))
+        return Site(settings, lessons, files, report)
+
+    def _prepare(self, settings: Settings, listed: list[LessonFile], report: Report) -> Workshop:
+        hrefs = {path_key(lesson.path): quote(f"{lesson.slug}.html") for lesson in listed}
+        hrefs[path_key(self.root / "index.md")] = "index.html"
+        theme_key = _contents(sorted((self.root / "templates").rglob("*")), self.root) + settings.language
+        if self._workshop is None or theme_key != self._theme_key:
+            self.close()
+            theme = Theme(None, settings.language)
+            with report.collecting():
+                theme, self._theme_key = Theme(self.root, settings.language), theme_key
+            studio = Studio(self.cache, theme.strings, report)
+            self._workshop = Workshop(self.root, theme, self.scenarios, studio, self.cache, self.draft, {})
+        if hrefs != self._workshop.lesson_hrefs:
+            self._workshop = replace(self._workshop, lesson_hrefs=hrefs)
+            self._pages.clear()
+        self._workshop.studio.report = report
+        return self._workshop
+
+    def _page(self, workshop: Workshop, path: Path, slug: str) -> Page:
+        if path in self._pages and self._still_current(*self._pages[path]):
+            return self._pages[path][1]
+        page, contents = Page(workshop, path, slug), _contents([path], self.root)
+        with page.report.collecting():
+            if slug != "index" or path.exists():
+                _read(page)
+        self._pages[path] = contents + _contents(page.files, self.root), page
+        return page
+
+    def _still_current(self, contents: str, page: Page) -> bool:
+        # A problem or a broken link may have been mended in some other file.
+        if page.report.problems or any(not link.target.endswith(".html") for link in page.links):
+            return False
+        with suppress(AuthorError):
+            same_runs = all(self.scenarios.run(name, Place(page.file)) is run for name, run in page.runs.items())
+            return same_runs and contents == _contents([page.file], self.root) + _contents(page.files, self.root)
+        return False
+
+    def _check_unshown_scenarios(self, report: Report) -> None:
+        """A scenario that no lesson names is checked but not published. One held back with its lesson is neither."""
+        held_back = ""
+        for path in held_back_files(self.root):
+            with suppress(AuthorError):
+                held_back += read_source(existing_file(path, self.root, Place(path))).text + "\n"
+        unshown = [name for name in self.scenarios.names if name not in self.scenarios.used and name[0] != "_"]
+        self.unused = [name for name in unshown if not re.search(rf"[|,{{] *{re.escape(name)}(?![\w-])", held_back)]
+        for name in self.unused:
+            with report.collecting():
+                self.scenarios.run(name, Place(self.root / "scenarios" / f"{name}.toml"))
+
+
+def _read(page: Page) -> None:
+    source = read_source(existing_file(page.file, page.root, Place(page.file)))
+    if re.match(r"--- *\n\w+ *:", source.text):
+        raise Place(page.file).error("a lesson takes no front matter. Remove it, and start with: # The title")
+    page.read(source)
+    if not page.title and page.slug != "index":
+        raise Place(page.file).error("this lesson has no title. Start it with a heading, as in: # The idea")
+
+
+def _contents(paths: list[Path], root: Path) -> str:
+    """Changes whenever one of these files does, whatever its size and time stamp say."""
+    parts: list[str | bytes] = []
+    for path in paths:
+        parts.append(str(path))
+        with suppress(AuthorError, OSError), existing_file(path, root, Place(path)).open("rb") as file:
+            parts.append(hashlib.file_digest(file, "sha256").digest())
+    return digest(*parts)

@@ -1,0 +1,105 @@
+"""A course folder: its settings, and its lessons in order."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from explainer.errors import Place, Report
+from explainer.files import existing_file
+from explainer.scenarios.toml_file import read_toml
+
+_NUMBERED = re.compile(r"(?P<number>\d+(?:\.\d+)*)(?:[-_. ]+(?P<name>.+))?")
+_RESERVED = {"index": "the home page", "404": "the page for a missing address"}
+
+
+def _like(pattern: str, advice: str) -> AfterValidator:
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise ValueError(advice)
+        return text
+
+    return AfterValidator(check)
+
+
+class Settings(BaseModel):
+    """course.toml"""
+
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, title="Course")
+
+    title: str = Field(min_length=1, description="The course's name, on every page.")
+    id: str | None = Field(None, description="Keys readers' saved answers, so that the title may change.")
+    description: str | None = Field(None, description="A sentence for the home page and for search engines.")
+    author: str | None = Field(None, description="For the footer and the citation.")
+    licence: str | None = Field(None, description='For the footer, such as "CC BY 4.0".')
+    language: Annotated[str, _like(r"[a-zA-Z]{2,3}(-\w{2,8})*", 'write a language tag, such as "en" or "es-MX"')] = (
+        Field("en", description="The language of the lessons and the interface.")
+    )
+    url: (
+        Annotated[str, _like(r"https?://[^\s?#]+", "write the site's whole address, starting with https://")] | None
+    ) = Field(None, description="Where the site is published. Adds a sitemap.")
+    accent: Annotated[str, _like(r"#[0-9a-fA-F]{6}", 'write a colour as six hex digits, such as "#1d5bb8"')] | None = (
+        Field(None, description="The colour of links and buttons. It is adjusted until text in it is readable.")
+    )
+
+    @property
+    def base_url(self) -> str | None:
+        return self.url and self.url.removesuffix("index.html").rstrip("/") + "/"
+
+
+@dataclass(frozen=True)
+class LessonFile:
+    path: Path
+    slug: str
+    # Empty for a page such as a glossary, which follows the numbered lessons.
+    order: tuple[int, ...]
+
+
+def read_settings(root: Path, report: Report) -> Settings:
+    """Stand-in settings follow a mistake, so that the lessons are still checked."""
+    path = root / "course.toml"
+    if not path.is_file():
+        nested = root / "content"
+        advice = f"Did you mean {nested}?" if (nested / path.name).is_file() else "Start one with: explainer init DIR"
+        raise Place(path).error(f"there is no course here. {advice}")
+    with report.collecting():
+        return read_toml(existing_file(path, root, Place(path)), Settings)[0]
+    return Settings.model_validate({"title": root.name or "?"})
+
+
+def lesson_files(root: Path, report: Report) -> list[LessonFile]:
+    by_page: dict[str, LessonFile] = {}
+    for lesson in sorted(map(_lesson_file, _markdown_files(root, held_back=False)), key=_reading_order):
+        page = lesson.slug.casefold()
+        if other := _RESERVED.get(page) or (page in by_page and by_page[page].path.name):
+            both = f"{lesson.path.name} and {other} would both become {lesson.slug}.html."
+            report.problem(Place(lesson.path), f"{both} Rename this file.")
+        else:
+            by_page[page] = lesson
+    for misplaced in sorted((root / "lessons").glob("[!_.]*/[0-9]*.md")):
+        report.problem(Place(misplaced), "lessons in a subfolder are not built. Move this file up into lessons/.")
+    return list(by_page.values())
+
+
+def held_back_files(root: Path) -> list[Path]:
+    return _markdown_files(root, held_back=True)
+
+
+def _markdown_files(root: Path, held_back: bool) -> list[Path]:
+    # Editors leave files such as `.#intro.md` and `~$intro.md` beside the one that is open.
+    found = (path for path in (root / "lessons").glob("[!.~#]*") if path.suffix.lower() in (".md", ".markdown"))
+    return sorted(path for path in found if path.name.startswith("_") == held_back)
+
+
+def _lesson_file(path: Path) -> LessonFile:
+    stem = unicodedata.normalize("NFC", path.stem)
+    if numbered := _NUMBERED.fullmatch(stem):
+        return LessonFile(path, numbered["name"] or stem, tuple(map(int, numbered["number"].split("."))))
+    return LessonFile(path, stem, ())
+
+
+def _reading_order(lesson: LessonFile) -> tuple[bool, tuple[int, ...], str]:
+    return not lesson.order, lesson.order, lesson.slug

@@ -1,0 +1,53 @@
+"""Faults that show only once the whole site is known."""
+
+import re
+from collections.abc import Collection, Sequence
+from html import unescape
+
+from explainer.errors import Place, Problem, suggest
+from explainer.files import read_text
+from explainer.lessons.links import STYLE_REQUEST
+from explainer.lessons.page import Page
+from explainer.theme import Theme
+
+_ID = re.compile(r"""\s(?:id|name)=["']?([^"'\s>]+)""")
+_REMOTE = r"""["'`]?(?:https?:)?//"""
+_REQUESTS = {
+    ".css": STYLE_REQUEST,
+    ".html": re.compile(
+        rf"\b(?:src|srcset|poster)\s*=\s*{_REMOTE}|<link\b(?![^>]*rel=.(?:canonical|license|author))[^>]*href={_REMOTE}"
+        rf"|@import|url\({_REMOTE}",
+        re.IGNORECASE,
+    ),
+    ".js": re.compile(rf"\b(?:fetch\s*\(|import\s*\(?|from)\s*(?=[\"'`]){_REMOTE}"),
+}
+
+
+def broken_links(pages: Sequence[Page], files: Collection[str]) -> list[Problem]:
+    linked = {link.target for page in pages for link in page.links if link.anchor}
+    anchors = {
+        name: [unescape(found) for found in _ID.findall(page.content)]
+        for page in pages
+        if (name := f"{page.slug}.html") in linked
+    }
+    lesson_names = [page.file.name for page in pages]
+    problems = []
+    for link in (link for page in pages for link in page.links):
+        # A draft has no frames to look for.
+        if link.target not in files and not (pages[0].draft and link.target.startswith("frames/")):
+            problems.append(Problem(link.place, f"'{link.target}' leads nowhere. {suggest(link.target, lesson_names)}"))
+        elif link.anchor and (known := anchors.get(link.target)) is not None and link.anchor.split("=")[0] not in known:
+            hint = suggest(link.anchor, [anchor for anchor in known if anchor == anchor.lower()])
+            problems.append(Problem(link.place, f"{link.target} has no heading '#{link.anchor}'. {hint}"))
+    return problems
+
+
+def requests_in_overrides(theme: Theme) -> list[Problem]:
+    message = "this loads another file, and pages work offline. Put its contents here, or use a data: URL."
+    return [
+        Problem(Place(path, number), message)
+        for suffix, pattern in _REQUESTS.items()
+        for path in theme.sources.overrides(f"**/*{suffix}")
+        for number, line in enumerate(read_text(path).split("\n"), 1)
+        if pattern.search(line)
+    ]

@@ -1,0 +1,32 @@
+"""The files of a site, from its pages."""
+
+from collections.abc import Sequence
+
+from explainer.lessons.page import Page, Producer
+from explainer.site.course import Settings
+from explainer.site.layout import Entry, document
+from explainer.site.search import search_index
+from explainer.theme.assets import script_json
+
+
+def site_files(
+    course: Settings, home: Page, missing: Page, lessons: Sequence[Page], entries: list[Entry]
+) -> dict[str, Producer]:
+    for page in [home, missing, *lessons]:
+        page.use(scripts=["blocks/header", "blocks/progress"], styles=["site", "lesson-list", "progress"])
+    home.use(scripts=["blocks/search"], styles=["home", "search"])
+    home.embedded["search"] = script_json(search_index([home, *lessons]))
+
+    files = {"index.html": document("home.html", home, course, entries)}
+    neighbours = [None, *entries, None]
+    for index, page in enumerate(lessons):
+        files[f"{page.slug}.html"] = document(
+            "lesson.html", page, course, entries, previous=neighbours[index], next=neighbours[index + 2]
+        )
+    files["404.html"] = document("404.html", missing, course, entries)
+    if course.base_url:
+        sitemap = home.render("sitemap.xml", course=course, lessons=entries)
+        files["sitemap.xml"] = lambda: [sitemap.encode()]
+    for page in [home, *lessons]:
+        files = page.published | files
+    return files
