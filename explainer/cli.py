@@ -56,7 +56,7 @@ def trace(scenario: Path) -> None:
 
     run = load_run(scenario)
     _mention(run.notices)
-    click.get_binary_stream("stdout").writelines(trace_chunks(run))
+    sys.stdout.buffer.writelines(trace_chunks(run))
 
 
 @main.command()
@@ -134,7 +134,8 @@ def worksheet(scenario: Path, variants: int, out: Path) -> None:
     """Write printable exercises and their answer key."""
     from explainer.authoring.worksheet import worksheet
 
-    _wrote(out, worksheet(scenario, variants, out) or [])
+    worksheet(scenario, variants, out)
+    _wrote(out, [])
 
 
 @main.command()

@@ -86,9 +86,8 @@ def _load(key: str, address: str, place: Place, page: "Page") -> dict[str, str]:
     if address.lower().startswith(("data:", "#")):
         return {}
     if _SCHEME.match(address) or key == "srcset":
-        raise place.error(
-            f"'{address[:80]}' would need a network, and pages work offline. Copy the file into the course, or link to it."
-        )
+        advice = "Copy the file into the course, or link to it."
+        raise place.error(f"'{address[:80]}' would need a network, and pages work offline. {advice}")
     return {key: _data_url(_beside(page, re.split("[?#]", address)[0]), place, page)}
 
 

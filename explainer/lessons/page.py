@@ -13,6 +13,7 @@ from markupsafe import Markup
 from explainer.cache import Cache
 from explainer.errors import Place, Report
 from explainer.figures.studio import Studio
+from explainer.lessons import values
 from explainer.lessons.block import Block
 from explainer.lessons.links import Link
 from explainer.lessons.outline import Outline
@@ -92,11 +93,15 @@ class Page:
         """One line of Markdown, with no <p> around it."""
         return Markup(self._renderer.inline(Source(place.file, (Line(text, place.line),))))
 
+    def fill(self, text: str, place: Place) -> str:
+        """`text` with its values in full, the same in every language."""
+        return values.fill(text, place, self, for_readers=False)
+
     def caption(self, block: Block) -> Markup:
         return Markup(without_paragraph(self._renderer.render(block.body)))
 
-    def render(self, template: str, /, **values: object) -> Markup:
-        return self.theme.render(template, **values)
+    def render(self, template: str, /, **context: object) -> Markup:
+        return self.theme.render(template, **context)
 
     def use(self, scripts: Iterable[str] = (), styles: Iterable[str] = ()) -> None:
         self.scripts = list(dict.fromkeys([*self.scripts, *scripts]))

@@ -118,14 +118,11 @@ class Renderer:
             raise place.error(f"there is no block called '{name}'. {suggest(name, BLOCKS)}")
         if argument and not opener["bar"]:
             raise place.error(f"a bar comes before the argument. Write: /// {name} | {argument}")
-        block = Block(name, argument, place, inside, self._fill_exactly)
+        block = Block(name, argument, place, inside, self._page.fill)
         html = render_block(block, self._page)
         if block.written_options and not block.options_were_read:
             block.options(Options)
         return html
-
-    def _fill_exactly(self, text: str, place: Place) -> str:
-        return values.fill(text, place, self._page, for_readers=False)
 
 
 def without_paragraph(html: str) -> str:

@@ -1,14 +1,15 @@
 """`explainer build`."""
 
 from collections.abc import Callable
-from contextlib import closing
 from os import PathLike
 from pathlib import Path
 
 from explainer.cache import Cache
 from explainer.errors import Report
-from explainer.site.builder import Builder
-from explainer.site.output import write_site
+from explainer.figures.studio import Studio
+from explainer.theme import Strings
+
+_SCENARIOS_WORTH_WORKERS = 4
 
 
 def build(
@@ -25,10 +26,20 @@ def build(
     `on_progress` hears how many drawings are done, and how many there are.
     """
     cache = Cache(Path(cache_dir) if cache_dir is not None else None)
-    with closing(Builder(Path(course), cache, draft)) as builder:
-        site = builder.assemble()
-        if builder.studio:
-            builder.studio.on_progress = on_progress
+    with Studio(cache, Strings({}), Report()) as studio:
+        studio.on_progress = on_progress
+        if not draft and _much_to_draw(Path(course), cache):
+            studio.warm_up()
+        # Imported only now, so that the workers load matplotlib meanwhile.
+        from explainer.site.builder import Builder
+        from explainer.site.output import write_site
+
+        site = Builder(Path(course), cache, draft, studio).assemble()
         write_site(site.files, Path(out))
     cache.prune()
     return site.report
+
+
+def _much_to_draw(course: Path, cache: Cache) -> bool:
+    cold = cache.folder is None or not cache.folder.exists()
+    return cold and len(list(course.glob("scenarios/*.toml"))) >= _SCENARIOS_WORTH_WORKERS

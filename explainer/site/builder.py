@@ -20,7 +20,7 @@ from explainer.site.course import LessonFile, Settings, held_back_files, lesson_
 from explainer.site.flaws import broken_links, requests_in_overrides
 from explainer.site.layout import Entry
 from explainer.site.pages import site_files
-from explainer.theme import Theme
+from explainer.theme import Strings, Theme
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,9 @@ class Site:
 class Builder:
     """Call `assemble` again after an edit: unchanged lessons and runs are reused."""
 
-    def __init__(self, course: Path, cache: Cache, draft: bool = False) -> None:
+    def __init__(self, course: Path, cache: Cache, draft: bool = False, studio: Studio | None = None) -> None:
         self.root, self.cache, self.draft = course, cache, draft
+        self.studio = studio or Studio(cache, Strings({}), Report())
         self.scenarios = Scenarios(course, cache)
         self.flaws = Report()
         self.unused: list[str] = []
@@ -44,13 +45,8 @@ class Builder:
         self._theme_key = ""
         self._pages: dict[Path, tuple[str, Page]] = {}
 
-    @property
-    def studio(self) -> Studio | None:
-        return self._workshop and self._workshop.studio
-
     def close(self) -> None:
-        if self.studio:
-            self.studio.close()
+        self.studio.close()
 
     def assemble(self) -> Site:
         """Raises every problem in the course at once."""
@@ -87,16 +83,15 @@ class Builder:
         hrefs[path_key(self.root / "index.md")] = "index.html"
         theme_key = _contents(sorted((self.root / "templates").rglob("*")), self.root) + settings.language
         if self._workshop is None or theme_key != self._theme_key:
-            self.close()
-            theme = Theme(None, settings.language)
+            theme, self._theme_key = None, ""
             with report.collecting():
                 theme, self._theme_key = Theme(self.root, settings.language), theme_key
-            studio = Studio(self.cache, theme.strings, report)
-            self._workshop = Workshop(self.root, theme, self.scenarios, studio, self.cache, self.draft, {})
+            theme = theme or Theme(None, settings.language)
+            self._workshop = Workshop(self.root, theme, self.scenarios, self.studio, self.cache, self.draft, {})
         if hrefs != self._workshop.lesson_hrefs:
             self._workshop = replace(self._workshop, lesson_hrefs=hrefs)
             self._pages.clear()
-        self._workshop.studio.report = report
+        self.studio.report, self.studio.strings = report, self._workshop.theme.strings
         return self._workshop
 
     def _page(self, workshop: Workshop, path: Path, slug: str) -> Page:

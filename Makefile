@@ -1,0 +1,50 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: site serve test lint format bench clean
+
+site: .venv/installed
+	$(BIN)/explainer build
+
+serve: .venv/installed
+	$(BIN)/explainer serve
+
+test: .venv/installed-test node_modules/.installed
+	sh .ci/install browser
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
+
+lint: .venv/installed-lint .venv/installed-test node_modules/.installed
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npx biome ci --error-on-warnings
+	npx tsc -p .
+
+format: .venv/installed-lint node_modules/.installed
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+	npx biome check --write
+
+bench: .venv/installed-bench
+	sh .ci/install browser
+	$(BIN)/python -m tests.benchmarks $(ONLY)
+
+clean:
+	rm -rf build/site build/draft build/cache
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q -e .
+	@touch $@
+
+.venv/installed-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q -e '.[$*]'
+	@touch $@
+
+node_modules/.installed: package-lock.json
+	sh .ci/install node
+	npm ci --no-audit --no-fund
+	@touch $@

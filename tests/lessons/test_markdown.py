@@ -1,0 +1,92 @@
+import random
+
+import pytest
+
+
+def body(course, markdown):
+    course.lesson(markdown)
+    article = course.html().article
+    return "".join(map(str, article.h1.find_next_siblings(lambda tag: tag.name != "nav" and not is_progress(tag))))
+
+
+def is_progress(tag):
+    return "progress" in str(tag.attrs)
+
+
+@pytest.mark.parametrize(
+    ("markdown", "html"),
+    [
+        ("Text\n- a\n- b", "<p>Text</p><ul><li>a</li><li>b</li></ul>"),
+        ("- a\n  - b\n- c", "<ul><li>a<ul><li>b</li></ul></li><li>c</li></ul>"),
+        ("- a\n    - b\n        - c", "<ul><li>a<ul><li>b<ul><li>c</li></ul></li></ul></li></ul>"),
+        ("- a\n\t- b", "<ul><li>a<ul><li>b</li></ul></li></ul>"),
+        ("3. a\n   * b\n4. c", '<ol start="3"><li>a<ul><li>b</li></ul></li><li>c</li></ol>'),
+        ("1) a\n2) b", "<ol><li>a</li><li>b</li></ol>"),
+        ("- a\n\n- b", "<ul><li><p>a</p></li><li><p>b</p></li></ul>"),
+        ("- a\n1. b", "<ul><li>a</li></ul><ol><li>b</li></ol>"),
+        ("- a\nlazy", "<ul><li>alazy</li></ul>"),
+        ("It was\n1957. Then", "<p>It was1957. Then</p>"),
+        ("- a\n  ```\n  - b\n  ```", '<ul><li>a<pre tabindex="0"><code>- b</code></pre></li></ul>'),
+        ("> a\n> - b", "<blockquote><p>a</p><ul><li>b</li></ul></blockquote>"),
+        ("* * *", "<hr/>"),
+        ("#hashtag", "<p>#hashtag</p>"),
+        ("**Bold** start", "<p><strong>Bold</strong> start</p>"),
+        ("~~gone~~", "<p><del>gone</del></p>"),
+        ("Tea is $3, cake $5", "<p>Tea is $3, cake $5</p>"),
+        ("From $3-$5, or \\$x\\$", "<p>From $3-$5, or $x$</p>"),
+        ("`$x$ {{ a.k }}`", "<p><code>$x$ {{ a.k }}</code></p>"),
+        ("{% include 'x' %} {# y #}", "<p>{% include 'x' %} {# y #}</p>"),
+        ("```\n{{ x }}\n/// note\n```", '<pre tabindex="0"><code>{{ x }}/// note</code></pre>'),
+        ("Text\n\n    {{ x }}", '<p>Text</p><pre tabindex="0"><code>{{ x }}</code></pre>'),
+        ("a <!-- secret --> b\n<!-- more\n\n/// quiz\n-->", "<p>a  b</p>"),
+        ("`<!-- kept -->`", "<p><code>&lt;!-- kept --&gt;</code></p>"),
+        (
+            "See https://example.org/a_b_c.",
+            '<p>See <a href="https://example.org/a_b_c">https://example.org/a_b_c</a>.</p>',
+        ),
+        ("- [a][r]\n\n[r]: https://example.org", '<ul><li><a href="https://example.org">a</a></li></ul>'),
+        ("<div>\n\n- a\n\n</div>", "<div><ul><li>a</li></ul></div>"),
+    ],
+)
+def test_markdown_reads_as_on_github(course, markdown, html):
+    assert body(course, markdown).replace("\n", "") == html
+
+
+def test_headings_get_github_anchors_and_fill_the_contents(course):
+    course.lesson("# Title\n## What's *new*?\n## 身長 と Größe\n## Again\n## Again\nSetext\n---")
+    page = course.html()
+    anchors = ["whats-new", "身長-と-größe", "again", "again-1", "setext"]
+    assert [heading["id"] for heading in page.select("article h2[id]")][:5] == anchors
+    assert [link["href"][1:] for link in page.select(".lesson-list ul a")] == anchors
+
+
+def test_maths_becomes_mathml_even_with_doubled_braces_or_list_marks(course):
+    course.lesson("Inline $\\frac{{a}}{b_i}$ and\n$$\nx\n- y\n$$\n\n```math\nz\n```")
+    page = course.html()
+    assert page.select_one("math mfrac msub")
+    assert len(page.select("math[display=block]")) == 2
+    assert not page.select("article li")
+
+
+def test_code_is_highlighted_and_tables_scroll(course):
+    course.lesson("```python\nimport numpy\n```\n\n| a | b |\n|---|---|\n| 1 | 2 |")
+    page = course.html()
+    assert page.select_one("pre .kn").text == "import"
+    assert [cell.text for cell in page.select(".scroll-x td")] == ["1", "2"]
+
+
+def test_blocks_nest_with_the_same_or_more_slashes(course):
+    course.lesson("//// details | Outer *one*\n    open: true\n/// note\n/// note | In\ntext\n///\n///\n////")
+    fold = course.html().select_one("details.fold[open]")
+    assert fold.summary.em.text == "one"
+    assert fold.select_one(".note .note").text.split() == ["In", "text"]
+
+
+def test_any_jumble_of_markup_builds_or_is_reported(course):
+    starts = ["", "  ", "    ", "- ", "1. ", "> ", "# ", "\t"]
+    ends = ["", "a", "```", "/// note", "///", "$$", "$x", "<div>", "{{", "---", "[a](", "| a |", "-", "<!-- -->", "\\"]
+    rng = random.Random(0)
+    for number in range(150):
+        lines = ["".join(rng.choices(starts, k=2)) + rng.choice(ends) for _ in range(8)]
+        course.lesson("# T\n" + "\n".join(lines), f"{number}-l{number}")
+    assert all(1 < int(problem.split(":")[1]) <= 9 for problem in course.problems())

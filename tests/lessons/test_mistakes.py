@@ -1,0 +1,53 @@
+import pytest
+
+from explainer import limits
+
+
+@pytest.mark.parametrize(
+    ("markdown", "line", "words"),
+    [
+        ("/// playr | four\n///", 3, "Did you mean 'player'?"),
+        ("/// player | fuor\n///", 3, "Did you mean 'four'?"),
+        ("/// player\n///", 3, "needs a scenario"),
+        ("/// player four\n///", 3, "/// player | four"),
+        ("/// player | four\n    veiw: frames\n///", 4, "Did you mean 'view'?"),
+        ("/// player | four\n    view: frame\n///", 4, "frames"),
+        ("/// player | four\nview: frames\n///", 4, "Indent it"),
+        ("/// player | four\n    view = frames\n///", 4, "name: value"),
+        ("/// player | four\n    view: frames\n    view: scatter\n///", 5, "twice"),
+        ("/// note\n    colour: red\n///", 4, "no option 'colour'"),
+        ("/// note\ntext\n\n/// note\n///", 3, "never closed"),
+        ("text\n///", 4, "closes no block"),
+        ("```\ncode", 3, "never closed"),
+        ("<!-- secret", 3, "never closed"),
+        ("one\ntwo {{ four.inertai }}", 4, "Did you mean 'inertia'?"),
+        ("- a\n  - {{ four.k:.1q }}", 4, "format"),
+        ("{{ inertia }}", 3, "scenario.value"),
+        ("<!-- a\nb -->\n$\\alhpa$", 5, "alhpa"),
+        ("$x = {{ fuor.k }}$", 3, "Did you mean 'four'?"),
+        ("![plot](nothing.png)", 3, "no file 'nothing.png'"),
+        ("![plot](https://example.org/a.png)", 3, "network"),
+        ('<iframe src="//example.org"></iframe>', 3, "network"),
+        ("<style>\n@import 'a.css';\n</style>", 3, "offline"),
+        ("> " * 21 + "deep", 3, "limit of 20"),
+    ],
+)
+def test_a_mistake_names_its_line_and_cause(course, markdown, line, words):
+    course.scenario("four")
+    course.lesson(markdown)
+    [problem] = course.problems()
+    assert problem.startswith(f"lessons/01-intro.md:{line}: ")
+    assert words in problem
+
+
+def test_a_lesson_needs_a_title_and_no_front_matter(course):
+    course.write("lessons/1-a.md", "Only text")
+    course.write("lessons/2-b.md", "---\ntitle: B\n---\n# B")
+    first, second = course.problems()
+    assert "no title" in first
+    assert "front matter" in second
+
+
+def test_a_huge_lesson_is_refused(course):
+    course.lesson("a" * limits.LESSON_BYTES)
+    assert course.problems() == ["lessons/01-intro.md:1: this lesson is over the limit of 2 MB. Split it up."]

@@ -1,0 +1,60 @@
+import re
+import tomllib
+
+import pytest
+
+from explainer.theme import Theme
+from explainer.theme.sources import BUNDLED
+
+
+def test_a_course_overrides_templates_styles_and_strings(course):
+    course.write(
+        "templates/partials/footer.html",
+        '<p id="ours">{{ course.title }}</p>{% include "default/partials/footer.html" %}',
+    )
+    course.write("templates/styles/custom.css", "h1 { color: teal }")
+    course.write("templates/strings/en/page.toml", 'go_deeper = "For the <keen>"')
+    course.lesson("/// details\nText\n///")
+    page = course.html()
+    assert page.select_one("#ours").text == "Test course"
+    assert page.footer.cite
+    assert page.style.text.endswith("h1{color:teal}")
+    assert page.select_one(".fold summary").text == "For the <keen>"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "words"),
+    [
+        ("partials/footer.html", "\n{{ course.__class__.__mro__ }}", "unsafe"),
+        ("partials/footer.html", "\n{{ course.parse_file('x') }}", "unsafe"),
+        ("partials/footer.html", "\n{% include '../../course.toml' %}", "no template"),
+        ("partials/footer.html", "\n{% if %}", "Expected an expression"),
+        ("partials/footer.html", "\n{{ nothing }}", "'nothing' is undefined"),
+        ("partials/footer.html", '\n<script src="https://example.org/a.js"></script>', "offline"),
+        ("styles/custom.css", "\n@import 'https://example.org/a.css';", "offline"),
+        ("strings/en/page.toml", '\nnxet = "On"', "Did you mean 'page.next'?"),
+        ("strings/en/page.toml", '\nby = "By {writer}"', "{writer}"),
+        ("strings/en/page.toml", "\nby = By", "key ="),
+    ],
+)
+def test_a_faulty_override_is_reported_at_its_line(course, name, text, words):
+    course.write(f"templates/{name}", text)
+    [problem] = course.problems()
+    assert problem.startswith(f"templates/{name}:2: ")
+    assert words in problem
+
+
+def test_spanish_has_every_english_string_with_the_same_values():
+    def blanks(language):
+        return {
+            f"{path.stem}.{key}": set(re.findall(r"\{(\w+)\}", str(entry))) - {"count"}
+            for path in (BUNDLED / "strings" / language).glob("*.toml")
+            for key, entry in tomllib.loads(path.read_text(encoding="utf-8")).items()
+        }
+
+    assert blanks("es") == blanks("en")
+
+
+def test_a_language_without_a_translation_falls_back():
+    assert Theme(language="es-MX").strings("page.next") == "Siguiente"
+    assert Theme(language="fi").strings("page.next") == "Next"
