@@ -1,0 +1,99 @@
+"""Graphs of a run's measures, for a page."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from explainer.figures.inline_svg import InlineSvg
+from explainer.figures.layout import FIGURE
+from explainer.figures.scene import Curve, SilhouettePlot
+from explainer.figures.ticks import ticks
+from explainer.theme.palette import LIGHT, shape
+
+_SIZE = FIGURE.tick_size
+_HEIGHT = 520
+# A silhouette's outline needs no more corners than this.
+_MOST_BARS = 120
+
+
+def inline_graph(graph: Curve | SilhouettePlot) -> bytes:
+    figure = Figure((FIGURE.width / 72, _HEIGHT / 72), dpi=72, frameon=False)
+    axes = figure.add_axes((0, 0, 1, 1), frame_on=False)
+    axes.tick_params(length=0, pad=_SIZE / 2, labelsize=_SIZE, labelcolor=LIGHT.muted)
+    if isinstance(graph, Curve):
+        _draw_curve(axes, graph)
+    else:
+        _draw_silhouettes(axes, graph)
+    svg = InlineSvg(FIGURE.width, _HEIGHT)
+    figure.draw(svg)
+    return svg.finish()
+
+
+def _draw_curve(axes: Axes, curve: Curve) -> None:
+    ks, values = list(curve.values), list(curve.values.values())
+    low, high = min(0, *values), 1.08 * max(0, *values) or 1
+    levels = ticks(low, high, 6, curve.strings)
+    axes.set_yticks(list(levels), list(levels.values()))
+    named = ks if len(ks) <= 12 else [int(k) for k in ticks(ks[0], ks[-1], 8, curve.strings)]
+    axes.set_xticks(named, map(str, named))
+    axes.set(xlim=(ks[0] - 0.4, ks[-1] + 0.4), ylim=(low, high))
+    for level in levels:
+        axes.axhline(level, color=LIGHT.line if level else LIGHT.muted, linewidth=1.5)
+    axes.plot(ks, values, color=LIGHT.accent, linewidth=3.5)
+    if len(ks) <= 40:
+        axes.plot(ks, values, "o", color=LIGHT.accent, markersize=15, markeredgecolor=LIGHT.paper, markeredgewidth=3)
+    if curve.marked is not None and curve.marked in curve.values:
+        axes.plot(curve.marked, curve.values[curve.marked], "o", color=LIGHT.ink, mfc="none", markersize=32, mew=2.5)
+    _frame(axes, curve.name, curve.strings("figure.k_axis"), max(map(len, levels.values())))
+
+
+def _draw_silhouettes(axes: Axes, plot: SilhouettePlot) -> None:
+    count = sum(map(len, plot.clusters))
+    gap, top = count * 0.12 / len(plot.clusters), 0.0
+    middles = {}
+    for cluster, values in enumerate(plot.clusters):
+        if not len(values):
+            continue
+        bars = min(len(values), max(2, _MOST_BARS * len(values) // count))
+        lengths = np.sort(values)[::-1][np.linspace(0, len(values) - 1, bars).round().astype(int)]
+        edges = np.linspace(top, top + len(values), bars + 1)
+        # A bar for each point while they are few enough to see; a smooth outline after that.
+        outline = (lengths.repeat(2), edges.repeat(2)[1:-1])
+        if bars < len(values):
+            outline = (lengths, np.linspace(edges[0], edges[-1], bars))
+        axes.fill([0, *outline[0], 0], [edges[0], *outline[1], edges[-1]], color=LIGHT.cluster(cluster), linewidth=0)
+        if len(values) + gap > count / 12:
+            middles[cluster] = top + len(values) / 2
+        top += len(values) + gap
+
+    low = min(-0.05, *(values.min(initial=0) - 0.02 for values in plot.clusters))
+    marks = ticks(low, 1, 6, plot.strings)
+    axes.set_xticks(list(marks), list(marks.values()))
+    axes.set_yticks(list(middles.values()), [str(cluster + 1) for cluster in middles])
+    axes.tick_params("y", pad=1.3 * _SIZE)
+    axes.set(xlim=(low, 1.02), ylim=(top, -gap))
+    for cluster, middle in middles.items():
+        marker = np.array([*shape(cluster), shape(cluster)[0]])
+        where = axes.get_yaxis_transform()
+        axes.plot(
+            -0.025, middle, marker=marker, ms=18 * abs(marker).max(), mew=0, c=LIGHT.cluster(cluster), transform=where
+        )
+    for mark in marks:
+        axes.axvline(mark, color=LIGHT.line if mark else LIGHT.muted, linewidth=1.5, zorder=0)
+    axes.axvline(plot.mean, color=LIGHT.ink, linewidth=2.5, dashes=(4, 3))
+    mean = plot.strings("figure.mean", value=round(plot.mean, 2))
+    side = "right" if plot.mean > 0.85 else "left" if plot.mean < 0.3 else "center"
+    axes.text(
+        plot.mean, 1.02, mean, size=_SIZE, c=LIGHT.ink, ha=side, va="bottom", transform=axes.get_xaxis_transform()
+    )
+    longest = max((len(str(cluster + 1)) for cluster in middles), default=0)
+    _frame(axes, "", plot.strings("figure.silhouette_axis"), longest + 2)
+
+
+def _frame(axes: Axes, y_name: str, x_name: str, longest_label: int) -> None:
+    """Name the axes, and leave room on the left for labels of so many characters."""
+    left = _SIZE * (0.62 * longest_label + 0.6) / FIGURE.width
+    bottom, top = 3.2 * _SIZE / _HEIGHT, 1 - 1.8 * _SIZE / _HEIGHT
+    axes.set_position((left, bottom, 0.98 - left, top - bottom))
+    axes.figure.text(0.002, 0.99, y_name, size=_SIZE, color=LIGHT.ink, va="top")
+    axes.figure.text((left + 0.98) / 2, 0.02, x_name, size=_SIZE, color=LIGHT.ink, ha="center")

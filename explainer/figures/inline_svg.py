@@ -1,0 +1,139 @@
+"""A matplotlib renderer for SVG that sits inside a page.
+
+Unlike matplotlib's own, it writes the page's colour tokens, so one drawing serves both themes; it leaves the font and
+its size to the style sheet; and it spends eight bytes on a point, not eighty.
+"""
+
+from base64 import b64encode
+from html import escape
+from typing import Any
+
+import numpy as np
+from matplotlib.backend_bases import GraphicsContextBase, RendererBase
+from matplotlib.colors import to_hex
+from matplotlib.font_manager import FontProperties
+from matplotlib.path import Path
+from matplotlib.text import Text
+from matplotlib.transforms import Affine2D, Transform
+from numpy.typing import ArrayLike
+from PIL import Image
+
+from explainer.figures.canvas import ALIGNED_AT, Canvas
+from explainer.figures.inks import TINT_SHARE, UNASSIGNED, png, tint
+from explainer.figures.layout import Layout
+from explainer.figures.scene import Moment, Scene
+from explainer.figures.sheet import painter
+from explainer.theme.palette import LIGHT
+
+_TOKENS = {getattr(LIGHT, name): f"var(--{name})" for name in ("paper", "ink", "muted", "line", "accent")}
+_TOKENS[UNASSIGNED] = "var(--unassigned)"
+for _number, _colour in enumerate(LIGHT.clusters):
+    _TOKENS[_colour] = f"var(--cluster-{_number})"
+    _TOKENS[tint(_colour)] = f"color-mix(in srgb,var(--cluster-{_number}) {TINT_SHARE:.0%},var(--paper))"
+
+_COMMANDS = {Path.MOVETO: "M", Path.LINETO: "L", Path.CURVE3: "Q", Path.CURVE4: "C"}
+_ANCHORS = {"left": "start", "center": "middle", "right": "end"}
+
+
+class InlineSvg(RendererBase):
+    """Every id starts with `@`, for the page to replace with a prefix of its own."""
+
+    def __init__(self, width: int, height: int) -> None:
+        super().__init__()
+        self._size = width, height
+        self._y_down = Affine2D().scale(1, -1).translate(0, height)
+        self._markers: dict[str, int] = {}
+        self._elements: list[str] = []
+
+    def finish(self) -> bytes:
+        markers = "".join(
+            f'<marker id="@{number}" markerUnits="userSpaceOnUse" overflow="visible">{shape}</marker>'
+            for shape, number in self._markers.items()
+        )
+        opening = '<svg viewBox="0 0 {} {}" fill="none" stroke-linejoin="round" aria-hidden="true">'.format(*self._size)
+        return f"{opening}{markers}{''.join(self._elements)}</svg>".encode()
+
+    def get_canvas_width_height(self) -> tuple[float, float]:
+        return self._size
+
+    def draw_path(self, gc: GraphicsContextBase, path: Path, transform: Transform, rgbFace: Any = None) -> None:
+        self._elements.append(_path_element(gc, path, transform + self._y_down, rgbFace))
+
+    def draw_markers(
+        self,
+        gc: GraphicsContextBase,
+        marker_path: Path,
+        marker_trans: Transform,
+        path: Path,
+        trans: Transform,
+        rgbFace: Any = None,
+    ) -> None:
+        shape = _path_element(gc, marker_path, marker_trans + Affine2D().scale(1, -1), rgbFace)
+        marker = f"url(#@{self._markers.setdefault(shape, len(self._markers))})"
+        # An unseen line through the points carries a marker at each corner; the last corner is a spare.
+        corners = (trans + self._y_down).transform(path.vertices).round().astype(int).ravel().tolist()
+        points = " ".join(map(str, [*corners, 0, 0]))
+        self._elements.append(f'<path d="M{points}" marker-start="{marker}" marker-mid="{marker}"/>')
+
+    def draw_text(
+        self,
+        gc: GraphicsContextBase,
+        x: float,
+        y: float,
+        s: str,
+        prop: FontProperties,
+        angle: float,
+        ismath: Any = False,
+        mtext: Text | None = None,
+    ) -> None:
+        # Pinned by its aligned end and its middle, text stays in place in any font and at any size.
+        align = mtext.get_horizontalalignment() if mtext else "left"
+        width = self.get_text_width_height_descent(s, prop, False)[0]
+        pin = ALIGNED_AT[align] * width, -0.35 * prop.get_size_in_points()
+        x, y = Affine2D().rotate_deg(-angle).translate(x, y).transform(pin).round().astype(int)
+        turn = f' transform="rotate({-angle:g} {x} {y})"' if angle else ""
+        self._elements.append(
+            f'<text x="{x}" y="{y}" text-anchor="{_ANCHORS[align]}" fill="{_token(gc.get_rgb())}"{turn}>'
+            f"{escape(s)}</text>"
+        )
+
+    def draw_image(self, gc: GraphicsContextBase, x: float, y: float, im: ArrayLike, transform: Any = None) -> None:
+        image = Image.fromarray(np.asarray(im)[::-1])
+        url = "data:image/png;base64," + b64encode(_small_png(image)).decode()
+        top = self._size[1] - y - image.height
+        self._elements.append(f'<image x="{x}" y="{top}" width="{image.width}" height="{image.height}" href="{url}"/>')
+
+
+def _small_png(image: Image.Image) -> bytes:
+    """With a palette: of the very colours when there are few enough, and of near ones otherwise."""
+    if image.getcolors(256) is None:
+        return png(image.quantize(), effort=6)
+    colours, numbers = np.unique(np.ascontiguousarray(image).view("<u4"), return_inverse=True)
+    indexed = Image.fromarray(numbers.reshape(image.height, image.width).astype(np.uint8))
+    indexed.putpalette(colours.tobytes(), "RGBA")
+    return png(indexed, effort=6)
+
+
+def _path_element(gc: GraphicsContextBase, path: Path, transform: Transform, fill: Any) -> str:
+    outline = "".join(
+        "Z" if code == Path.CLOSEPOLY else _COMMANDS[code] + " ".join(f"{round(value, 1):zg}" for value in values)
+        for values, code in path.iter_segments(transform, simplify=False)
+    )
+    paint = f' fill="{_token(fill)}"' if fill is not None else ""
+    if gc.get_linewidth():
+        paint += f' stroke="{_token(gc.get_rgb())}" stroke-width="{gc.get_linewidth():.2g}"'
+    if dashes := gc.get_dashes()[1]:
+        paint += f' stroke-dasharray="{" ".join(f"{dash:.2g}" for dash in dashes)}"'
+    return f'<path d="{outline}"{paint}/>'
+
+
+def _token(colour: Any) -> str:
+    return _TOKENS[to_hex(colour)]
+
+
+def inline_plot(scene: Scene, moment: Moment, layout: Layout) -> bytes:
+    svg = InlineSvg(layout.width, layout.height)
+    # Room for a border, and for a tick's label to overhang.
+    edge = layout.tick_size / 2
+    painter(Canvas(svg), scene, (0, 0, layout.width - edge, layout.height - edge), layout).draw(moment)
+    return svg.finish()

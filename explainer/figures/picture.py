@@ -1,0 +1,46 @@
+"""A photo redrawn in its centroids' colours, over a bar of those colours, each as wide as its share of the pixels."""
+
+import numpy as np
+from PIL import Image
+
+from explainer.figures.canvas import Canvas
+from explainer.figures.layout import Layout
+from explainer.figures.regions import Box
+from explainer.figures.scene import Bytes, Moment, Photo
+
+
+class Picture:
+    def __init__(self, canvas: Canvas, photo: Photo, box: Box, layout: Layout) -> None:
+        self.canvas = canvas
+        self.photo = photo
+        left, self.bottom, right, top = map(round, box)
+        self.bar_height, self.gap = round(22 * layout.zoom), round(8 * layout.zoom)
+        height, width = photo.opaque.shape
+        room = top - self.bottom - self.bar_height - self.gap
+        scale = min((right - left) / width, room / height)
+        self.size = max(1, round(width * scale)), max(1, round(height * scale))
+        self.bar_width = max(self.size[0], (right - left) // 3)
+        self.middle = (left + right) // 2
+        self.bottom += (room - self.size[1]) // 2
+
+    def draw(self, moment: Moment) -> None:
+        colours = centroid_colours(moment)
+        rgba = np.zeros((*self.photo.opaque.shape, 4), np.uint8)
+        rgba[self.photo.opaque] = _solid(self.photo.pixels) if moment.labels is None else _solid(colours)[moment.labels]
+        # Any smoothing would add colours to the k.
+        resized = np.asarray(Image.fromarray(rgba).resize(self.size, Image.Resampling.NEAREST))
+        self.canvas.image(self.middle - self.size[0] // 2, self.bottom + self.bar_height + self.gap, resized)
+
+        ends = np.cumsum(np.ones(len(colours)) if moment.sizes is None else moment.sizes)
+        owners = np.searchsorted(ends, (np.arange(self.bar_width) + 0.5) * ends[-1] / self.bar_width)
+        bar = np.tile(_solid(colours)[owners], (self.bar_height, 1, 1))
+        self.canvas.image(self.middle - self.bar_width // 2, self.bottom, bar)
+
+
+def centroid_colours(moment: Moment) -> Bytes:
+    colours: Bytes = moment.path[-1].round().clip(0, 255).astype(np.uint8)
+    return colours
+
+
+def _solid(colours: Bytes) -> Bytes:
+    return np.pad(colours, [(0, 0), (0, 1)], constant_values=255)

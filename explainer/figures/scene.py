@@ -1,0 +1,84 @@
+"""What is to be drawn, as plain data that can be sent to a worker."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from explainer.core import Floats, Ints
+    from explainer.theme import Strings
+
+Bytes = NDArray[np.uint8]
+
+
+@dataclass(frozen=True)
+class Axis:
+    """A position `p` on the axis reads as `offset + p * scale`. An axis without units has no ticks."""
+
+    name: str
+    offset: float = 0.0
+    scale: float = 1.0
+    has_units: bool = True
+
+
+@dataclass(frozen=True)
+class Scatter:
+    """(n, 2) points in the clustered space. Data of one column has no `y` axis."""
+
+    points: Floats
+    bounds: tuple[float, float, float, float]
+    x: Axis
+    y: Axis | None
+    has_regions: bool
+
+
+@dataclass(frozen=True)
+class Photo:
+    """`pixels` holds the colour of each true cell of the (height, width) mask `opaque`."""
+
+    pixels: Bytes
+    opaque: NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Moment:
+    """One step. `path` is (rounds, k, 2): where the centroids have been, ending where they are; for a photo, RGB."""
+
+    path: Floats
+    labels: Bytes | None
+    sizes: Ints | None
+    switched: Ints | None = None
+    counter: str = ""
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class Scene:
+    subject: Scatter | Photo
+    title: str
+    note: str
+    strings: Strings
+    fonts: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Curve:
+    """A measure against k, with a ring on the k that is `marked`."""
+
+    name: str
+    values: dict[int, float]
+    marked: int | None
+    strings: Strings
+
+
+@dataclass(frozen=True)
+class SilhouettePlot:
+    """The silhouettes of each cluster's points."""
+
+    clusters: list[Floats]
+    mean: float
+    strings: Strings

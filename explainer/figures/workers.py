@@ -1,0 +1,67 @@
+"""Processes that draw, one a core, and that never outlive the build."""
+
+import atexit
+import gc
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from importlib import import_module
+from multiprocessing import Pipe
+from multiprocessing.connection import Connection
+from typing import Any, TypeVar
+from weakref import WeakSet
+
+import loky
+
+Result = TypeVar("Result")
+
+# Past this many, a worker's start costs more than it saves.
+MOST_WORKERS = 8
+
+
+def available() -> int:
+    return min(int(loky.cpu_count()), MOST_WORKERS)
+
+
+class Workers:
+    def __init__(self, count: int) -> None:
+        # Nothing is ever sent: workers see this pipe close however this process ends.
+        self._lifeline = Pipe(duplex=False)
+        self._executor = loky.ProcessPoolExecutor(
+            count, initializer=_start_worker, initargs=(self._lifeline[0],), env={"OPENBLAS_NUM_THREADS": "1"}
+        )
+        self._futures: WeakSet[Future[Any]] = WeakSet()
+        self.submit(os.getpid)  # loky starts its processes at the first job
+
+    def submit(self, job: Callable[[], Result]) -> Future[Result]:
+        future: Future[Result] = self._executor.submit(job)
+        self._futures.add(future)
+        return future
+
+    def close(self) -> None:
+        for future in list(self._futures):
+            future.cancel()
+        self._executor.shutdown()
+        for end in self._lifeline:
+            end.close()
+
+
+def _start_worker(lifeline: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, args=(lifeline,), daemon=True).start()
+    # A worker has nothing to save, and unloading matplotlib would keep the build waiting.
+    atexit.register(os._exit, 0)
+    # Imports make many objects and no garbage, so collecting during them is wasted time.
+    gc.disable()
+    import_module("explainer.figures.frames")
+    gc.freeze()
+    gc.enable()
+
+
+def _exit_with_parent(lifeline: Connection) -> None:
+    with suppress(EOFError, OSError):
+        lifeline.recv_bytes()
+    os._exit(0)

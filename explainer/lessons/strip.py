@@ -1,0 +1,61 @@
+"""A run's matplotlib frames: the strip that stands in for a player, and the frames that the site publishes."""
+
+from __future__ import annotations
+
+import json
+from base64 import b64encode
+from functools import partial
+from typing import TYPE_CHECKING
+
+from markupsafe import Markup
+
+from explainer.figures.descriptions import describe
+from explainer.figures.stage import Stage, key_steps
+from explainer.theme.captions import caption
+
+if TYPE_CHECKING:
+    from explainer.figures.orders import Frames
+    from explainer.lessons.page import Page
+    from explainer.scenarios import Run
+
+
+def strip(run: Run, page: Page) -> Markup:
+    """At most six small frames with captions, for print and for readers without JavaScript."""
+    steps = key_steps(run)
+    captions = [caption(run.trace, step, page.strings) for step in steps]
+    page.use(styles=["strip"])
+    if page.draft:
+        return page.render("figures/strip.html", captions=captions, images=[], note="")
+
+    from explainer.figures.orders import Drawings
+
+    drawings = Drawings(page.studio, run)
+    thumbnails, frames = drawings.thumbnails(steps), drawings.frames()
+    for step in range(len(run.trace.steps)):
+        page.publish(f"frames/{run.name}/{step:03}.png", partial(_frame_file, frames, step))
+
+    def finished() -> str:
+        descriptions = (describe(run, run.trace.steps[step].sizes, page.strings) for step in steps)
+        images = list(zip(map(_data_url, thumbnails.pictures()), descriptions, strict=True))
+        return page.render("figures/strip.html", captions=captions, images=images, note=Stage(run, page.strings).note)
+
+    return page.later(finished)
+
+
+def frame_urls(run: Run, page: Page) -> Markup:
+    """A JSON array with a data: URL of each step's frame; empty in a draft."""
+    if page.draft:
+        return Markup("[]")
+
+    from explainer.figures.orders import Drawings
+
+    frames = Drawings(page.studio, run).frames()
+    return page.later(lambda: json.dumps([_data_url(frame) for frame in frames]))
+
+
+def _frame_file(frames: Frames, step: int) -> list[bytes]:
+    return [frames[step]]
+
+
+def _data_url(png: bytes) -> str:
+    return "data:image/png;base64," + b64encode(png).decode()
