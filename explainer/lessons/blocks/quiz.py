@@ -1,0 +1,36 @@
+"""`/// quiz | QUESTION`: one answer, several, a number, an ordering, or an open question."""
+
+from explainer.lessons.block import Block
+from explainer.lessons.page import Page
+from explainer.lessons.questions import add_question, no_questions_within
+from explainer.lessons.quizzes.body import Body
+from explainer.lessons.quizzes.kinds import Quiz, QuizOptions, kind_of
+from explainer.lessons.quizzes.options import wording
+
+
+def render(block: Block, page: Page) -> str:
+    options, body = block.options(QuizOptions), Body(block.body)
+    kind = kind_of(block, options, body)
+    detail, items = body.divide(kind.lists, page.report)
+    if not block.written_argument and detail.blank:
+        page.report.problem(block.place, "this quiz has no question. Write it after a bar: /// quiz | Why?")
+    for option in sorted(options.model_fields_set - {"kind", *kind.takes}):
+        needs = "options" if option == "shuffle" else "a number as its 'answer'"
+        page.report.problem(block.place_of(option), f"'{option}' is only for a quiz with {needs}. Remove it.")
+
+    with no_questions_within(block, page):
+        texts = {
+            "question": page.inline(block.written_argument, block.place) or page.strings("quiz.question"),
+            "detail": page.markdown(detail),
+            "hints": [page.markdown(hint) for hint in body.hints],
+            "explanation": page.markdown(body.explanation),
+        }
+        prepared = kind.prepare(Quiz(block, page, options, body, items))
+    asked = wording(f"{block.written_argument}\n{detail.text}", block.place, page)
+    key = add_question(page, kind.inputs, asked, *prepared.content)
+
+    page.use(scripts=["blocks/quiz"], styles=["question"] if kind.inputs == "choice" else ["question", "quiz-inputs"])
+    page.offer_script(f"views/quiz/{kind.inputs}")
+    return page.render(
+        "blocks/quiz.html", key=key, inputs=kind.inputs, shuffle=options.shuffle, **texts, **prepared.for_template
+    )

@@ -1,0 +1,125 @@
+"""What each kind of quiz takes from its author, and gives to its template."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from explainer.lessons import values
+from explainer.lessons.block import Block, Options
+from explainer.lessons.page import Page
+from explainer.lessons.quizzes.body import Body, Item, Role
+from explainer.lessons.quizzes.options import LETTERS, list_options
+from explainer.lessons.quizzes.target import read_target
+
+
+class QuizOptions(Options):
+    kind: Literal["one", "several", "number", "order", "open"] | None = None
+    shuffle: bool = False
+    answer: str | None = None
+    tolerance: str | None = None
+    unit: str = ""
+
+
+@dataclass(frozen=True)
+class Quiz:
+    block: Block
+    page: Page
+    options: QuizOptions
+    body: Body
+    items: list[Item]
+
+
+class Prepared(NamedTuple):
+    """`content` is what tells this question from another in the same words."""
+
+    for_template: dict[str, object]
+    content: list[str]
+
+
+class Kind(NamedTuple):
+    """`inputs` names its template and its script, `lists` the role of its items, and `takes` its options."""
+
+    inputs: str
+    lists: Role | None
+    prepare: Callable[[Quiz], Prepared]
+    takes: tuple[str, ...] = ()
+
+
+def kind_of(block: Block, options: QuizOptions, body: Body) -> Kind:
+    if options.kind:
+        return KINDS[options.kind]
+    if options.answer is not None:
+        return KINDS["number"]
+    if body.has("box"):
+        return KINDS["one"]
+    if body.has("number"):
+        return KINDS["order"]
+    if not body.explanation.blank and not body.has("bullet"):
+        return KINDS["open"]
+    raise block.place.error(
+        "this quiz has no answer marked right. Give it options ('- [x] right', '- [ ] wrong'), "
+        "a numbered list to put in order, a number ('answer: 4'), or a model answer ('> ...')."
+    )
+
+
+def _choice(quiz: Quiz) -> Prepared:
+    options = list_options(quiz.items, quiz.page, quiz.block.place, "options, each beginning '- [ ]' or '- [x]'")
+    right = sum(option.right for option in options)
+    if right == 0:
+        raise quiz.block.place.error("no option is marked right. Change '- [ ]' to '- [x]' on the right one.")
+    if right > 1 and quiz.options.kind == "one":
+        raise quiz.block.place_of("kind").error(f"{right} options are marked right. Mark one, or use 'kind: several'.")
+    ranked = sorted(options, key=lambda option: option.identity)
+    several = right > 1 or quiz.options.kind == "several"
+    return Prepared(
+        {"options": ranked if quiz.options.shuffle else options, "several": several},
+        [f"{several} {option.right} {option.wording}" for option in ranked],
+    )
+
+
+def _order(quiz: Quiz) -> Prepared:
+    items = list_options(quiz.items, quiz.page, quiz.block.place, "numbered items, written in the right order")
+    mixed = sorted(items, key=lambda item: item.identity)
+    if mixed == items:
+        mixed = [*mixed[1:], mixed[0]]
+    return Prepared(
+        {"options": mixed, "letters": LETTERS, "right_order": [LETTERS[mixed.index(item)] for item in items]},
+        [item.wording for item in items],
+    )
+
+
+def _number(quiz: Quiz) -> Prepared:
+    block, page, options = quiz.block, quiz.page, quiz.options
+    if options.answer is None:
+        raise block.place.error("a number quiz needs its answer. Add an indented line such as 'answer: 4'.")
+    tolerance = options.tolerance, block.place_of("tolerance")
+    target = read_target(options.answer, block.place_of("answer"), *tolerance)
+    slips = []
+    for item in quiz.items:
+        with page.report.collecting():
+            slip = read_target(values.fill(item.text.text, item.place, page, for_readers=False), item.place, *tolerance)
+            if item.right or target.low <= slip.value <= target.high:
+                raise item.place.error("a number quiz lists only wrong answers, and this one is right. Remove it.")
+            slips.append((slip, page.markdown(item.feedback)))
+    # A share, turned into a number, would give the answer away.
+    share = options.tolerance and options.tolerance.endswith("%") and page.strings.localise(options.tolerance)
+    shown = {"tolerance": share or float(target.tolerance), "shown_answer": page.strings.localise(target.rounded)}
+    return Prepared(
+        {"target": target, "unit": options.unit, "slips": slips, **shown},
+        [f"{target.low} {target.high}", options.unit],
+    )
+
+
+def _open(quiz: Quiz) -> Prepared:
+    if quiz.body.explanation.blank:
+        raise quiz.block.place.error("an open question needs a model answer. End it with lines that begin with '>'.")
+    return Prepared({}, [])
+
+
+KINDS = {
+    "one": Kind("choice", "box", _choice, ("shuffle",)),
+    "several": Kind("choice", "box", _choice, ("shuffle",)),
+    "number": Kind("number", "box", _number, ("answer", "tolerance", "unit")),
+    "order": Kind("order", "number", _order, ("shuffle",)),
+    "open": Kind("open", None, _open),
+}
