@@ -1,0 +1,57 @@
+"""A Jupyter notebook that carries its data, so it reads no file and writes none."""
+
+import base64
+import json
+import re
+import zlib
+
+from explainer.lessons.listing.programs import Listing, Program
+from explainer.lessons.listing.spelling import one_line
+
+_LINE = 4000
+Cell = tuple[str, str]
+
+
+def notebook(listing: Listing, programs: list[Program]) -> bytes:
+    t = listing.t
+    cells: list[Cell] = [("markdown", f"# {_as_text(listing.run.title)}\n\n{t('code.notebook_intro')}")]
+    if listing.file:
+        cells.append(("data", _unpacking(listing.file.content)))
+    cells.append(("code", f"{listing.imports}\n\n{listing.points(opened='io.BytesIO(packed)')}"))
+    # Most readers already have scikit-learn, so "Run all" gets through its part first.
+    for program in sorted(programs, key=lambda program: program.library == "explainer"):
+        cells.append(("markdown", f"## {program.library}\n\n{t(note_key(program))}"))
+        cells.append(("code", f"{program.imports}\n\n{program.body}"))
+        if program.library == "explainer":
+            cells += [("markdown", t("code.notebook_player")), ("code", "run")]
+    document = {
+        "nbformat": 4,
+        "nbformat_minor": 5,
+        "metadata": {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}},
+        "cells": [_cell(index, *cell) for index, cell in enumerate(cells)],
+    }
+    return json.dumps(document, ensure_ascii=False, indent=1).encode()
+
+
+def note_key(program: Program) -> str:
+    """The string that says what a program needs, or why its result may differ."""
+    return "code.needs_explainer" if program.library == "explainer" else f"code.agreement_{program.agreement}"
+
+
+def _cell(index: int, kind: str, source: str) -> dict[str, object]:
+    cell = {"id": f"cell-{index}", "source": source, "metadata": {}}
+    if kind == "markdown":
+        return {"cell_type": "markdown", **cell}
+    folded = {"metadata": {"jupyter": {"source_hidden": True}, "cellView": "form"}} if kind == "data" else {}
+    return {"cell_type": "code", **cell, **folded, "execution_count": None, "outputs": []}
+
+
+def _unpacking(content: bytes) -> str:
+    text = base64.b64encode(zlib.compress(content, 3)).decode()
+    lines = "".join(f'    "{text[start : start + _LINE]}"\n' for start in range(0, len(text), _LINE))
+    return f"import base64, io, zlib\n\npacked = zlib.decompress(base64.b64decode(\n{lines}))"
+
+
+def _as_text(words: str) -> str:
+    """Markdown that shows `words` as they are. An element of its own keeps a sign away from MathJax too."""
+    return re.sub(r"[\\$`*_\[\]<>&#~@]|:(?=/)", lambda sign: f"<span>&#{ord(sign[0])};</span>", one_line(words))

@@ -1,0 +1,51 @@
+"""The lines of a program that print its results, each beside what it prints.
+
+Two libraries that agree still differ in their last bits, so numbers are shown to a precision at which that cannot show.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from explainer.core import Floats, Trace
+from explainer.lessons.listing.spelling import string
+
+
+@dataclass(frozen=True)
+class Printed:
+    code: str
+    output: str
+
+
+def labelled(label: str, expression: str, value: object) -> Printed:
+    return Printed(f"print({string(label)}, {expression})", f"{' '.join(label.split())} {value}")
+
+
+def inertia_line(label: str, expression: str, trace: Trace) -> Printed:
+    noise = 1e-11 * trace.inertia + trace.points.size * (1e-14 * float(np.abs(trace.centroids).max())) ** 2
+    low, high = max(trace.inertia - noise, 0), trace.inertia + noise
+    styles = [".6g", ".7g", ".5g", ".4f"]
+    style = next((style for style in styles if format(low, style) == format(high, style)), styles[0])
+    return labelled(label, f'f"{{{expression}:{style}}}"', format(trace.inertia, style))
+
+
+def centroids_line(expression: str, centroids: Floats, values: Floats) -> Printed:
+    noise = 1e-13 * np.abs(values).max(axis=0)
+    fewest = int(decimals_for(values, 4).max())
+    steady = (
+        digits
+        for digits in range(fewest, fewest + 4)
+        if np.array_equal((centroids - noise).round(digits), (centroids + noise).round(digits))
+    )
+    digits = next(steady, fewest)
+    rounded = centroids.round(digits) + 0.0
+    # Adding zero turns -0 into 0.
+    code = f"print({expression}.round({digits}){'' if rounded.all() else ' + 0'})"
+    return Printed(code, np.array2string(rounded, max_line_width=75, precision=8, threshold=1000))
+
+
+def decimals_for(values: Floats, digits: int) -> Floats:
+    """For each column, the decimal places that show its range to this many digits."""
+    spans = np.ptp(values, axis=0).tolist()
+    return np.array([min(max(digits - 1 - math.floor(math.log10(span)), 0), 200) if span else 0 for span in spans])

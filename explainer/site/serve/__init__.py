@@ -1,0 +1,47 @@
+"""`explainer serve`: a preview from memory, on this computer only, that reloads on every save."""
+
+import errno
+import signal
+import threading
+from contextlib import closing, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from explainer.cache import Cache
+from explainer.errors import Place, Report
+from explainer.site.builder import Builder
+from explainer.site.course import read_settings
+from explainer.site.serve.changes import Changes
+from explainer.site.serve.preview import Preview
+from explainer.site.serve.server import HOST, PreviewServer
+
+
+def serve(course: Path, port: int) -> None:
+    """Runs until it is interrupted."""
+    read_settings(course, Report())  # A mistake can be mended while we run, but a wrong folder cannot.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with (
+        suppress(KeyboardInterrupt),
+        TemporaryDirectory(prefix="explainer-") as cache,
+        closing(Builder(course, Cache(Path(cache)))) as builder,
+        _listen(preview := Preview(builder), course, port) as server,
+    ):
+        changes = Changes(course)
+        preview.rebuild()
+        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        try:
+            print(f"Previewing at http://{HOST}:{server.server_address[1]}/ (Ctrl+C stops it)", flush=True)
+            for _ in changes:
+                preview.rebuild()
+        finally:
+            server.shutdown()
+
+
+def _listen(preview: Preview, course: Path, port: int) -> PreviewServer:
+    try:
+        return PreviewServer(preview, port)
+    except OSError as error:
+        why = "is in use, perhaps by another preview" if error.errno == errno.EADDRINUSE else "is not open to you"
+        raise Place(course / "course.toml").error(
+            f"port {port} {why}. Choose another with --port N; --port 0 takes any free one."
+        ) from None

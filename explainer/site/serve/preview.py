@@ -1,0 +1,77 @@
+"""The latest build of a course, or what is wrong with it."""
+
+import secrets
+import sys
+import threading
+import traceback
+from http import HTTPStatus
+
+from explainer.errors import AuthorError, Problem
+from explainer.lessons.page import Producer
+from explainer.site.builder import Builder
+from explainer.theme import Theme
+
+
+class Preview:
+    """`version` is new after every rebuild, and in every run of the command."""
+
+    def __init__(self, builder: Builder) -> None:
+        self.version = ""
+        self._builder = builder
+        self._files: dict[str, Producer] = {}
+        self._problems: list[str] = []
+        self._notices: list[Problem] = []
+        # Its lock also keeps a second thread out of the builder, which draws files as they are asked for.
+        self._rebuilt = threading.Condition()
+        self._theme = Theme()
+
+    def rebuild(self) -> None:
+        with self._rebuilt:
+            try:
+                site = self._builder.assemble()
+            except Exception as error:
+                self._problems = _reported(error)
+            else:
+                for notice in (notice for notice in site.report.notices if notice not in self._notices):
+                    print(f"{notice.place}: note: {notice.message}", file=sys.stderr)
+                if self.version:
+                    print("Rebuilt.", flush=True)
+                self._files, self._problems, self._notices = site.files, [], list(site.report.notices)
+            self.version = secrets.token_hex(8)
+            self._rebuilt.notify_all()
+
+    def wait(self, known: str | None, seconds: float) -> str:
+        """The version, as soon as it is not the `known` one, or when the time is up."""
+        with self._rebuilt:
+            self._rebuilt.wait_for(lambda: self.version != known, seconds)
+            return self.version
+
+    def get(self, name: str) -> tuple[HTTPStatus, bytes]:
+        """A file of the site. The body of a failure is always a page."""
+        with self._rebuilt:
+            status, name = (HTTPStatus.OK, name) if name in self._files else (HTTPStatus.NOT_FOUND, "404.html")
+            problems = self._problems
+            if not problems:
+                try:
+                    content = b"".join(self._files[name]())
+                    return status, self._live(content) if name.endswith(".html") else content
+                except Exception as error:
+                    problems = _reported(error)
+            page = self._theme.render(
+                "preview.html", problems=problems, styles=self._theme.assets.styles(["base"], None)
+            )
+            return HTTPStatus.INTERNAL_SERVER_ERROR, self._live(page.encode())
+
+    def _live(self, page: bytes) -> bytes:
+        code = self._theme.sources.text("scripts/blocks/preview.js")
+        script = f'<script type="module" data-preview-version="{self.version}">{code}</script>'.encode()
+        before, end, after = page.rpartition(b"</body>")
+        return before + script + end + after if end else page + script
+
+
+def _reported(error: Exception) -> list[str]:
+    """Print a failure, and return its lines. Even a fault of our own should not end the preview."""
+    ours = not isinstance(error, AuthorError)
+    text = "".join(traceback.format_exception(error)) if ours else str(error)
+    print(text, file=sys.stderr, flush=True)
+    return [text] if ours else text.splitlines()

@@ -1,0 +1,62 @@
+// The home page answers the search form of every page, and answers its own as the reader types.
+import { element, find } from "explainer/lib/dom";
+import { data } from "explainer/lib/page";
+import { t } from "explainer/lib/strings";
+import { createSearch, snippet, wordsOf } from "explainer/model/search";
+
+const MOST_RESULTS = 30;
+
+const form = find(document, "form[role=search]", HTMLFormElement);
+const field = find(form, "[name=q]", HTMLInputElement);
+const panel = find(document, ".search-results", HTMLElement);
+const status = find(document, ".search-status", HTMLElement);
+const list = find(panel, "ol", HTMLOListElement);
+/** @type {ReturnType<typeof createSearch> | undefined} */
+let search;
+
+function showResults() {
+  const query = field.value.trim();
+  const words = wordsOf(query);
+  panel.hidden = !query;
+  if (!query) return status.replaceChildren();
+  search ??= createSearch(data("search"));
+  const sections = search(words);
+  list.replaceChildren(...sections.slice(0, MOST_RESULTS).map((section) => result(section, words)));
+  const key = sections.length > MOST_RESULTS ? "search.first" : "search.found";
+  const summary = t(sections.length ? key : "search.nothing", { count: sections.length, shown: MOST_RESULTS, query });
+  status.textContent = summary;
+  find(panel, "h2", HTMLElement).textContent = summary;
+}
+
+/**
+ * @param {import("explainer/model/search").Section} section
+ * @param {string[]} words
+ */
+function result({ href, title, heading, text }, words) {
+  const name = heading && heading !== title ? `${title} › ${heading}` : title;
+  return element("li", {}, element("a", { href }, ...marked(name, words)), element("p", {}, ...marked(text, words)));
+}
+
+/**
+ * @param {string} text
+ * @param {string[]} words
+ */
+function marked(text, words) {
+  return snippet(text, words).map((piece) => (piece.found ? element("mark", {}, piece.text) : piece.text));
+}
+
+field.addEventListener("input", showResults);
+field.addEventListener("change", () => {
+  // Back from a result then returns to these results.
+  history.replaceState(null, "", field.value ? `?q=${encodeURIComponent(field.value)}` : location.pathname);
+});
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  if (!panel.hidden) panel.focus();
+});
+
+field.value = new URLSearchParams(location.search).get("q") ?? "";
+if (field.value) {
+  showResults();
+  panel.focus({ preventScroll: true });
+}
