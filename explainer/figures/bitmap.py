@@ -20,32 +20,40 @@ class Bitmap(Canvas):
     renderer: RendererAgg
 
     def __init__(self, width: int, height: int, fonts: tuple[str, ...] = ()) -> None:
-        super().__init__(RendererAgg(width, height, 72), fonts)
+        super().__init__(_renderer(width, height), fonts)
         self._fonts = fonts
-
-    @property
-    def pixels(self) -> Bytes:
-        """A writable (height, width, 4) view."""
-        return np.asarray(self.renderer.buffer_rgba())
+        self.pixels: Bytes = np.asarray(self.renderer.buffer_rgba())  # type: ignore[no-untyped-call]
 
     def width(self, text: str, style: Type) -> float:
-        return sum(_stamp(piece, style, self._fonts)[1] for piece in _pieces(text))
+        return _line(text, style, self._fonts)[1]
 
     def text(self, x: float, y: float, text: str, style: Type, align: Align = "left", upright: bool = False) -> None:
-        pen, margin = self.renderer.new_gc(), _margin(style)
-        along = -ALIGNED_AT[align] * self.width(text, style)
-        for piece in _pieces(text):
-            stamp, advance = _stamp(piece, style, self._fonts)
-            if upright:
-                corner = round(x) + margin - len(stamp), round(y + along) - margin
-                self.renderer.draw_image(pen, *corner, np.rot90(stamp, -1))
-            else:
-                self.renderer.draw_image(pen, round(x + along) - margin, round(y) - margin, stamp)
-            along += advance
+        pieces, width = _line(text, style, self._fonts)
+        # Upright text is level text on the bitmap turned on its side.
+        pixels = np.rot90(self.pixels, -1) if upright else self.pixels
+        along, down = (y, x) if upright else (x, len(pixels) - y)
+        margin = _margin(style)
+        top, start = round(down) - 4 * margin, along - ALIGNED_AT[align] * width - margin
+        for offset, stamp in pieces:
+            left = round(start + offset)
+            stamp = stamp[max(0, -top) :, max(0, -left) :]
+            under = pixels[max(0, top) :, max(0, left) :][: stamp.shape[0], : stamp.shape[1]]
+            np.minimum(under, stamp[: under.shape[0], : under.shape[1]], out=under)
 
 
-def _pieces(text: str) -> list[str]:
-    return [text] if _JOINED_SCRIPT.search(text) else _PIECE.findall(text)
+def _renderer(width: int, height: int) -> RendererAgg:
+    return RendererAgg(width, height, dpi=72)  # type: ignore[no-untyped-call]
+
+
+@lru_cache(maxsize=1024)
+def _line(text: str, style: Type, fonts: tuple[str, ...]) -> tuple[list[tuple[float, Bytes]], float]:
+    """Each piece's place along the line and its stamp, and the width of the line."""
+    placed, width = [], 0.0
+    for piece in [text] if _JOINED_SCRIPT.search(text) else _PIECE.findall(text):
+        stamp, advance = _stamp(piece, style, fonts)
+        placed.append((width, stamp))
+        width += advance
+    return placed, width
 
 
 def _margin(style: Type) -> int:
@@ -55,9 +63,10 @@ def _margin(style: Type) -> int:
 
 @lru_cache(maxsize=4096)
 def _stamp(piece: str, style: Type, fonts: tuple[str, ...]) -> tuple[Bytes, float]:
-    """The piece on a clear ground, bottom row first, and how far it advances the pen."""
+    """The piece on white, to darken what it is stamped on, and how far it advances the pen."""
     margin = _margin(style)
-    advance = Canvas(RendererAgg(1, 1, 72), fonts).width(piece, style)
-    renderer = RendererAgg(math.ceil(advance) + 2 * margin, 5 * margin, 72)
-    Canvas(renderer, fonts).text(margin, margin, piece, style)
-    return np.asarray(renderer.buffer_rgba())[::-1].copy(), advance
+    advance = Canvas(_renderer(1, 1), fonts).width(piece, style)
+    stamp = Bitmap(math.ceil(advance) + 2 * margin, 5 * margin, fonts)
+    stamp.pixels[:] = 255
+    Canvas.text(stamp, margin, margin, piece, style)
+    return stamp.pixels.copy(), advance

@@ -9,7 +9,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, lru_cache
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import matplotlib
 import numpy as np
@@ -51,7 +51,7 @@ def house_style() -> Iterator[None]:
 
 
 @cache
-def _house_settings() -> dict[str, object]:
+def _house_settings() -> dict[Any, Any]:
     defaults = {str(key): value for key, value in dict.items(matplotlib.rcParamsDefault) if key != "backend"}
     return defaults | {"svg.hashsalt": "explainer", "text.parse_math": False}
 
@@ -61,6 +61,7 @@ class Canvas:
         """`renderer` works at 72 dots an inch, so that a point is a pixel. `fonts` are files to fall back on."""
         self.renderer = renderer
         self.families = families(fonts)
+        self._pens: dict[object, GraphicsContextBase] = {}
 
     def polygon(self, corners: ArrayLike, fill: str | None, edge: str | None = None, width: float = 0) -> None:
         self.renderer.draw_path(self._pen(edge, width), _closed(corners), _AS_GIVEN, _paint(fill))
@@ -75,8 +76,7 @@ class Canvas:
     def marks(
         self, at: ArrayLike, shape: Polygon, radius: float, fill: str | None, edge: str | None = None, width: float = 0
     ) -> None:
-        pen = self._pen(edge, width)
-        pen.set_snap(False)
+        pen = self._pen(edge, width, snap=False)
         self.renderer.draw_markers(pen, *_marker(shape, radius), Path(at), _AS_GIVEN, _paint(fill))
 
     def image(self, left: int, bottom: int, rgba: Bytes) -> None:
@@ -84,7 +84,7 @@ class Canvas:
 
     def text(self, x: float, y: float, text: str, style: Type, align: Align = "left", upright: bool = False) -> None:
         """One line, with its baseline at (x, y). An `upright` line reads from the bottom up."""
-        lead = ALIGNED_AT[align] * self.width(text, style)
+        lead = 0 if align == "left" else ALIGNED_AT[align] * self.width(text, style)
         x, y = (x, y - lead) if upright else (x - lead, y)
         if self.renderer.flipy():
             y = self.renderer.get_canvas_width_height()[1] - y
@@ -117,11 +117,13 @@ class Canvas:
             return self.wrapped(text, style._replace(size=style.size - 1), room, most_lines)
         return [line.rstrip() for line in lines], style
 
-    def _pen(self, colour: str | None, width: float) -> GraphicsContextBase:
-        pen = self.renderer.new_gc()
-        pen.set_foreground(_paint(colour) or (0, 0, 0, 1), isRGBA=True)
-        pen.set_linewidth(width if colour else 0)
-        return pen
+    def _pen(self, colour: str | None, width: float, snap: bool | None = None) -> GraphicsContextBase:
+        if (key := (colour, width, snap)) not in self._pens:
+            pen = self._pens[key] = self.renderer.new_gc()
+            pen.set_foreground(_paint(colour) or (0, 0, 0, 1), isRGBA=True)
+            pen.set_linewidth(width if colour else 0)
+            pen.set_snap(snap)
+        return self._pens[key]
 
 
 def _closed(corners: ArrayLike) -> Path:
@@ -142,7 +144,9 @@ def _marker(shape: Polygon, radius: float) -> tuple[Path, Affine2D]:
 @lru_cache(maxsize=256)
 def _font(names: tuple[str, ...], style: Type) -> FontProperties:
     # Fonts that are fallen back on seldom have a bold, and matplotlib would log that on every use.
-    return FontProperties(list(names), size=style.size, weight="bold" if style.bold and len(names) == 1 else "normal")
+    return FontProperties(
+        family=list(names), size=style.size, weight="bold" if style.bold and len(names) == 1 else "normal"
+    )
 
 
 @cache

@@ -6,11 +6,14 @@ from PIL import Image
 
 from explainer.figures.bitmap import Bitmap
 from explainer.figures.inks import Inks, plot_inks, png, text_colours
-from explainer.figures.layout import FRAME, THUMBNAIL, Layout
+from explainer.figures.layout import FRAME, SMALL_THUMBNAIL, THUMBNAIL, Layout
 from explainer.figures.picture import centroid_colours
 from explainer.figures.scene import Bytes, Moment, Photo, Scene
 from explainer.figures.sheet import Sheet, painter
 from explainer.theme.palette import LIGHT
+
+_THUMBNAIL_GRADES = (THUMBNAIL, 2), (THUMBNAIL, 1), (SMALL_THUMBNAIL, 1)
+_THUMBNAIL_BYTES = 3_500
 
 
 def frames(scene: Scene, moments: list[Moment]) -> Iterator[bytes]:
@@ -21,11 +24,15 @@ def frames(scene: Scene, moments: list[Moment]) -> Iterator[bytes]:
 
 
 def thumbnails(scene: Scene, moments: list[Moment]) -> Iterator[bytes]:
-    """These are inlined in pages, so they are squeezed harder."""
-    bitmap = _blank(scene, THUMBNAIL)
-    plot = painter(bitmap, scene, (0, 0, THUMBNAIL.width, THUMBNAIL.height), THUMBNAIL)
-    for moment in _each_drawn(bitmap, plot.draw, moments):
-        yield _encode(bitmap.pixels, scene, moment, smoothness=2, effort=7)
+    """These are inlined in pages, so a busy plot is drawn more coarsely, to stay near its share of the bytes."""
+    for layout, smoothness in _THUMBNAIL_GRADES:
+        bitmap = _blank(scene, layout)
+        plot = painter(bitmap, scene, (0, 0, layout.width, layout.height), layout)
+        drawn = _each_drawn(bitmap, plot.draw, moments[::-1])
+        last = _encode(bitmap.pixels, scene, next(drawn), smoothness, effort=7)
+        if len(last) <= _THUMBNAIL_BYTES or isinstance(scene.subject, Photo):
+            break
+    yield from reversed([last, *(_encode(bitmap.pixels, scene, moment, smoothness, effort=7) for moment in drawn)])
 
 
 def _blank(scene: Scene, layout: Layout) -> Bitmap:
@@ -49,5 +56,5 @@ def _encode(pixels: Bytes, scene: Scene, moment: Moment, smoothness: int, effort
         return plot_inks(min(k, len(LIGHT.clusters)), smoothness).png(pixels, effort)
     colours = [*text_colours(), *(f"#{colour.tobytes().hex()}" for colour in centroid_colours(moment))]
     if moment.labels is None or len(colours) > 255:
-        return png(Image.fromarray(pixels).convert("RGB"), effort)
+        return png(Image.fromarray(pixels).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE), effort)
     return Inks(colours).png(pixels, effort)

@@ -1,7 +1,7 @@
 """Pixels to a PNG of at most 256 chosen colours: a third of the size of full colour, and four times as quick."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import lru_cache
 from io import BytesIO
 
 import numpy as np
@@ -59,12 +59,13 @@ def text_colours() -> list[str]:
     return [LIGHT.muted, LIGHT.line, *blends(LIGHT.paper, LIGHT.ink, 14)]
 
 
-@cache
+@lru_cache(maxsize=4)
 def plot_inks(clusters: int, smoothness: int) -> Inks:
     """What a plot is drawn in, with `smoothness` steps from each colour to the ground behind it."""
     colours = [LIGHT.paper, UNASSIGNED, *blends(LIGHT.paper, LIGHT.ink, 2 * smoothness)]
     for colour in LIGHT.clusters[:clusters]:
         colours += blends(tint(colour), colour, smoothness)
-        colours += blends(colour, LIGHT.ink, smoothness // 2)
-        colours += blends(tint(colour), LIGHT.muted, smoothness // 2)
+        if smoothness > 2:
+            colours += blends(colour, LIGHT.ink, smoothness // 2)
+            colours += blends(tint(colour), LIGHT.muted, smoothness // 2)
     return Inks([*colours, LIGHT.line])

@@ -123,7 +123,7 @@ def _path_element(gc: GraphicsContextBase, path: Path, transform: Transform, fil
     if gc.get_linewidth():
         paint += f' stroke="{_token(gc.get_rgb())}" stroke-width="{gc.get_linewidth():.2g}"'
     if dashes := gc.get_dashes()[1]:
-        paint += f' stroke-dasharray="{" ".join(f"{dash:.2g}" for dash in dashes)}"'
+        paint += f' stroke-dasharray="{" ".join(f"{dash:.2g}" for dash in np.asarray(dashes))}"'
     return f'<path d="{outline}"{paint}/>'
 
 

@@ -11,7 +11,7 @@ from explainer.figures.inks import UNASSIGNED, tint
 from explainer.figures.regions import Box, regions
 from explainer.figures.scene import Axis, Bytes, Moment, Scatter
 from explainer.figures.ticks import ticks
-from explainer.theme.palette import LIGHT, shape
+from explainer.theme.palette import LIGHT, Polygon, shape
 
 if TYPE_CHECKING:
     from explainer.core import Floats
@@ -19,8 +19,11 @@ if TYPE_CHECKING:
     from explainer.theme import Strings
 
 _CIRCLE = shape(0)
+_PIXEL = ((-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5))
 # More rings than this would hide the points.
-_MOST_RINGS = 60
+_MOST_RINGS = 50
+# Among more points than this, a trail needs a halo to be seen.
+_CROWD = 2_000
 
 
 class Plot:
@@ -62,10 +65,10 @@ class Plot:
             self._draw_regions(path[-1])
         if self.type.size:
             self.canvas.rectangle(self.box, None, LIGHT.line, self.type.size / 14)
+        if self.type.size and moment.switched is not None and 0 < len(moment.switched) <= _MOST_RINGS:
+            reach = 1.3 * self.radius + 2.5 * self.zoom
+            self.canvas.marks(self.points[moment.switched], _CIRCLE, reach, None, LIGHT.muted, self.zoom)
         self._draw_points(moment.labels)
-        if moment.switched is not None and 0 < len(moment.switched) <= _MOST_RINGS:
-            reach = 1.4 * self.radius + 2.5 * self.zoom
-            self.canvas.marks(self.points[moment.switched], _CIRCLE, reach, None, LIGHT.ink, 1.2 * self.zoom)
         self._draw_centroids(path)
 
     def _draw_regions(self, centroids: Floats) -> None:
@@ -75,19 +78,27 @@ class Plot:
 
     def _draw_points(self, labels: Bytes | None) -> None:
         if labels is None:
-            self.canvas.marks(self.points, _CIRCLE, self.radius, UNASSIGNED)
+            self._draw_group(self.points, _CIRCLE, UNASSIGNED)
             return
         for cluster in np.flatnonzero(np.bincount(labels)).tolist():
-            self.canvas.marks(self.points[labels == cluster], shape(cluster), self.radius, LIGHT.cluster(cluster))
+            self._draw_group(self.points[labels == cluster], shape(cluster), LIGHT.cluster(cluster))
+
+    def _draw_group(self, points: Floats, outline: Polygon, colour: str) -> None:
+        # Marks too small to cover a pixel drift towards black where hundreds overlap.
+        if self.radius < 1:
+            self.canvas.marks(points, _PIXEL, 1, colour)
+        else:
+            self.canvas.marks(points, outline, self.radius, colour)
 
     def _draw_centroids(self, path: Floats) -> None:
         canvas, k = self.canvas, path.shape[1]
         radius = self.zoom * float(np.clip(30 / k**0.4, 4, 10))
         for cluster in np.flatnonzero((path != path[0]).any(axis=(0, 2))).tolist():
             trail = path[:, cluster]
-            canvas.line(trail, LIGHT.paper, 0.4 * radius)
+            if len(self.points) > _CROWD:
+                canvas.line(trail, LIGHT.paper, 0.4 * radius)
             canvas.line(trail, LIGHT.ink, 0.16 * radius)
-            canvas.marks(trail[:1], shape(cluster), 0.45 * radius, LIGHT.paper, LIGHT.ink, 0.14 * radius)
+            canvas.marks(trail[:1], shape(cluster), max(0.5 * radius, self.radius), None, LIGHT.ink, 0.14 * radius)
         for cluster in range(k):
             here = path[-1:, cluster]
             canvas.marks(here, shape(cluster), radius, None, LIGHT.paper, 0.6 * radius)

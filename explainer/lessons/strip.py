@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from explainer.scenarios import Run
 
 
-def strip(run: Run, page: Page) -> Markup:
+def strip(run: Run, page: Page, publish_frames: bool = True) -> Markup:
     """At most six small frames with captions, for print and for readers without JavaScript."""
     steps = key_steps(run)
     captions = [caption(run.trace, step, page.strings) for step in steps]
@@ -30,9 +30,11 @@ def strip(run: Run, page: Page) -> Markup:
     from explainer.figures.orders import Drawings
 
     drawings = Drawings(page.studio, run)
-    thumbnails, frames = drawings.thumbnails(steps), drawings.frames()
-    for step in range(len(run.trace.steps)):
-        page.publish(f"frames/{run.name}/{step:03}.png", partial(_frame_file, frames, step))
+    thumbnails = drawings.thumbnails(steps)
+    if publish_frames:
+        frames = drawings.frames()
+        for step in range(len(run.trace.steps)):
+            page.publish(f"frames/{run.name}/{step:03}.png", partial(_frame_file, frames, step))
 
     def finished() -> str:
         descriptions = (describe(run, run.trace.steps[step].sizes, page.strings) for step in steps)

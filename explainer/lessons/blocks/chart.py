@@ -1,0 +1,55 @@
+"""`/// chart | NAME`: a matplotlib figure of a run, with its meaning in words."""
+
+from collections.abc import Callable
+from functools import partial
+
+from explainer.errors import Report
+from explainer.figures.studio import Order
+from explainer.lessons.block import Block
+from explainer.lessons.charts import measures, plots
+from explainer.lessons.charts.parts import Chart, ChartOptions
+from explainer.lessons.page import Page
+from explainer.scenarios import Run
+from explainer.theme import Strings
+
+Kind = Callable[[Run, ChartOptions, Block, Strings], Chart]
+
+# What makes each kind, and the options that it reads.
+KINDS: dict[str, tuple[Kind, set[str]]] = {
+    "frame": (plots.frame, {"step"}),
+    "storyboard": (plots.storyboard, {"steps"}),
+    "elbow": (measures.elbow, {"max_k", "mark"}),
+    "silhouette": (measures.silhouette, {"max_k", "mark", "show"}),
+    "outcomes": (plots.outcomes, {"tries"}),
+}
+# A picture takes about as long to draw as this many frames.
+_WORK_A_PANEL = 5
+
+
+def render(block: Block, page: Page) -> str:
+    options = block.options(ChartOptions)
+    _refuse_other_kinds_options(options, block)
+    run = page.run(block.argument, block.place)
+    chart = KINDS[options.kind][0](run, options, block, page.strings)
+    page.use(styles=["chart"])
+    pictures = []
+    if not page.draft:
+        what = repr(("chart", options.kind, run.fingerprint, chart.identity))
+        order = page.studio.order(what, chart.prepare, _WORK_A_PANEL * len(chart.panels))
+        for number in range(len(chart.panels)):
+            pictures.append(page.later(partial(_picture, order, number, page.unique_id("chart"))))
+    caption = page.caption(block)
+    return page.render("blocks/chart.html", kind=options.kind, chart=chart, pictures=pictures, caption=caption)
+
+
+def _picture(order: Order, number: int, id_prefix: str) -> str:
+    svg = order.pictures()[number].decode()
+    return svg.replace('id="@', f'id="{id_prefix}-').replace('"url(#@', f'"url(#{id_prefix}-')
+
+
+def _refuse_other_kinds_options(options: ChartOptions, block: Block) -> None:
+    report = Report()
+    for name in sorted(options.model_fields_set - {"kind"} - KINDS[options.kind][1]):
+        kinds = " or ".join(kind for kind, (_, names) in KINDS.items() if name in names)
+        report.problem(block.place_of(name), f"'{name}' is only for a chart of kind {kinds}. Set kind, or remove it.")
+    report.raise_problems()

@@ -1,0 +1,1 @@
+"""The kinds of `chart` block: what each draws, and how it is put in words."""

@@ -1,0 +1,96 @@
+"""Charts that plot the points: one step, several steps, or the endings of many starts."""
+
+from functools import partial
+
+import numpy as np
+
+from explainer.core.outcomes import Outcome
+from explainer.figures import jobs
+from explainer.figures.descriptions import describe
+from explainer.figures.layout import FIGURE, PHOTO_TILE, TILE, Layout
+from explainer.figures.stage import Stage, key_steps
+from explainer.figures.studio import Job
+from explainer.lessons.block import Block
+from explainer.lessons.charts.parts import Chart, ChartOptions, Panel
+from explainer.lessons.player_options import step_index
+from explainer.scenarios import Run
+from explainer.theme import Strings
+from explainer.theme.captions import caption
+
+# Each point costs the page eight bytes in each picture.
+_POINTS_IN_A_FIGURE = 3_000
+_POINTS_IN_A_TILE = 1_000
+_MOST_OUTCOMES = 6
+
+
+def frame(run: Run, options: ChartOptions, block: Block, strings: Strings) -> Chart:
+    step = step_index(options.step, len(run.trace.steps), block.place_of("step"))
+    return _steps(Stage(run, strings, _POINTS_IN_A_FIGURE), [step], FIGURE)
+
+
+def storyboard(run: Run, options: ChartOptions, block: Block, strings: Strings) -> Chart:
+    chosen = [step_index(text, len(run.trace.steps), block.place_of("steps")) for text in options.steps or ()]
+    return _steps(Stage(run, strings, _POINTS_IN_A_TILE), chosen or key_steps(run), _tile(run))
+
+
+def outcomes(run: Run, options: ChartOptions, block: Block, strings: Strings) -> Chart:
+    found = run.measures.outcomes(options.tries)
+    tries = sum(outcome.count for outcome in found)
+    shown = _worth_showing(found)
+    stage = Stage(run, strings, _POINTS_IN_A_TILE)
+    best = min(run.measures.best_inertia, found[0].inertia)
+    panels = [
+        Panel(
+            describe(run, outcome.sizes, strings),
+            strings("figure.often", times=outcome.count, count=tries),
+            _verdict(outcome.inertia, best, strings),
+            share=outcome.count / tries,
+        )
+        for outcome in shown
+    ]
+    notes = [stage.note]
+    if others := len(found) - len(shown):
+        times = tries - sum(outcome.count for outcome in shown)
+        notes.append(strings("figure.other_outcomes", count=others, times=times))
+
+    def prepare() -> Job:
+        endings = [stage.ending(outcome.centroids, outcome.sizes) for outcome in shown]
+        scene = stage.scene_around(np.concatenate([ending.path for ending in endings]))
+        return partial(jobs.inline_plots, scene, endings, _tile(run))
+
+    return Chart(panels, [outcome.seed for outcome in shown], prepare, notes, tiled=True)
+
+
+def _steps(stage: Stage, steps: list[int], layout: Layout) -> Chart:
+    run, strings = stage.run, stage.strings
+    panels = [
+        Panel(describe(run, run.trace.steps[step].sizes, strings), caption=caption(run.trace, step, strings))
+        for step in steps
+    ]
+
+    def prepare() -> Job:
+        return partial(jobs.inline_plots, stage.scene, [stage.moment(step) for step in steps], layout)
+
+    return Chart(panels, steps, prepare, [stage.note], tiled=layout is not FIGURE)
+
+
+def _tile(run: Run) -> Layout:
+    return PHOTO_TILE if run.dataset.image else TILE
+
+
+def _worth_showing(found: list[Outcome]) -> list[Outcome]:
+    """The best, the worst, and the commonest of those between, in order of inertia."""
+    last = len(found) - 1
+    ranked = sorted(range(len(found)), key=lambda place: (place not in (0, last), -found[place].count))
+    return [found[place] for place in sorted(ranked[:_MOST_OUTCOMES])]
+
+
+def _verdict(inertia: float, best: float, strings: Strings) -> str:
+    if np.isclose(inertia, best, rtol=1e-9, atol=0):
+        return strings("figure.outcome_best", inertia=inertia)
+    if best == 0:
+        return strings("figure.outcome_worse_than_zero", inertia=inertia)
+    percent = 100 * (inertia / best - 1)
+    return strings(
+        "figure.outcome_worse", inertia=inertia, percent=round(percent) if percent >= 10 else float(f"{percent:.2g}")
+    )
