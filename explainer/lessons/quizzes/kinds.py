@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from explainer.lessons import values
 from explainer.lessons.block import Block, Options
 from explainer.lessons.page import Page
 from explainer.lessons.quizzes.body import Body, Item, Role
@@ -97,7 +96,7 @@ def _number(quiz: Quiz) -> Prepared:
     slips = []
     for item in quiz.items:
         with page.report.collecting():
-            slip = read_target(values.fill(item.text.text, item.place, page, for_readers=False), item.place, *tolerance)
+            slip = read_target(page.fill(item.text.text, item.place), item.place, *tolerance)
             if item.right or target.low <= slip.value <= target.high:
                 raise item.place.error("a number quiz lists only wrong answers, and this one is right. Remove it.")
             slips.append((slip, page.markdown(item.feedback)))

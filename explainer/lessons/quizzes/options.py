@@ -28,6 +28,11 @@ class Option:
     feedback: Markup
     right: bool
 
+    @property
+    def spoken(self) -> str:
+        """A name for its input when it holds maths, which browsers leave out of a label."""
+        return self.wording.replace("$", "") if "<math" in self.text else ""
+
 
 def list_options(items: list[Item], page: Page, place: Place, wanted: str) -> list[Option]:
     if len(items) > len(LETTERS):

@@ -33,6 +33,7 @@ export function attach(root) {
       for (const { input } of options) input.checked = answer.split(".").includes(input.value);
     },
 
+    /** @returns {{result?: "right" | "wrong", message?: string}} */
     judge() {
       if (!chosen().length) return { message: t("quiz.choose") };
       for (const { row, right } of chosen()) row.setAttribute("data-mark", right ? "right" : "wrong");

@@ -1,0 +1,52 @@
+"""What turns a site into a SCORM 1.2 package: a launch page, a manifest, and pages that know where they are."""
+
+import re
+from pathlib import Path
+from urllib.parse import quote
+
+from explainer.cache import digest
+from explainer.errors import Place
+from explainer.lessons.page import Page, Producer, Workshop
+from explainer.site.builder import Site
+from explainer.site.layout import Entry, document
+
+# In a folder, where no lesson's page can take its name.
+_LAUNCH = "scorm/launch.html"
+# Results are packed two to a character, into the 4,096 that an LMS keeps.
+_MOST_QUESTIONS = 8_000
+
+
+def scorm_files(site: Site, root: Path) -> dict[str, Producer]:
+    settings_at = Place(root / "course.toml")
+    if not site.pages:
+        raise settings_at.error("this course has no lessons, so there is nothing to report to an LMS. Add one.")
+    if sum(len(page.questions) or 1 for page in site.pages) > _MOST_QUESTIONS:
+        raise settings_at.error(f"a SCORM package is limited to {_MOST_QUESTIONS:,} questions. Split the course.")
+
+    files = dict(site.files)
+    for slug in ["index", "404", *(page.slug for page in site.pages)]:
+        files[f"{slug}.html"] = _storing_in_lms(files[f"{slug}.html"])
+    files[_LAUNCH] = _launch_page(site)
+    manifest = site.pages[0].render(
+        "scorm/imsmanifest.xml",
+        course=site.course,
+        identifier=f"explainer-{digest(site.course.id or site.course.title)[:16]}",
+        launch=_LAUNCH,
+        hrefs=[quote(name) for name in sorted(files)],
+    )
+    return files | {"imsmanifest.xml": lambda: [manifest.encode()]}
+
+
+def _storing_in_lms(produce: Producer) -> Producer:
+    """`lib/storage.js` sees the mark, and leaves the browser's own storage alone."""
+    return lambda: [re.sub(rb"(?i)<html\b", b"<html data-lms", b"".join(produce()), count=1)]
+
+
+def _launch_page(site: Site) -> Producer:
+    first = site.pages[0]
+    workshop = Workshop(first.root, first.theme, first.scenarios, first.studio, first.cache, first.draft, {})
+    page = Page(workshop, first.root, _LAUNCH.removesuffix(".html"))
+    page.use(scripts=["blocks/scorm"], styles=["scorm"])
+    order = [name for lesson in site.pages for name in lesson.questions or [lesson.slug]]
+    page.embed("layout", lambda: digest(*order)[:10])
+    return document(_LAUNCH, page, site.course, [Entry.of(lesson, None) for lesson in site.pages])
