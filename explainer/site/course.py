@@ -13,7 +13,7 @@ from explainer.files import existing_file
 from explainer.scenarios.toml_file import read_toml
 
 _NUMBERED = re.compile(r"(?P<number>\d+(?:\.\d+)*)(?:[-_. ]+(?P<name>.+))?")
-_RESERVED = {"index": "the home page", "404": "the page for a missing address"}
+RESERVED_PAGES = {"index": "the home page", "404": "the page for a missing address"}
 
 
 def _like(pattern: str, advice: str) -> AfterValidator:
@@ -74,7 +74,7 @@ def lesson_files(root: Path, report: Report) -> list[LessonFile]:
     by_page: dict[str, LessonFile] = {}
     for lesson in sorted(map(_lesson_file, _markdown_files(root, held_back=False)), key=_reading_order):
         page = lesson.slug.casefold()
-        if other := _RESERVED.get(page) or (page in by_page and by_page[page].path.name):
+        if other := RESERVED_PAGES.get(page) or (page in by_page and by_page[page].path.name):
             both = f"{lesson.path.name} and {other} would both become {lesson.slug}.html."
             report.problem(Place(lesson.path), f"{both} Rename this file.")
         else:

@@ -17,7 +17,7 @@ window.firstStep = new Promise((resolve) => {
   const attempt = () => {
     const player = document.querySelector("[data-player]");
     const slider = document.querySelector(".anim-slider");
-    const stepped = () => player ? player.dataset.step === "1" && player.querySelector("canvas") : slider?.value === "1";
+    const stepped = () => (player ? player.dataset.step : slider?.value) === "1";
     if (player?.querySelector("canvas") && player.dataset.step === "0") {
       [...player.querySelectorAll("button")].find((b) => (b.ariaLabel ?? b.textContent).trim() === "Step").click();
     } else if (slider && document.querySelector(".animation img").src) {
