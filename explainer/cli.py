@@ -93,14 +93,17 @@ def init(folder: Path) -> None:
 @click.option("--course", type=_PATH, default="content", show_default=True, help="The course to add to.")
 @click.option("--data", type=_PATH, metavar="FILE", help="A table whose measurements to copy in.")
 @click.option("--columns", metavar="A,B", help="The columns to copy.  [default: the measurements]")
-def new(name: str, course: Path, data: Path | None, columns: str | None) -> None:
+@click.option("--sheet", metavar="NAME", help="The workbook's sheet, when it has several.")
+@click.option("--decimal", type=click.Choice([".", ","]), help="The table's decimal mark, when it is unclear.")
+@click.option("--encoding", metavar="NAME", help="The table's text encoding, such as shift_jis.")
+def new(name: str, course: Path, data: Path | None, columns: str | None, **reading: str | None) -> None:
     """Add a scenario, and a lesson that plays it."""
     import csv
 
     from explainer.authoring.new import new
 
     names = [column.strip() for column in next(csv.reader([columns], skipinitialspace=True))] if columns else None
-    click.echo(new(name, course, data, names))
+    click.echo(new(name, course, data, names, **reading))
 
 
 @main.command()

@@ -15,9 +15,9 @@ def decode(raw: bytes, encoding: str | None = None) -> str:
     return (dammit.unicode_markup or "").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, encoding: str | None = None) -> str:
     try:
-        return decode(path.read_bytes())
+        return decode(path.read_bytes(), encoding)
     except OSError as error:
         raise Place(path).error(f"cannot read this file ({error.strerror}). Check its name and permissions.") from None
 
