@@ -1,6 +1,7 @@
 """A photo redrawn in its centroids' colours, over a bar of those colours, each as wide as its share of the pixels."""
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from explainer.figures.canvas import Canvas
@@ -24,16 +25,16 @@ class Picture:
         self.bottom += (room - self.size[1]) // 2
 
     def draw(self, moment: Moment) -> None:
-        colours = centroid_colours(moment)
-        rgba = np.zeros((*self.photo.opaque.shape, 4), np.uint8)
-        rgba[self.photo.opaque] = _solid(self.photo.pixels) if moment.labels is None else _solid(colours)[moment.labels]
+        colours = _packed(centroid_colours(moment))
+        grid = np.zeros(self.photo.opaque.shape, np.uint32)
+        grid[self.photo.opaque] = _packed(self.photo.pixels) if moment.labels is None else colours.take(moment.labels)
         # Any smoothing would add colours to the k.
-        resized = np.asarray(Image.fromarray(rgba).resize(self.size, Image.Resampling.NEAREST))
+        resized = np.asarray(Image.fromarray(_unpacked(grid)).resize(self.size, Image.Resampling.NEAREST))
         self.canvas.image(self.middle - self.size[0] // 2, self.bottom + self.bar_height + self.gap, resized)
 
         ends = np.cumsum(np.ones(len(colours)) if moment.sizes is None else moment.sizes)
         owners = np.searchsorted(ends, (np.arange(self.bar_width) + 0.5) * ends[-1] / self.bar_width)
-        bar = np.tile(_solid(colours)[owners], (self.bar_height, 1, 1))
+        bar = _unpacked(np.tile(colours[owners], (self.bar_height, 1)))
         self.canvas.image(self.middle - self.bar_width // 2, self.bottom, bar)
 
 
@@ -42,5 +43,10 @@ def centroid_colours(moment: Moment) -> Bytes:
     return colours
 
 
-def _solid(colours: Bytes) -> Bytes:
-    return np.pad(colours, [(0, 0), (0, 1)], constant_values=255)
+def _packed(rgb: Bytes) -> NDArray[np.uint32]:
+    """Each colour, made opaque, as one number: these are copied much faster than rows of bytes."""
+    return np.insert(np.ascontiguousarray(rgb), 3, 255, axis=1).view(np.uint32).ravel()
+
+
+def _unpacked(grid: NDArray[np.uint32]) -> Bytes:
+    return grid.view(np.uint8).reshape(*grid.shape, 4)

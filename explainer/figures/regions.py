@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]
@@ -16,9 +17,10 @@ def regions(centroids: Sequence[Sequence[float]], box: Box) -> list[list[Point]]
 
 
 def _region(site: Point, sites: list[Point], polygon: list[Point]) -> list[Point]:
-    for distance, rival in sorted((math.dist(site, rival), rival) for rival in sites if rival != site):
+    away = partial(math.dist, site)
+    for rival in sorted(sites, key=away):
         # The border with this rival, and with every later one, lies beyond what is left of the polygon.
-        if all(2 * math.dist(site, corner) <= distance for corner in polygon):
+        if 2 * max(map(away, polygon), default=0) <= away(rival):
             break
         polygon = _nearer_half(polygon, site, rival)
     return polygon
@@ -28,6 +30,8 @@ def _nearer_half(polygon: list[Point], site: Point, rival: Point) -> list[Point]
     towards_x, towards_y = rival[0] - site[0], rival[1] - site[1]
     middle_x, middle_y = site[0] + towards_x / 2, site[1] + towards_y / 2
     beyond = [(x - middle_x) * towards_x + (y - middle_y) * towards_y for x, y in polygon]
+    if max(beyond) <= 0:
+        return polygon
     kept = []
     for index, (x, y) in enumerate(polygon):
         (last_x, last_y), before, now = polygon[index - 1], beyond[index - 1], beyond[index]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from base64 import b64encode
+from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -19,9 +20,9 @@ if TYPE_CHECKING:
     from explainer.scenarios import Run
 
 
-def strip(run: Run, page: Page, publish_frames: bool = True) -> Markup:
+def strip(run: Run, page: Page, steps: Sequence[int] | None = None, publish_frames: bool = True) -> Markup:
     """At most six small frames with captions, for print and for readers without JavaScript."""
-    steps = key_steps(run)
+    steps = steps or key_steps(run)
     captions = [caption(run.trace, step, page.strings) for step in steps]
     page.use(styles=["strip"])
     if page.draft:
