@@ -22,6 +22,8 @@ def test_a_timeline_shows_each_date_with_its_text_and_references(course):
         "Reference: Published in 1982.",
     ]
     assert second.select(".timeline-reference") == []
+    index = course.html("index").select_one("#data-search").text
+    assert index.count("1957 Lloyd writes") == index.count("quantization") == 1
 
 
 def test_every_event_without_a_date_is_reported_at_its_line(course):

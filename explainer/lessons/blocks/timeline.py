@@ -22,11 +22,17 @@ class _Event:
 def render(block: Block, page: Page) -> str:
     block.options(Options)
     body = block.body
+
+    def searchable(line: Line) -> str:
+        html = page.inline(line.text, body.place(line))
+        page.outline.add_text(html)
+        return html
+
     events = [
         {
-            "date": page.inline(event.date.text, body.place(event.date)),
+            "date": searchable(event.date),
             "text": page.markdown(body.with_lines(event.text)),
-            "references": [page.inline(line.text, body.place(line)) for line in event.references],
+            "references": [searchable(line) for line in event.references],
         }
         for event in _read_events(block, page)
     ]

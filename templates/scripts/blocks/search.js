@@ -33,7 +33,8 @@ function showResults() {
  * @param {string[]} words
  */
 function result({ href, title, heading, text }, words) {
-  const name = heading && heading !== title ? `${title} › ${heading}` : title;
+  // The home page may have no heading of its own.
+  const name = [...new Set([title || document.title, heading])].filter(Boolean).join(" › ");
   return element("li", {}, element("a", { href }, ...marked(name, words)), element("p", {}, ...marked(text, words)));
 }
 
