@@ -1,0 +1,39 @@
+"""What an author can choose about a player. Other blocks that play a run take the same words."""
+
+import re
+from typing import Annotated, Literal, get_args
+
+from pydantic import BeforeValidator
+
+from explainer.errors import Place
+from explainer.lessons.block import CommaList, Options
+
+Layer = Literal["regions", "trails", "lines", "groups"]
+Panel = Literal["code", "inertia", "sizes", "shares"]
+LAYERS: tuple[Layer, ...] = get_args(Layer)
+
+_NoneIsEmpty = BeforeValidator(lambda text: "" if text == "none" else text)
+Layers = Annotated[CommaList[Layer], _NoneIsEmpty]
+Panels = Annotated[CommaList[Panel], _NoneIsEmpty]
+
+
+class PlayerOptions(Options):
+    view: str | None = None
+    step: str = "0"
+    layers: Layers = ["regions", "trails"]  # noqa: RUF012 (pydantic copies defaults)
+    panels: Panels = list(get_args(Panel))
+    axes: str | None = None
+    autoplay: bool = False
+    loop: bool = False
+    tools: bool = True
+
+
+def step_index(text: str, count: int, place: Place) -> int:
+    """The step that an author wrote as `3`, `last` or `last-2`, of a run with `count` steps."""
+    written = re.fullmatch(r"(?P<number>[0-9]{1,9})|last(?: *- *(?P<back>[0-9]{1,9}))?", text.strip())
+    if not written:
+        raise place.error(f"'{text}' is not a step. Write a number from 0 to {count - 1}, 'last', or such as 'last-1'.")
+    index = int(written["number"]) if written["number"] else count - 1 - int(written["back"] or 0)
+    if not 0 <= index < count:
+        raise place.error(f"there is no step {text}: this run has steps 0 to {count - 1}. Choose one, or write 'last'.")
+    return index

@@ -1,0 +1,97 @@
+// A run as files to keep: the public trace format, and its rows as CSV.
+import { t } from "explainer/lib/strings";
+import { squaredDistance } from "explainer/model/distance";
+
+/** @import { Trace } from "explainer/model/trace" */
+
+/** @param {Trace} trace */
+function ending(trace) {
+  const step = trace.steps[trace.last];
+  const labels = [...(trace.labelsAt(trace.last) ?? [])];
+  const distances = labels.map((label, row) => Math.sqrt(squaredDistance(trace.point(row), step.centroids[label])));
+  return { ...step, labels, distances };
+}
+
+/**
+ * What traces/NAME.json holds. A sample has only the page's rows, and says under `sample` which they are.
+ * @param {Trace} trace
+ * @param {{width: number, height: number, rgba: ArrayLike<number>} | null} photo
+ */
+export function traceJson(trace, photo) {
+  const { title, k, columns, stop, iterations, scaling, groups, names, sample } = trace;
+  const { inertia, centroids, labels, distances, inertias } = ending(trace);
+  const points = labels.map((_, row) => [...trace.point(row)]);
+  const optional = {
+    scaling,
+    groups: groups && { ...groups, codes: Array.from(groups.codes) },
+    names,
+    left_out: trace.leftOut,
+    image: photo && { width: photo.width, height: photo.height, clear: clearPixels(photo.rgba) },
+    sample: sample && { of: trace.total, rows: Array.from(sample) },
+  };
+  return JSON.stringify({
+    ...{ format: 1, title, k, columns, points, stop, iterations, inertia, centroids, labels, distances, inertias },
+    ...Object.fromEntries(Object.entries(optional).filter(([, value]) => value)),
+    steps: trace.steps.map(({ phase, centroids, sizes, inertia }, index) => ({
+      phase,
+      centroids,
+      ...(phase === "assign" && switches(trace, index)),
+      ...(phase !== "start" && { sizes, inertia }),
+    })),
+  });
+}
+
+/** @param {ArrayLike<number>} rgba */
+function clearPixels(rgba) {
+  return [...Array(rgba.length / 4).keys()].filter((pixel) => !rgba[pixel * 4 + 3]);
+}
+
+/**
+ * @param {Trace} trace
+ * @param {number} index
+ */
+function switches(trace, index) {
+  const before = trace.labelsAt(index - 1);
+  const labels = trace.labelsAt(index) ?? [];
+  const changed = [...labels.keys()].filter((row) => labels[row] !== before?.[row]);
+  return { changed, to: changed.map((row) => labels[row]) };
+}
+
+/**
+ * Each row in the data's units, with its final cluster (from 1, as on the page) and distance.
+ * @param {Trace} trace
+ */
+export function rowsCsv(trace) {
+  const { names, groups } = trace;
+  const { labels, distances } = ending(trace);
+  const header = [
+    t("player.csv_row"),
+    names && t("player.csv_name"),
+    ...trace.columns,
+    groups?.column,
+    t("player.csv_cluster"),
+    t("player.csv_distance"),
+  ];
+  const rows = labels.map((label, row) => [
+    trace.rowNumber(row),
+    names?.[row],
+    ...trace.values(row),
+    groups?.names[groups.codes[row]],
+    label + 1,
+    distances[row],
+  ]);
+  // The byte order mark tells Excel that this is UTF-8.
+  return `\ufeff${[header, ...rows].map(csvLine).join("")}`;
+}
+
+/** @param {(string | number | null | undefined)[]} cells those that the run does not have are left out */
+function csvLine(cells) {
+  return `${cells.flatMap((cell) => (typeof cell === "string" ? csvText(cell) : (cell ?? []))).join(",")}\r\n`;
+}
+
+/** @param {string} text */
+function csvText(text) {
+  // An apostrophe stops a spreadsheet from running the cell as a formula.
+  const inert = /^(\s*[=+\-@]|[\t\r])/.test(text) ? `'${text}` : text;
+  return /[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
+}

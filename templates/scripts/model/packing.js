@@ -1,0 +1,124 @@
+// Reads the runs that explainer/lessons/packing.py embeds in a page.
+import { data } from "explainer/lib/page";
+import { Trace } from "explainer/model/trace";
+
+/** @typedef {{bytes: string, count?: number, base?: number, unit?: number}} Packed */
+
+/** @param {Packed} packed */
+export function unpackNumbers({ bytes, count, base = 0, unit = 1 }) {
+  const text = atob(bytes);
+  if (count === undefined) {
+    const raw = new Uint8Array(text.length);
+    for (let i = 0; i < text.length; i++) raw[i] = text.charCodeAt(i);
+    return new Float64Array(raw.buffer);
+  }
+  const numbers = new Float64Array(count);
+  for (let i = 0, at = 0; i < count; i++) {
+    let whole = base;
+    for (let weight = 1, byte = 128; byte > 127; weight *= 128) {
+      byte = text.charCodeAt(at++);
+      whole += (byte & 127) * weight;
+    }
+    numbers[i] = whole / unit;
+  }
+  return numbers;
+}
+
+/**
+ * A function that hands out the next `count` of the packed numbers.
+ * @param {Packed} packed
+ */
+function reader(packed) {
+  const numbers = unpackNumbers(packed);
+  let used = 0;
+  return (/** @type {number} */ count) => {
+    used += count;
+    return numbers.subarray(used - count, used);
+  };
+}
+
+/** @param {Float64Array} gaps */
+function accumulate(gaps) {
+  for (let i = 1; i < gaps.length; i++) gaps[i] += gaps[i - 1];
+  return gaps;
+}
+
+/**
+ * @param {Record<string, any>} run
+ * @param {number} d
+ */
+function unpackSteps({ k, steps: packed }, d) {
+  const [places, sizes, inertias] = [packed.centroids, packed.sizes, packed.inertias].map(reader);
+  const [gaps, to] = packed.held ? [packed.gaps, packed.to].map(reader) : [];
+  const nextCentroids = () => Array.from({ length: k }, () => [...places(d)]);
+  /** @type {Record<string, any>[]} */
+  const steps = [{ phase: "start", centroids: nextCentroids() }];
+  for (const inertia of packed.inertia) {
+    const assigns = steps.length % 2;
+    const round = steps.length >> 1;
+    const held = assigns ? packed.held?.[round] : undefined;
+    steps.push({
+      phase: assigns ? "assign" : "update",
+      centroids: assigns ? steps[steps.length - 1].centroids : nextCentroids(),
+      switched: assigns ? packed.switched[round] : 0,
+      sizes: [...sizes(k)],
+      inertia,
+      inertias: [...inertias(k)],
+      ...(held !== undefined && { changed: accumulate(gaps(held)), to: to(held) }),
+    });
+  }
+  return steps;
+}
+
+/**
+ * @param {Trace} trace
+ * @param {Float64Array} values
+ */
+function cellsOf({ scaling, d }, values) {
+  const points = scaling ? values.map((value, i) => (value - scaling.offset[i % d]) / scaling.scale[i % d]) : values;
+  return { points, values };
+}
+
+/** @type {Map<string, Trace>} */
+const opened = new Map();
+
+/** @param {string} key from `embed_run` */
+export function embeddedTrace(key) {
+  const known = opened.get(key);
+  if (known) return known;
+  const run = data(key);
+  const table = data(run.table);
+  const facts = {
+    ...run,
+    ...table,
+    steps: unpackSteps(run, table.columns.length),
+    groups: table.groups && { ...table.groups, codes: unpackNumbers(table.groups.codes) },
+    sample: table.sample && accumulate(unpackNumbers(table.sample)),
+  };
+  /** @type {Trace} */
+  const trace = new Trace(facts, () => {
+    const { n, d } = trace;
+    const values = new Float64Array(n * d);
+    for (let column = 0; column < d; column++) {
+      const numbers = unpackNumbers(table.values[column]);
+      for (let row = 0; row < n; row++) values[row * d + column] = numbers[row];
+    }
+    return cellsOf(trace, values);
+  });
+  opened.set(key, trace);
+  return trace;
+}
+
+/**
+ * Wait for this before touching the points or labels of a run that may be a photo's.
+ * @param {Trace} trace
+ * @returns {Promise<{width: number, height: number, rgba: ArrayLike<number>} | null>} the photo, if there is one
+ */
+export async function loadPoints(trace) {
+  if (!trace.photo) return null;
+  // In backticks, so that only a page that was offered the module carries it.
+  const { loadPhoto } = await import(`explainer/model/photo`);
+  const photo = await loadPhoto(trace.photo);
+  trace.readCells = () => cellsOf(trace, Float64Array.from(photo.points));
+  return photo;
+}

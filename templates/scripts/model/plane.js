@@ -1,0 +1,88 @@
+// Lays a run flat: on two of its columns, on its principal components, or along a line.
+
+/** @import { Trace } from "explainer/model/trace" */
+
+/**
+ * @typedef {object} Plane
+ * @property {Float64Array} x
+ * @property {Float64Array} y
+ * @property {(vector: ArrayLike<number>) => number[]} project
+ * @property {number[]} bounds left, bottom, right and top of the points and of every centroid of the run
+ * @property {number[] | null} columns those along the axes; null for principal components
+ */
+
+/** @type {WeakMap<Trace, Plane & {axes: string}>} */
+const latest = new WeakMap();
+const FEW_POINTS = 40;
+
+/**
+ * @param {Trace} trace
+ * @param {number[] | null} [axes] two columns; by default the principal components, when there are more than two
+ * @returns {Plane}
+ */
+export function planeOf(trace, axes = null) {
+  const known = latest.get(trace);
+  if (known?.axes === String(axes)) return known;
+  const { n, d, points, plane: components } = trace;
+  const columns = d === 1 ? [0] : (axes ?? (components ? null : [0, 1]));
+
+  /** @type {(cells: ArrayLike<number>, at: number, axis: number) => number} */
+  const along = (cells, at, axis) => {
+    if (columns || !components) return axis < d ? cells[at + (columns?.[axis] ?? axis)] : 0;
+    let sum = 0;
+    for (let j = 0; j < d; j++) sum += (cells[at + j] - components.origin[j]) * components.axes[axis][j];
+    return sum;
+  };
+  const project = (/** @type {ArrayLike<number>} */ vector) => [along(vector, 0, 0), along(vector, 0, 1)];
+
+  const x = new Float64Array(n);
+  const y = new Float64Array(n);
+  for (let row = 0; row < n; row++) {
+    x[row] = along(points, row * d, 0);
+    y[row] = along(points, row * d, 1);
+  }
+  const centroids = trace.steps.flatMap((step) => (step.phase === "assign" ? [] : step.centroids.map(project)));
+  const [left, right] = extent(x, centroids, 0);
+  if (d === 1) spread(x, y, right - left || 1);
+  const [bottom, top] = extent(y, centroids, 1);
+  const plane = { x, y, project, columns, bounds: [left, bottom, right, top], axes: String(axes) };
+  latest.set(trace, plane);
+  return plane;
+}
+
+/**
+ * @param {Float64Array} values
+ * @param {number[][]} centroids
+ * @param {number} axis
+ */
+function extent(values, centroids, axis) {
+  let low = Infinity;
+  let high = -Infinity;
+  for (const list of [values, centroids.map((centroid) => centroid[axis])]) {
+    for (let i = 0; i < list.length; i++) {
+      if (list[i] < low) low = list[i];
+      if (list[i] > high) high = list[i];
+    }
+  }
+  return low > high ? [0, 1] : [low, high];
+}
+
+/**
+ * Lift the points of one column off their line, so that they do not hide each other: a few are stacked where
+ * they coincide, and many are spread over a band. The centroids stay on the line, so nearest is still nearest.
+ * @param {Float64Array} x
+ * @param {Float64Array} y
+ * @param {number} width
+ */
+function spread(x, y, width) {
+  x.forEach((value, row) => {
+    y[row] =
+      x.length > FEW_POINTS
+        ? (((Math.sin(row + 1) * 1e4 + 1e4) % 1) - 0.5) * width * 0.2
+        : x.subarray(0, row).filter((other) => other === value).length * width * 0.035;
+  });
+}
+
+/** @param {number[][]} boxes */
+export const unionOf = (boxes) =>
+  [Math.min, Math.min, Math.max, Math.max].map((pick, side) => pick(...boxes.map((box) => box[side])));

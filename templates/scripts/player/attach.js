@@ -1,0 +1,59 @@
+// Ties a view to a playback.
+import { loadPoints } from "explainer/model/packing";
+
+/** @import { Playback } from "explainer/player/playback" */
+/** @import { State, View } from "explainer/views/view" */
+
+/** @typedef {(state: State) => Partial<State>} Adapt gives one of several plots its own trace or colours */
+
+/**
+ * Draw `view` at most once a frame, and only while `host` is on screen.
+ * @param {Playback} playback
+ * @param {Element} host
+ * @param {View} view
+ * @param {Adapt} [adapt]
+ */
+export function attach(playback, host, view, adapt) {
+  let stale = false;
+  let onScreen = true;
+  let frame = 0;
+
+  function draw() {
+    frame = 0;
+    stale = false;
+    const state = { ...playback.state, ...adapt?.(playback.state) };
+    const last = state.trace?.last ?? state.count - 1;
+    view.draw({ ...state, step: Math.min(state.step, last), from: Math.min(state.from, last) });
+  }
+
+  function request() {
+    if (stale && onScreen) frame ||= requestAnimationFrame(draw);
+  }
+
+  // The first drawing gives the view its size, so it cannot wait until the view is seen.
+  draw();
+  playback.subscribe(() => {
+    stale = true;
+    request();
+  });
+  new IntersectionObserver((entries) => {
+    onScreen = entries[entries.length - 1].isIntersecting;
+    request();
+  }).observe(host);
+}
+
+/**
+ * Load the view called `name`, and attach it. The page has to have been offered its script.
+ * @param {string} name
+ * @param {Playback} playback
+ * @param {HTMLElement} host
+ * @param {{adapt?: Adapt} & Record<string, unknown>} [options] the rest is passed on to the view
+ */
+export async function mountView(name, playback, host, { adapt, ...options } = {}) {
+  const { trace } = { ...playback.state, ...adapt?.(playback.state) };
+  const [{ createView }] = await Promise.all([import(`explainer/views/${name}`), loadPoints(trace)]);
+  const set = (/** @type {Partial<State>} */ patch) => playback.set(patch);
+  const view = await createView(host, { trace, set, ...options });
+  attach(playback, host, view, adapt);
+  return view;
+}

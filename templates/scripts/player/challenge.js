@@ -1,0 +1,137 @@
+/** A challenge's round: show the step before, take a prediction, then play the true step. */
+
+import { find } from "explainer/lib/dom";
+import { t } from "explainer/lib/strings";
+import { entries, nameOf, save, watch } from "explainer/model/answers";
+import { embeddedTrace } from "explainer/model/packing";
+import { attach } from "explainer/player/attach";
+import { Playback } from "explainer/player/playback";
+import { createView } from "explainer/views/scatter";
+
+/** @import { Prediction } from "explainer/views/challenge/prediction" */
+
+const REVEAL_MS = 1200;
+
+/** @param {HTMLElement} root */
+export async function mountChallenge(root) {
+  const { kind, key = "", trace: traceKey = "" } = root.dataset;
+  const { predict } = await import(`explainer/views/challenge/${kind}`);
+  const name = nameOf(key);
+  const trace = embeddedTrace(traceKey);
+  const status = find(root, ".question-verdict", HTMLElement);
+  const [check, another, replay] = ["check", "another", "replay"].map((job) =>
+    find(root, `[data-${job}]`, HTMLButtonElement),
+  );
+  const stage = find(root, ".challenge-stage", HTMLElement);
+  const scatter = createView(stage, { inspect: false, label: t("challenge.plot") });
+  const playback = new Playback(root, { trace });
+  const blanks = [root, ...[...root.querySelectorAll("template")].map((template) => template.content)].map((holder) =>
+    find(holder, ".challenge-case", HTMLElement).cloneNode(true),
+  );
+
+  let current = 0;
+  let step = 0;
+  let touched = false;
+  /** @type {Prediction} */
+  let prediction;
+  const committed = () => "result" in root.dataset;
+
+  /** @param {number} index */
+  function ask(index) {
+    const sheet = /** @type {HTMLElement} */ (blanks[index].cloneNode(true));
+    find(root, ".challenge-case", HTMLElement).replaceWith(sheet);
+    const question = JSON.parse(sheet.dataset.case ?? "");
+    [current, step] = [index, question.step];
+    prediction = predict(sheet, question, scatter, trace);
+    showVerdict(undefined, "");
+    // Regions would give the answer away.
+    playback.load(trace, { step: step - 1, layers: [] });
+  }
+
+  /**
+   * @param {string | null | undefined} result
+   * @param {string} message
+   */
+  function showVerdict(result, message) {
+    if (result) root.dataset.result = result;
+    else delete root.dataset.result;
+    status.textContent = message;
+    find(root, "fieldset", HTMLFieldSetElement).disabled = check.hidden = !!result;
+    replay.hidden = !result;
+    another.classList.toggle("primary", !!result);
+  }
+
+  function playStep(tween = true) {
+    playback.load(trace, { step: step - 1, layers: prediction.layers });
+    playback.goTo(step, { tween, duration: REVEAL_MS });
+  }
+
+  function commit(tween = true) {
+    const { result, message = "" } = prediction.judge();
+    showVerdict(result, result ? t(result === "right" ? "quiz.right" : "challenge.wrong") : message);
+    if (result) playStep(tween);
+    return result;
+  }
+
+  function checkAndSave() {
+    touched = true;
+    const result = commit();
+    if (!result) return;
+    another.focus({ preventScroll: true });
+    // On a phone the plot may be off screen by now, and the step is what the reader came to see.
+    stage.scrollIntoView({ block: "nearest" });
+    // More practice never takes a right answer away.
+    if (result === "right" || entries.get(name)?.result !== "right") {
+      shown = `${current}:${prediction.answer()}`;
+      save(name, result, shown);
+    }
+  }
+
+  ask(0);
+  scatter.overlays.add((pen) => prediction.paint(pen, committed()));
+  attach(playback, stage, scatter);
+
+  check.addEventListener("click", checkAndSave);
+  replay.addEventListener("click", () => playStep());
+  another.addEventListener("click", () => {
+    touched = true;
+    ask((current + 1) % blanks.length);
+    find(root, ".challenge-question", HTMLElement).focus();
+  });
+  root.addEventListener("input", () => {
+    touched = true;
+    status.textContent = "";
+    scatter.redraw();
+  });
+  root.addEventListener("keydown", (event) => {
+    if (committed()) return;
+    if (event.key === "Enter" && (event.target instanceof HTMLInputElement || event.target === scatter.element)) {
+      event.preventDefault();
+      checkAndSave();
+    } else if (event.target === scatter.element) prediction.press?.(event);
+  });
+  scatter.element.addEventListener("click", (event) => committed() || prediction.tap(scatter.pixelOf(event)));
+  scatter.element.addEventListener("pointermove", (event) => {
+    // A finger that moves is scrolling.
+    if (event.buttons === 1 && event.pointerType !== "touch" && !committed()) prediction.drag?.(scatter.pixelOf(event));
+  });
+
+  let shown = "";
+  let hadEntry = false;
+  watch(() => {
+    const entry = entries.get(name);
+    if (!entry && hadEntry) {
+      touched = false;
+      ask(0);
+    }
+    const isNews = entry && !touched && !(hadEntry && entry.answer === shown);
+    [hadEntry, shown] = [!!entry, entry?.answer ?? ""];
+    if (!isNews) return;
+    const [index, answer] = entry.answer.split(":");
+    if (answer && blanks[Number(index)]) {
+      ask(Number(index));
+      prediction.fill(answer);
+      commit(false);
+    } else status.textContent = t("challenge.earlier");
+  });
+}

@@ -1,0 +1,73 @@
+// The bar of Restart, Back, Play, Step, History and speed, and the keys that do the same.
+import { find } from "explainer/lib/dom";
+import { t } from "explainer/lib/strings";
+import { stepName } from "explainer/model/captions";
+
+/** @import { Playback } from "explainer/player/playback" */
+
+/** @type {Record<string, string>} */
+const KEYS = { ArrowLeft: "back", ArrowRight: "step", Home: "restart", End: "end", " ": "play" };
+
+/**
+ * @param {HTMLElement} root
+ * @param {Playback} playback
+ */
+export function mountControls(root, playback) {
+  const bar = find(root, ".controls", HTMLElement);
+  const history = find(bar, "input[type=range]", HTMLInputElement);
+  const speed = find(bar, "select", HTMLSelectElement);
+  const playLabel = find(bar, "[data-action=play] span", HTMLElement);
+
+  /**
+   * @param {number} step
+   * @param {{tween?: boolean}} [options]
+   */
+  function show(step, options) {
+    playback.pause();
+    playback.goTo(step, options);
+  }
+
+  /** @type {Record<string, () => void>} */
+  const actions = {
+    restart: () => show(0, { tween: false }),
+    back: () => show(playback.state.step - 1),
+    step: () => show(playback.state.step + 1),
+    end: () => show(Infinity),
+    play: () => (playback.state.playing ? playback.pause() : playback.play()),
+  };
+
+  for (const [name, action] of Object.entries(actions)) {
+    bar.querySelector(`[data-action=${name}]`)?.addEventListener("click", action);
+  }
+  history.addEventListener("input", () => show(history.valueAsNumber, { tween: false }));
+  speed.addEventListener("change", () => playback.set({ speed: Number(speed.value) }));
+
+  // A click anywhere in the figure then brings the keys to it.
+  if (!root.hasAttribute("tabindex")) root.tabIndex = -1;
+  root.addEventListener("keydown", (event) => {
+    const { key, target } = event;
+    if (!KEYS[key] || event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (target !== history && target instanceof Element && usesKey(target, key)) return;
+    event.preventDefault();
+    actions[KEYS[key]]();
+  });
+
+  playback.watch(["step", "count", "playing", "trace"], ({ step, count, playing, trace }) => {
+    history.max = String(count - 1);
+    history.value = String(step);
+    history.setAttribute("aria-valuetext", trace ? stepName(trace, Math.min(step, trace.last)) : history.value);
+    playLabel.textContent = t(playing ? "player.pause" : "player.play");
+    bar.classList.toggle("playing", playing);
+    bar.classList.toggle("at-start", step === 0);
+    bar.classList.toggle("at-end", step === count - 1);
+  });
+}
+
+/**
+ * @param {Element} target
+ * @param {string} key
+ */
+function usesKey(target, key) {
+  if (target.matches("button, summary, [type=checkbox]")) return key === " ";
+  return target.matches("input, select, textarea, [role=slider], .scroll-x");
+}

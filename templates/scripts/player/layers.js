@@ -1,0 +1,21 @@
+// The switches for what the plot shows.
+
+/** @import { Playback } from "explainer/player/playback" */
+
+/**
+ * @param {HTMLElement} root
+ * @param {Playback} playback
+ */
+export function mountLayers(root, playback) {
+  for (const box of root.querySelectorAll("input[data-layer]")) {
+    if (!(box instanceof HTMLInputElement)) continue;
+    const layer = box.dataset.layer ?? "";
+    box.addEventListener("change", () => {
+      const others = playback.state.layers.filter((name) => name !== layer);
+      playback.set({ layers: box.checked ? [...others, layer] : others });
+    });
+    playback.watch(["layers"], ({ layers }) => {
+      box.checked = layers.includes(layer);
+    });
+  }
+}

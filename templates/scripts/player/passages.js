@@ -1,0 +1,52 @@
+// Which passage of a story the reader is at, and the buttons that turn to the next or the last.
+import { reducedMotion } from "explainer/player/playback";
+
+// A passage takes over this share of a screen before it reaches its resting place.
+const LEAD = 0.14;
+
+/**
+ * @param {HTMLElement} root
+ * @param {(index: number) => void} onChange
+ */
+export function followPassages(root, onChange) {
+  const passages = [...root.querySelectorAll(".passage")];
+  const dots = [...root.querySelectorAll(".story-dots i")];
+  const buttons = [...root.querySelectorAll("button[data-turn]")];
+  const turnOf = (/** @type {Element} */ button) => Number(button.getAttribute("data-turn"));
+  let current = -1;
+  /** @type {number | null} the passage that a button is still scrolling to */
+  let aim = null;
+
+  function follow() {
+    // The style sheet says where a passage rests: beside the figure, or under it on a phone.
+    const line = Number.parseFloat(getComputedStyle(passages[0]).scrollMarginTop) + LEAD * innerHeight;
+    const reached = passages.findLastIndex((passage) => passage.getBoundingClientRect().top <= line);
+    const index = Math.max(0, reached);
+    if (index === aim) aim = null;
+    if (index === current) return;
+    current = index;
+    for (const list of [passages, dots]) {
+      for (const [i, item] of list.entries()) item.classList.toggle("current", i === index);
+    }
+    for (const button of buttons) button.setAttribute("aria-disabled", String(!passages[index + turnOf(button)]));
+    onChange(index);
+  }
+
+  for (const button of buttons) {
+    button.addEventListener("click", () => {
+      const target = (aim ?? current) + turnOf(button);
+      if (!passages[target]) return;
+      aim = target;
+      passages[target].scrollIntoView({ behavior: reducedMotion.matches ? "instant" : "smooth" });
+    });
+  }
+  for (const type of ["wheel", "touchmove"]) {
+    root.addEventListener(type, () => (aim = null), { passive: true });
+  }
+  new IntersectionObserver((entries) => {
+    const listen = entries[entries.length - 1].isIntersecting ? addEventListener : removeEventListener;
+    for (const type of ["scroll", "resize"]) listen(type, follow);
+    follow();
+  }).observe(root);
+  follow();
+}

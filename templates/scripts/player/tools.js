@@ -1,0 +1,44 @@
+// The quiet row under the caption: a link to the step, full screen, and downloads.
+import { download, find } from "explainer/lib/dom";
+import { t } from "explainer/lib/strings";
+import { loadPoints } from "explainer/model/packing";
+
+/** @import { Playback } from "explainer/player/playback" */
+
+const CONFIRMATION_MS = 2000;
+
+/**
+ * @param {HTMLElement} root
+ * @param {Playback} playback
+ */
+export function mountTools(root, playback) {
+  const link = find(root, "[data-tool=link]", HTMLAnchorElement);
+  link.addEventListener("click", () => {
+    // Where the clipboard is refused, the click has still put the link in the address bar.
+    navigator.clipboard?.writeText(link.href).then(confirmCopy, () => {});
+  });
+
+  function confirmCopy() {
+    link.textContent = t("player.link_copied");
+    setTimeout(() => link.replaceChildren(t("player.link")), CONFIRMATION_MS);
+  }
+
+  const screen = find(root, "[data-tool=screen]", HTMLButtonElement);
+  screen.hidden = !document.fullscreenEnabled;
+  screen.addEventListener("click", () =>
+    document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen(),
+  );
+  root.addEventListener("fullscreenchange", () => {
+    screen.textContent = t(document.fullscreenElement ? "player.leave_full_screen" : "player.full_screen");
+  });
+
+  for (const format of ["json", "csv"]) {
+    find(root, `[data-tool=${format}]`, HTMLElement).addEventListener("click", async () => {
+      const { trace } = playback.state;
+      const [{ traceJson, rowsCsv }, photo] = await Promise.all([import("explainer/model/exports"), loadPoints(trace)]);
+      const name = `${root.dataset.player}${trace.sample ? "-sample" : ""}.${format}`;
+      if (format === "csv") download(name, rowsCsv(trace), "text/csv");
+      else download(name, traceJson(trace, photo), "application/json");
+    });
+  }
+}

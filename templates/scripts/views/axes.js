@@ -1,0 +1,75 @@
+// The grid, ticks and axis titles. The geometry is in the clustered space; only these use the data's units.
+import { colour } from "explainer/lib/palette";
+import { formatNumber, t } from "explainer/lib/strings";
+import { stroke, tracePath } from "explainer/views/markers";
+
+/** @import { Trace } from "explainer/model/trace" */
+/** @import { Frame } from "explainer/views/scene" */
+
+/**
+ * Round values along one axis (0 across, 1 up), each with its pixel.
+ * @param {Trace} trace
+ * @param {Frame} frame
+ * @param {number} axis
+ */
+export function ticksOf(trace, { plane, area, fromPixel }, axis) {
+  const column = plane.columns?.[axis];
+  if (plane.columns && column === undefined) return [];
+  const ends = axis ? [area[3], area[1]] : [area[0], area[2]];
+  const [low, high] = ends.map((pixel) => {
+    const value = fromPixel([pixel, pixel])[axis];
+    return column === undefined ? value : trace.toDataUnits(value, column);
+  });
+  const digits = Math.max(formatNumber(low).length, formatNumber(high).length);
+  const rough = ((high - low) * (axis ? 44 : 20 + 7 * Math.max(5, digits))) / Math.abs(ends[1] - ends[0]);
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const gap = power * ([1, 2, 5].find((multiple) => multiple * power >= rough) ?? 10);
+  const first = Math.ceil(low / gap);
+  return Array.from({ length: Math.min(40, Math.floor(high / gap) - first + 1) }, (_, i) => {
+    const value = (first + i) * gap;
+    return { text: tickText(value, gap), at: ends[0] + ((value - low) / (high - low)) * (ends[1] - ends[0]) };
+  });
+}
+
+/**
+ * @param {number} value
+ * @param {number} gap
+ */
+function tickText(value, gap) {
+  // Four significant digits cannot tell 1000.2 from 1000.4.
+  if (gap >= 1 || Math.abs(value) < gap * 999) return formatNumber(value);
+  const decimals = Math.min(20, -Math.floor(Math.log10(gap)));
+  return value.toFixed(decimals).replace(".", t("number.decimal")).replace("-", "−");
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Trace} trace
+ * @param {Frame} frame
+ * @param {number} em the height of the text
+ */
+export function drawAxes(pen, trace, frame, em) {
+  const [left, top, right, bottom] = frame.area;
+  const [across, up] = frame.plane.columns?.map((column) => trace.columns[column]) ?? [
+    t("player.component", { number: 1 }),
+    t("player.component", { number: 2 }),
+  ];
+  pen.fillStyle = colour("muted");
+  pen.beginPath();
+  pen.textAlign = "center";
+  for (const { text, at } of ticksOf(trace, frame, 0)) {
+    tracePath(pen, [top, bottom].map((y) => [Math.round(at) + 0.5, y]));
+    if (at + pen.measureText(text).width / 2 <= right) pen.fillText(text, at, bottom + em * 0.9);
+  }
+  pen.textAlign = "right";
+  for (const { text, at } of ticksOf(trace, frame, 1)) {
+    tracePath(pen, [left, right].map((x) => [x, Math.round(at) + 0.5]));
+    pen.fillText(text, left - em / 2, at);
+  }
+  pen.fillText(`${across} →`, right, bottom + em * 2.1, right);
+  pen.textAlign = "left";
+  if (up) pen.fillText(`↑ ${up}`, 0, top - em, right);
+  pen.globalAlpha = 0.5;
+  stroke(pen, colour("line"), 1);
+  pen.globalAlpha = 1;
+}

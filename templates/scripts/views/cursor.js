@@ -1,0 +1,94 @@
+// A keyboard cursor over the points and centroids of a scatter plot.
+import { colour } from "explainer/lib/palette";
+import { drawRing } from "explainer/views/markers";
+
+/** @import { Item, Scatter } from "explainer/views/scatter" */
+
+/** @type {Record<string, number[]>} */
+export const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/**
+ * Enter starts it. Arrows go to the nearest item that way, Page Up and Page Down go in order (which reaches
+ * points that hide each other), C goes to the next centroid, Enter or space chooses, and Escape leaves.
+ * @param {Scatter} scatter
+ * @param {object} options
+ * @param {Item["kind"][]} [options.kinds]
+ * @param {boolean} [options.immediate] any of its keys starts it, for a plot where arrows mean nothing else
+ * @param {() => boolean} [options.enabled]
+ * @param {(item: Item | null) => void} [options.onMove]
+ * @param {(item: Item) => void} [options.onChoose]
+ */
+export function createCursor(scatter, { kinds = ["point", "centroid"], immediate, enabled, onMove, onChoose }) {
+  const cursor = {
+    /** @type {Item | null} */
+    item: null,
+    /** @param {Item | null} item */
+    moveTo(item) {
+      cursor.item = item;
+      onMove?.(item);
+      scatter.redraw();
+    },
+  };
+
+  /** @param {Item["kind"]} kind */
+  const countOf = (kind) => (kinds.includes(kind) && scatter.scene?.[kind === "point" ? "x" : "centroids"].length) || 0;
+
+  /** @type {(item: Item | null, by: number) => Item | null} */
+  const inOrder = (item, by) => {
+    const points = countOf("point");
+    const all = points + countOf("centroid");
+    const place = item ? (item.index + (item.kind === "point" ? 0 : points) + by + all) % all : 0;
+    if (!all) return null;
+    return place < points ? { kind: "point", index: place } : { kind: "centroid", index: place - points };
+  };
+
+  /** @type {(item: Item, direction: number[]) => Item} */
+  const towards = (item, [across, down]) => {
+    const [fromX, fromY] = scatter.locate(item);
+    const found = scatter.least(kinds, (x, y) => {
+      const ahead = (x - fromX) * across + (y - fromY) * down;
+      return ahead > 0 ? ahead + 2 * Math.abs((x - fromX) * down + (y - fromY) * across) : Infinity;
+    });
+    return found ?? item;
+  };
+
+  /**
+   * @param {string} key
+   * @returns {Item | null | undefined} undefined for a key that is not the cursor's
+   */
+  function destination(key) {
+    const { item } = cursor;
+    if (key.toLowerCase() === "c" && countOf("centroid")) {
+      return { kind: "centroid", index: item?.kind === "centroid" ? (item.index + 1) % countOf("centroid") : 0 };
+    }
+    const by = { PageDown: 1, PageUp: -1 }[key];
+    if (!item) {
+      const starts = key === "Enter" || (immediate && (by || key in DIRECTIONS || key === " "));
+      return starts ? inOrder(null, 0) : undefined;
+    }
+    if (key in DIRECTIONS) return towards(item, DIRECTIONS[key]);
+    if (by) return inOrder(item, by);
+    return key === "Escape" ? null : undefined;
+  }
+
+  scatter.element.addEventListener("keydown", (event) => {
+    const { key, target } = event;
+    const taken = event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey;
+    if (taken || target !== scatter.element || enabled?.() === false) return;
+    if (cursor.item && onChoose && (key === "Enter" || key === " ")) {
+      onChoose(cursor.item);
+    } else {
+      const item = destination(key);
+      if (item === undefined) return;
+      cursor.moveTo(item);
+    }
+    event.preventDefault();
+  });
+
+  scatter.overlays.add((pen, { scene }) => {
+    if (!cursor.item || !scene || enabled?.() === false) return;
+    const radius = cursor.item.kind === "point" ? scene.radius : scene.centroidRadius;
+    drawRing(pen, scatter.locate(cursor.item), radius * 1.4 + 5, colour("accent"));
+  });
+  return cursor;
+}

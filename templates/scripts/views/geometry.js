@@ -1,0 +1,90 @@
+// What is painted around the points: regions, lines to the centroids, trails, and the centroids themselves.
+import { clusterColour, colour } from "explainer/lib/palette";
+import { between, regions } from "explainer/model/regions";
+import { drawCentroid, drawLabel, markerPath, stroke, tracePath } from "explainer/views/markers";
+
+/** @import { Pen } from "explainer/views/markers" */
+/** @import { Scene } from "explainer/views/scene" */
+
+const MOST_LINES = 1500;
+const MOST_NUMBERED = 16;
+
+/**
+ * @param {Pen} pen
+ * @param {Scene} scene
+ */
+export function drawRegions(pen, { centroids, area, hue }) {
+  regions(centroids, area).forEach((polygon, cluster) => {
+    pen.beginPath();
+    tracePath(pen, polygon);
+    pen.closePath();
+    pen.globalAlpha = 0.08;
+    pen.fillStyle = clusterColour(hue(cluster));
+    pen.fill();
+    pen.globalAlpha = 0.22;
+    stroke(pen, colour("muted"), 1);
+  });
+  pen.globalAlpha = 1;
+}
+
+/**
+ * In an assign, a point's line swings from its old centroid to its new one.
+ * @param {Pen} pen
+ * @param {Scene} scene
+ * @param {number} [only] a cluster
+ */
+export function drawLines(pen, { x, y, labels, before, centroids, progress, hue }, only) {
+  const owners = progress < 0.5 ? (before ?? labels) : (labels ?? before);
+  if (!owners) return;
+  const stride = Math.ceil(x.length / MOST_LINES);
+  pen.globalAlpha = x.length > 50 ? 0.28 : 0.6;
+  for (let row = 0; row < x.length; row += stride) {
+    if (only !== undefined && owners[row] !== only) continue;
+    const point = [x[row], y[row]];
+    const [from, to] = [before, labels].map((list) => (list ? centroids[list[row]] : point));
+    pen.beginPath();
+    tracePath(pen, [point, between(from, to, progress)]);
+    stroke(pen, clusterColour(hue(owners[row])), 1);
+  }
+  pen.globalAlpha = 1;
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Scene} scene
+ */
+export function drawTrails(pen, { state, centroids, centroidsAt, centroidRadius, progress, hue }) {
+  const reached = progress < 1 ? Math.min(state.from, state.step) : state.step;
+  const visits = Array.from({ length: (reached >> 1) + 1 }, (_, round) => centroidsAt(2 * round));
+  centroids.forEach((centroid, cluster) => {
+    const path = [...visits.map((places) => places[cluster]), centroid];
+    pen.beginPath();
+    tracePath(pen, path);
+    pen.globalAlpha = 0.7;
+    stroke(pen, colour("paper"), 3.5);
+    stroke(pen, colour("ink"), 1.25);
+    pen.globalAlpha = 1;
+    pen.fillStyle = colour("paper");
+    path.slice(0, -1).forEach((place, round) => {
+      // Late moves are tiny, and their marks would pile up into a blot.
+      if (round && Math.hypot(place[0] - path[round + 1][0], place[1] - path[round + 1][1]) < 6) return;
+      markerPath(pen, place, hue(cluster), centroidRadius * (round ? 0.3 : 0.5));
+      pen.fill();
+      stroke(pen, colour("ink"), 1);
+    });
+  });
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Scene} scene
+ * @param {boolean} numbered
+ */
+export function drawCentroids(pen, { centroids, centroidRadius: radius, hue }, numbered) {
+  centroids.forEach(([x, y], cluster) => {
+    drawCentroid(pen, [x, y], hue(cluster), radius);
+    if (numbered && centroids.length <= MOST_NUMBERED) {
+      drawLabel(pen, [x + radius * 1.3, y - radius * 1.4], String(cluster + 1));
+    }
+  });
+}

@@ -1,0 +1,27 @@
+// The key to the true groups, in a corner of the plot while they are shown.
+import { element } from "explainer/lib/dom";
+import { marker } from "explainer/lib/palette";
+import { t } from "explainer/lib/strings";
+import { groupHues } from "explainer/model/groups";
+
+/** @import { Scene } from "explainer/views/scene" */
+
+const MOST_LISTED = 8;
+
+/**
+ * @param {HTMLElement} plot
+ * @returns {(scene: Scene) => void}
+ */
+export function createLegend(plot) {
+  const legend = plot.appendChild(element("p", { class: "plot-legend", hidden: true }));
+  let shown = "";
+  return ({ trace, state, hue }) => {
+    const names = (state.layers.includes("groups") && trace.groups?.names) || [];
+    const hues = names.length ? groupHues(trace).map(hue) : [];
+    if (shown === hues.join()) return;
+    shown = hues.join();
+    legend.hidden = !names.length;
+    const entries = names.slice(0, MOST_LISTED).map((name, i) => element("span", {}, marker(hues[i]), " ", name));
+    legend.replaceChildren(t("player.legend"), ...entries, names.length > MOST_LISTED ? "…" : "");
+  };
+}

@@ -1,0 +1,80 @@
+// Small things to paint, in CSS pixels.
+import { clusterColour, clusterShape, colour } from "explainer/lib/palette";
+
+/** @typedef {CanvasRenderingContext2D} Pen */
+
+/**
+ * @param {Pen} pen
+ * @param {number[][]} corners
+ */
+export function tracePath(pen, corners) {
+  corners.forEach(([x, y], i) => {
+    if (i) pen.lineTo(x, y);
+    else pen.moveTo(x, y);
+  });
+}
+
+/**
+ * Begin a path in the shape of a marker.
+ * @param {Pen} pen
+ * @param {number[]} at
+ * @param {number} hue a place in the palette
+ * @param {number} radius
+ */
+export function markerPath(pen, [x, y], hue, radius) {
+  const corners = clusterShape(hue).map(([u, v]) => [x + u * radius, y - v * radius]);
+  pen.beginPath();
+  tracePath(pen, corners);
+  pen.closePath();
+}
+
+/**
+ * @param {Pen} pen
+ * @param {string} ink
+ * @param {number} width
+ */
+export function stroke(pen, ink, width) {
+  pen.strokeStyle = ink;
+  pen.lineWidth = width;
+  pen.stroke();
+}
+
+/**
+ * @param {Pen} pen
+ * @param {number[]} at
+ * @param {number} hue
+ */
+export function drawCentroid(pen, at, hue, radius = 8) {
+  markerPath(pen, at, hue, radius);
+  stroke(pen, colour("paper"), radius * 0.8);
+  pen.fillStyle = clusterColour(hue);
+  pen.fill();
+  stroke(pen, colour("ink"), radius / 4.5);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {number[]} at
+ * @param {number} radius
+ */
+export function drawRing(pen, [x, y], radius, ink = colour("ink"), width = 2) {
+  pen.beginPath();
+  pen.arc(x, y, radius, 0, 2 * Math.PI);
+  stroke(pen, ink, width);
+}
+
+/**
+ * Text with a halo, so that it can be read over the points.
+ * @param {Pen} pen
+ * @param {number[]} at
+ * @param {string} text
+ * @param {CanvasTextAlign} [align]
+ */
+export function drawLabel(pen, [x, y], text, ink = colour("ink"), align = "left") {
+  pen.textAlign = align;
+  pen.strokeStyle = colour("paper");
+  pen.lineWidth = 3;
+  pen.strokeText(text, x, y);
+  pen.fillStyle = ink;
+  pen.fillText(text, x, y);
+}

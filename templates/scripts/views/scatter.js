@@ -1,0 +1,194 @@
+// The scatter plot: state in, pixels out.
+import { element } from "explainer/lib/dom";
+import { colour, onThemeChange } from "explainer/lib/palette";
+import { t } from "explainer/lib/strings";
+import { planeOf } from "explainer/model/plane";
+import { drawAxes, ticksOf } from "explainer/views/axes";
+import { drawCentroids, drawLines, drawRegions, drawTrails } from "explainer/views/geometry";
+import { createLegend } from "explainer/views/legend";
+import { stroke } from "explainer/views/markers";
+import { drawPoints } from "explainer/views/points";
+import { fit, sceneOf } from "explainer/views/scene";
+
+/** @import { Trace } from "explainer/model/trace" */
+/** @import { Pen } from "explainer/views/markers" */
+/** @import { Frame, Scene } from "explainer/views/scene" */
+/** @import { State } from "explainer/views/view" */
+
+/**
+ * @typedef {{kind: "point" | "centroid", index: number}} Item
+ * @typedef {object} Options
+ * @property {boolean} [inspect] show a point's or a centroid's arithmetic on demand
+ * @property {boolean} [ticks]
+ * @property {string} [label]
+ * @property {Trace} [trace]
+ * @property {(patch: Partial<State>) => void} [set] lets the reader choose the axes of a run with many columns
+ */
+
+/** @type {(host: HTMLElement, options?: Options) => Scatter} */
+export const createView = (host, options = {}) => new Scatter(host, options);
+
+export class Scatter {
+  /** @type {Set<(pen: Pen, scatter: Scatter) => void>} painted last, in CSS pixels */
+  overlays = new Set();
+  /** @type {State | undefined} */
+  state;
+  /** @type {Scene | undefined} what was last painted */
+  scene;
+  /** @type {Frame | undefined} */
+  #frame;
+  #framing = "";
+  #canvas = element("canvas", { "aria-hidden": "true" });
+  #pen = /** @type {Pen} */ (this.#canvas.getContext("2d"));
+  #size = { width: 0, height: 0, em: 12, family: "" };
+  #ticks;
+  #legend;
+
+  /**
+   * @param {HTMLElement} host
+   * @param {Options} options
+   */
+  constructor(host, { inspect = true, ticks = true, label = t("player.plot"), trace, set }) {
+    this.inspect = inspect;
+    this.#ticks = ticks;
+    this.element = element("div", { class: "plot", tabindex: 0, role: "application", "aria-label": label }, this.#canvas);
+    this.#legend = createLegend(this.element);
+    host.append(this.element);
+    this.#measure();
+    new ResizeObserver(() => this.#measure() && this.redraw()).observe(this.element);
+    onThemeChange(() => this.redraw());
+    if (!inspect) return;
+    import("explainer/views/inspector").then(({ addInspector }) => addInspector(this));
+    if (set && trace?.plane) {
+      // In backticks, so that only a page that was offered the module carries it.
+      import(`explainer/views/axis-chooser`).then(({ addAxisChooser }) => addAxisChooser(this, trace, set));
+    }
+  }
+
+  /** Left, top, right and bottom of the part that the data is drawn in. */
+  get area() {
+    return this.#frame?.area ?? [0, 0, 0, 0];
+  }
+
+  /** @param {number[]} place in the plane */
+  toPixel(place) {
+    return this.#frame?.toPixel(place) ?? place;
+  }
+
+  /** @param {number[]} pixel */
+  fromPixel(pixel) {
+    return this.#frame?.fromPixel(pixel) ?? pixel;
+  }
+
+  /** @param {{clientX: number, clientY: number}} event */
+  pixelOf({ clientX, clientY }) {
+    const { left, top } = this.element.getBoundingClientRect();
+    return [clientX - left, clientY - top];
+  }
+
+  /** @param {Item} item */
+  locate({ kind, index }) {
+    const { x = [], y = [], centroids = [] } = this.scene ?? {};
+    return (kind === "centroid" && centroids[index]) || (kind === "point" ? [x[index], y[index]] : [NaN, NaN]);
+  }
+
+  /**
+   * The item nearest a pixel. A centroid that covers the pixel wins over the points beneath it.
+   * @param {number[]} pixel
+   * @param {{kinds?: string[], reach?: number}} [options]
+   */
+  hit([across, down], { kinds = ["point", "centroid"], reach = 16 } = {}) {
+    const cover = this.scene?.centroidRadius ?? 0;
+    return this.least(kinds, (x, y, kind) => {
+      const distance = Math.sqrt((x - across) ** 2 + (y - down) ** 2);
+      return distance > reach ? Infinity : distance - (kind === "centroid" ? cover : 0);
+    });
+  }
+
+  /**
+   * The item of least finite cost.
+   * @param {string[]} kinds
+   * @param {(x: number, y: number, kind: string) => number} costOf
+   * @returns {Item | null}
+   */
+  least(kinds, costOf) {
+    const { x = [], y = [], centroids = [] } = this.scene ?? {};
+    /** @type {Item | null} */
+    let best = null;
+    let lowest = Infinity;
+    /** @type {(kind: Item["kind"], index: number, across: number, down: number) => void} */
+    const weigh = (kind, index, across, down) => {
+      const cost = costOf(across, down, kind);
+      if (cost < lowest) [best, lowest] = [{ kind, index }, cost];
+    };
+    if (kinds.includes("centroid")) for (const [i, [u, v]] of centroids.entries()) weigh("centroid", i, u, v);
+    if (kinds.includes("point")) for (let row = 0; row < x.length; row++) weigh("point", row, x[row], y[row]);
+    return best;
+  }
+
+  /** @param {State} state */
+  draw(state) {
+    this.state = state;
+    this.redraw();
+  }
+
+  redraw() {
+    const { state } = this;
+    const { width, height, em, family } = this.#size;
+    if (!state || width < 60 || height < 60) return;
+    const pen = this.#pen;
+    const pixels = { width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio) };
+    if (pen.canvas.width !== pixels.width || pen.canvas.height !== pixels.height) Object.assign(pen.canvas, pixels);
+    pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    pen.clearRect(0, 0, width, height);
+    Object.assign(pen, { font: `${em}px ${family}`, textBaseline: "middle", lineJoin: "round", lineCap: "round" });
+
+    const scene = sceneOf(state, this.#fit(state));
+    this.scene = scene;
+    const [left, top, right, bottom] = scene.area;
+    if (this.#ticks) drawAxes(pen, state.trace, scene, em);
+    pen.save();
+    pen.beginPath();
+    pen.rect(left, top, right - left, bottom - top);
+    pen.clip();
+    stroke(pen, colour("line"), 2);
+    // Flattened from more columns, a boundary drawn here would not be the true one.
+    if (state.layers.includes("regions") && state.trace.d <= 2) drawRegions(pen, scene);
+    if (state.layers.includes("lines")) drawLines(pen, scene);
+    drawPoints(pen, scene);
+    if (state.layers.includes("trails")) drawTrails(pen, scene);
+    pen.font = `600 ${pen.font}`;
+    drawCentroids(pen, scene, this.#ticks);
+    pen.restore();
+    this.#legend(scene);
+    for (const overlay of this.overlays) {
+      pen.save();
+      overlay(pen, this);
+      pen.restore();
+    }
+  }
+
+  /** @returns {boolean} whether the size has changed */
+  #measure() {
+    const { clientWidth: width, clientHeight: height } = this.element;
+    if (width === this.#size.width && height === this.#size.height) return false;
+    const { fontSize, fontFamily: family } = getComputedStyle(this.element);
+    this.#size = { width, height, em: Number.parseFloat(fontSize), family };
+    return true;
+  }
+
+  /** @param {State} state */
+  #fit({ trace, axes, bounds }) {
+    const { width, height, em } = this.#size;
+    const plane = planeOf(trace, axes);
+    const framing = [width, height, bounds].join();
+    if (this.#frame?.plane === plane && framing === this.#framing) return this.#frame;
+    const within = (/** @type {number} */ left) =>
+      fit(plane, bounds ?? plane.bounds, this.#ticks ? [left, em * 2, width, height - em * 3] : [0, 0, width, height]);
+    const widths = ticksOf(trace, within(em * 2), 1).map(({ text }) => this.#pen.measureText(text).width);
+    this.#framing = framing;
+    this.#frame = within(Math.round(Math.min(width / 3, Math.max(em, ...widths) + em * 0.75)));
+    this.element.style.setProperty("--inset", `${this.area[0]}px`);
+    return this.#frame;
+  }
+}

@@ -1,0 +1,68 @@
+// Where everything in a state lies on the plot, in CSS pixels. The painters read nothing else.
+import { planeOf } from "explainer/model/plane";
+import { between } from "explainer/model/regions";
+
+/** @import { Plane } from "explainer/model/plane" */
+/** @import { State } from "explainer/views/view" */
+
+/**
+ * @typedef {ReturnType<typeof fit>} Frame
+ * @typedef {ReturnType<typeof sceneOf>} Scene
+ */
+
+/**
+ * Fit `bounds` into `area` with one scale on both axes, or nearest would not look nearest.
+ * @param {Plane} plane
+ * @param {number[]} bounds left, bottom, right, top in the plane
+ * @param {number[]} area left, top, right, bottom in pixels
+ */
+export function fit(plane, [x0, y0, x1, y1], area) {
+  const [left, top, right, bottom] = area;
+  const padding = Math.min(56, 0.14 * Math.min(right - left, bottom - top));
+  const [width, height] = [right - left - padding, bottom - top - padding];
+  const tightest = Math.min(width / (x1 - x0), height / (y1 - y0));
+  const scale = Number.isFinite(tightest) ? tightest : height / 2;
+  const [midX, midY, centreX, centreY] = [(x0 + x1) / 2, (y0 + y1) / 2, (left + right) / 2, (top + bottom) / 2];
+  const spacing = Math.sqrt((width * height) / (plane.x.length || 1));
+  return {
+    plane,
+    area,
+    toPixel: (/** @type {number[]} */ [x, y]) => [centreX + (x - midX) * scale, centreY - (y - midY) * scale],
+    fromPixel: (/** @type {number[]} */ [x, y]) => [midX + (x - centreX) / scale, midY - (y - centreY) / scale],
+    x: plane.x.map((x) => centreX + (x - midX) * scale),
+    y: plane.y.map((y) => centreY - (y - midY) * scale),
+    radius: Math.max(0.8, Math.min(0.64 * Math.sqrt(spacing), 4 + height / 160)),
+  };
+}
+
+/**
+ * @param {State} state
+ * @param {Frame} frame
+ */
+export function sceneOf(state, frame) {
+  const { trace, step, from, progress, pick, bare, colours } = state;
+  const { project } = planeOf(trace, state.axes);
+  /** Where the centroids stand after a step. */
+  const centroidsAt = (/** @type {number} */ index) =>
+    trace.steps[index].centroids.map((centroid) => frame.toPixel(project(centroid)));
+  const leaving = centroidsAt(from);
+  const labels = bare ? null : trace.labelsAt(step);
+  const [left, top, right, bottom] = frame.area;
+  const roomEach = Math.sqrt(((right - left) * (bottom - top)) / (trace.k || 1));
+  return {
+    ...frame,
+    state,
+    trace,
+    progress,
+    centroidsAt,
+    centroids: centroidsAt(step)
+      .map((centroid, cluster) => between(leaving[cluster], centroid, progress))
+      .slice(0, bare ? 0 : (pick ?? undefined)),
+    centroidRadius: Math.max(3.5, Math.min(roomEach / 9, 4.5 + (bottom - top) / 110)),
+    labels,
+    before: progress < 1 && !bare ? trace.labelsAt(from) : labels,
+    /** The labels that this step replaced; null unless it is an assign after the first. */
+    replaced: labels && step % 2 ? trace.labelsAt(step - 1) : null,
+    hue: (/** @type {number} */ cluster) => colours?.[cluster] ?? cluster,
+  };
+}

@@ -1,0 +1,39 @@
+// The table of steps. A click on a row goes to that step.
+import { element, find } from "explainer/lib/dom";
+import { formatNumber } from "explainer/lib/strings";
+import { stepName } from "explainer/model/captions";
+
+/** @import { Trace } from "explainer/model/trace" */
+/** @import { State, View } from "explainer/views/view" */
+
+/**
+ * @param {Element} host
+ * @param {(step: number) => void} goTo
+ * @returns {View}
+ */
+export function createStepTable(host, goTo) {
+  const body = find(host, "tbody", HTMLTableSectionElement);
+  /** @type {State | undefined} */
+  let shown;
+
+  /** @type {(trace: Trace, index: number) => HTMLElement} */
+  const rowOf = (trace, index) => {
+    const { phase, switched, inertia } = trace.steps[index];
+    const name = element("th", { scope: "row" }, element("button", { type: "button" }, stepName(trace, index)));
+    const numbers = [phase === "assign" ? switched : NaN, inertia ?? NaN];
+    const row = element("tr", {}, name, ...numbers.map((number) => element("td", {}, formatNumber(number))));
+    row.addEventListener("click", () => goTo(index));
+    return row;
+  };
+
+  return {
+    draw(state) {
+      const { trace, step } = state;
+      if (trace === shown?.trace && step === shown.step) return;
+      if (trace !== shown?.trace) body.replaceChildren(...trace.steps.map((_, index) => rowOf(trace, index)));
+      body.querySelector("[aria-current]")?.removeAttribute("aria-current");
+      body.rows[step].setAttribute("aria-current", "step");
+      shown = state;
+    },
+  };
+}
