@@ -114,7 +114,8 @@ def _table(run: Run, rows: Ints, page: Page) -> dict[str, object]:
         "values": [pack_numbers(_rounded(column) if sampled else column) for column in dataset.values[rows].T],
         "sample": pack_numbers(np.diff(rows, prepend=0)) if sampled else None,
         "names": dataset.names and [dataset.names[row] for row in rows],
-        "groups": groups and {"column": groups.column, "names": groups.names, "codes": pack_numbers(groups.codes[rows])},
+        "groups": groups
+        and {"column": groups.column, "names": groups.names, "codes": pack_numbers(groups.codes[rows])},
     }
 
 

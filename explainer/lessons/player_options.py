@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Literal, get_args
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, Field
 
 from explainer.errors import Place
 from explainer.lessons.block import CommaList, Options
@@ -20,8 +20,8 @@ Panels = Annotated[CommaList[Panel], _NoneIsEmpty]
 class PlayerOptions(Options):
     view: str | None = None
     step: str = "0"
-    layers: Layers = ["regions", "trails"]  # noqa: RUF012 (pydantic copies defaults)
-    panels: Panels = list(get_args(Panel))
+    layers: Layers = Field(default=["regions", "trails"])
+    panels: Panels = Field(default=list(get_args(Panel)))
     axes: str | None = None
     autoplay: bool = False
     loop: bool = False

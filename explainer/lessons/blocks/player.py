@@ -74,7 +74,9 @@ def _axes(text: str | None, run: Run, place: Place) -> list[int] | None:
     if text is None:
         return None
     if len(columns) <= 2:
-        raise place.error(f"'axes' chooses among three or more columns, and '{run.name}' has {len(columns)}. Remove it.")
+        raise place.error(
+            f"'axes' chooses among three or more columns, and '{run.name}' has {len(columns)}. Remove it."
+        )
     if text == "components":
         return None
     numbers = {name.casefold(): number for number, name in enumerate(columns)}

@@ -27,7 +27,7 @@ export function attach(playback, host, view, adapt) {
   }
 
   function request() {
-    if (stale && onScreen) frame ||= requestAnimationFrame(draw);
+    if (stale && onScreen && !frame) frame = requestAnimationFrame(draw);
   }
 
   // The first drawing gives the view its size, so it cannot wait until the view is seen.

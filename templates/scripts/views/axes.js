@@ -58,12 +58,18 @@ export function drawAxes(pen, trace, frame, em) {
   pen.beginPath();
   pen.textAlign = "center";
   for (const { text, at } of ticksOf(trace, frame, 0)) {
-    tracePath(pen, [top, bottom].map((y) => [Math.round(at) + 0.5, y]));
+    tracePath(
+      pen,
+      [top, bottom].map((y) => [Math.round(at) + 0.5, y]),
+    );
     if (at + pen.measureText(text).width / 2 <= right) pen.fillText(text, at, bottom + em * 0.9);
   }
   pen.textAlign = "right";
   for (const { text, at } of ticksOf(trace, frame, 1)) {
-    tracePath(pen, [left, right].map((x) => [x, Math.round(at) + 0.5]));
+    tracePath(
+      pen,
+      [left, right].map((x) => [x, Math.round(at) + 0.5]),
+    );
     pen.fillText(text, left - em / 2, at);
   }
   pen.fillText(`${across} →`, right, bottom + em * 2.1, right);

@@ -74,7 +74,8 @@ export function addInspector(scatter) {
     card.classList.toggle("low", at[1] < plot.clientHeight / 2);
     if (item.kind === "point") drawDistances(pen, scene, item.index);
     else drawLines(pen, scene, item.index);
-    if (item !== cursor.item) drawRing(pen, at, (item.kind === "point" ? scene.radius : scene.centroidRadius) * 1.4 + 4);
+    if (item !== cursor.item)
+      drawRing(pen, at, (item.kind === "point" ? scene.radius : scene.centroidRadius) * 1.4 + 4);
   });
 }
 

@@ -19,7 +19,10 @@ const CHARTS = {
   inertia: {
     shapes(steps) {
       const line = across(steps.map(({ inertia }) => (0.94 * (inertia ?? 0)) / (steps[0].inertia || 1)));
-      return [svg("polygon", { points: `0,100 ${line.join(" ")} 100,100` }), svg("polyline", { points: line.join(" ") })];
+      return [
+        svg("polygon", { points: `0,100 ${line.join(" ")} 100,100` }),
+        svg("polyline", { points: line.join(" ") }),
+      ];
     },
     readout: ({ inertia }) => [formatNumber(inertia ?? NaN)],
   },
@@ -48,20 +51,20 @@ export function createPanels(host, goTo) {
     const jump = ({ offsetX }) => goTo(1 + Math.round((offsetX / box.clientWidth) * ((shown?.trace.last ?? 1) - 1)));
     box.addEventListener("click", jump);
     box.addEventListener("mousemove", (event) => event.buttons === 1 && jump(event));
-    return { box, readout: find(panel, ".readout", HTMLElement), ...CHARTS[panel.getAttribute("data-chart") ?? ""] };
+    return { box, output: find(panel, ".readout", HTMLElement), ...CHARTS[panel.getAttribute("data-chart") ?? ""] };
   });
 
   return {
     draw(state) {
       const { trace, step, from, progress } = state;
       const now = (from + (step - from) * progress - 1) / Math.max(1, trace.last - 1);
-      for (const { box, readout, shapes, readout: read } of charts) {
+      for (const { box, output, shapes, readout } of charts) {
         box.style.setProperty("--now", `${Math.max(0, now) * 100}%`);
         if (trace !== shown?.trace) {
           const drawn = trace.last ? shapes(trace.steps.slice(1)) : [];
           box.replaceChildren(svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none" }, ...drawn));
         }
-        if (trace !== shown?.trace || step !== shown.step) readout.replaceChildren(...read(trace.steps[step], trace.k));
+        if (trace !== shown?.trace || step !== shown.step) output.replaceChildren(...readout(trace.steps[step], trace.k));
       }
       for (const line of host.querySelectorAll("[data-line]")) {
         line.ariaCurrent = line.getAttribute("data-line") === lineOf(trace, step) ? "step" : null;
@@ -76,7 +79,8 @@ const lineOf = ({ steps, last, stop }, step) =>
   step && step === last && stop === "converged" ? "stop" : steps[step].phase;
 
 /** @param {number[]} heights from 0 to 1, one a step */
-const across = (heights) => heights.map((height, i) => `${(100 * i) / (heights.length - 1 || 1)},${100 - 100 * height}`);
+const across = (heights) =>
+  heights.map((height, i) => `${(100 * i) / (heights.length - 1 || 1)},${100 - 100 * height}`);
 
 /**
  * Each cluster's part of the whole, stacked.

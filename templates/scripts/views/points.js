@@ -19,7 +19,9 @@ const FAINT = 0.13;
 export function drawPoints(pen, scene) {
   const { state, trace, x, y, radius, replaced, labels, progress, hue } = scene;
   const picking = state.pick !== null && state.pick < trace.k ? pickChances(trace, state.pick) : null;
-  const weights = picking ? picking.chances.map((chance) => chance / picking.chances[picking.farthest]) : state.interest;
+  const weights = picking
+    ? picking.chances.map((chance) => chance / picking.chances[picking.farthest])
+    : state.interest;
   const { groups } = trace;
   const matches = groups && state.layers.includes("groups") && groupHues(trace).map(hue);
   /** @type {Shading} */

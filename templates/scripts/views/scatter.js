@@ -51,7 +51,11 @@ export class Scatter {
   constructor(host, { inspect = true, ticks = true, label = t("player.plot"), trace, set }) {
     this.inspect = inspect;
     this.#ticks = ticks;
-    this.element = element("div", { class: "plot", tabindex: 0, role: "application", "aria-label": label }, this.#canvas);
+    this.element = element(
+      "div",
+      { class: "plot", tabindex: 0, role: "application", "aria-label": label },
+      this.#canvas,
+    );
     this.#legend = createLegend(this.element);
     host.append(this.element);
     this.#measure();
