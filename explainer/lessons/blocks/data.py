@@ -1,0 +1,44 @@
+"""`data | NAME`: the first rows of a scenario's data, and a summary of each column."""
+
+from pydantic import Field
+
+from explainer.lessons.block import Block, Options
+from explainer.lessons.column_formats import column_formats
+from explainer.lessons.page import Page
+
+
+class DataOptions(Options):
+    rows: int = Field(default=5, ge=0, le=100)
+
+
+def render(block: Block, page: Page) -> str:
+    options = block.options(DataOptions)
+    run = page.run(block.argument, block.place)
+    dataset, values = run.dataset, run.dataset.values
+    formats = column_formats(values, page.strings)
+    rows = [
+        {
+            "name": dataset.names[index] if dataset.names else page.strings.number(index + 1),
+            "cells": [column.value(value) for column, value in zip(formats, row, strict=True)],
+            "group": dataset.groups and dataset.groups.names[dataset.groups.codes[index]],
+        }
+        for index, row in enumerate(values[: options.rows])
+    ]
+    measures = values.min(axis=0), values.mean(axis=0), values.std(axis=0), values.max(axis=0)
+    summaries = [
+        {"name": name, "cells": [column.value(low), column.mean(mean), column.mean(spread), column.value(high)]}
+        for name, column, low, mean, spread, high in zip(dataset.columns, formats, *measures, strict=True)
+    ]
+    page.use(styles=["tables"])
+    return page.render(
+        "blocks/data.html",
+        id=page.unique_id("table"),
+        columns=dataset.columns,
+        label=dataset.groups and dataset.groups.column,
+        rows=rows,
+        count=len(values),
+        summaries=summaries,
+        left_out=len(dataset.left_out),
+        scaled=run.scaling is not None,
+        caption=page.caption(block),
+    )

@@ -1,0 +1,1 @@
+"""The Python half of the player's larger views: each module has `prepare(run, page, place)`."""

@@ -1,0 +1,66 @@
+// A story's figure follows the passage that the reader has scrolled to.
+import { find, whenNear } from "explainer/lib/dom";
+import { t } from "explainer/lib/strings";
+import { stepName } from "explainer/model/captions";
+import { embeddedTrace } from "explainer/model/packing";
+import { mountView } from "explainer/player/attach";
+import { followPassages } from "explainer/player/passages";
+import { Playback, reducedMotion } from "explainer/player/playback";
+
+/** @import { State } from "explainer/views/view" */
+
+const JOURNEY_MS = 2400;
+const SLOWEST_STEP_MS = 700;
+const MOST_STOPS = 24;
+
+for (const root of document.querySelectorAll("[data-story]")) {
+  if (root instanceof HTMLElement) mount(root);
+}
+
+/** @param {HTMLElement} root */
+function mount(root) {
+  const { run, data, cues } = JSON.parse(root.dataset.setup ?? "");
+  const playback = new Playback(root, { ...cues[0], trace: embeddedTrace(run) });
+  const status = find(root, ".story-status", HTMLElement);
+  const travel = traveller(playback, (busy) => status.setAttribute("aria-busy", String(busy)));
+  playback.watch(["step", "bare"], (state) => {
+    status.textContent = summary(state);
+  });
+  followPassages(root, (index) => {
+    const { step, bare, layers } = cues[index];
+    playback.set({ bare, layers });
+    travel(step);
+  });
+  const stage = find(root, ".story-stage", HTMLElement);
+  whenNear(root, () => mountView(root.dataset.view ?? "", playback, stage, { data, ticks: false }));
+}
+
+/** @param {State} state */
+function summary({ trace, step, bare }) {
+  if (bare) return t(trace.photo ? "story.pixels" : "story.points", { count: trace.total });
+  const { inertia } = trace.steps[step];
+  const name = stepName(trace, step);
+  return inertia === null ? name : t("story.inertia", { step: name, inertia });
+}
+
+/**
+ * A function that plays quickly through the steps up to a later one, and goes straight back to an earlier one.
+ * @param {Playback} playback
+ * @param {(busy: boolean) => void} onBusy
+ */
+function traveller(playback, onBusy) {
+  let timer = 0;
+  return (/** @type {number} */ target) => {
+    clearTimeout(timer);
+    const ahead = target - playback.state.step;
+    const stops = ahead < 1 || reducedMotion.matches ? 1 : Math.min(ahead, MOST_STOPS);
+    const duration = Math.min(SLOWEST_STEP_MS, JOURNEY_MS / stops);
+    const move = (/** @type {number} */ left) => {
+      onBusy(left > 0);
+      playback.goTo(target - Math.round((ahead * left) / stops), { tween: true, duration });
+      if (left) timer = setTimeout(() => move(left - 1), duration);
+    };
+    if (ahead) move(stops - 1);
+    else onBusy(false);
+  };
+}

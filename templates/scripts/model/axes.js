@@ -1,0 +1,121 @@
+// The axes of the parallel view: one for each column, then the known label, the distance and the margin.
+import { formatNumber, t } from "explainer/lib/strings";
+import { squaredDistance } from "explainer/model/distance";
+
+/** @import { Trace } from "explainer/model/trace" */
+
+/**
+ * @typedef {object} Axis
+ * @property {string} id
+ * @property {string} name
+ * @property {Float64Array} values one a row
+ * @property {number} min
+ * @property {number} max
+ * @property {number} unit brushes end on multiples of this
+ * @property {(row: number) => string} text a row's value, to read
+ * @property {number} [column]
+ * @property {string[]} [categories] category i fills the axis from i to i + 1
+ */
+
+/**
+ * The nearest multiple of `unit`, free of the binary crumbs that would leave 5.1 outside a brush ending at 5.1.
+ * @param {number} value
+ * @param {number} unit
+ */
+export const snap = (value, unit, round = Math.round) => Number((round(value / unit + 1e-9) * unit).toPrecision(15));
+
+/**
+ * @param {string} id
+ * @param {string} name
+ * @param {Float64Array} values
+ * @param {ArrayLike<number>[]} others more values that the axis has to reach
+ * @returns {Axis}
+ */
+function numberAxis(id, name, values, others) {
+  let low = Infinity;
+  let high = -Infinity;
+  for (const list of [values, ...others]) {
+    for (let i = 0; i < list.length; i++) {
+      if (list[i] < low) low = list[i];
+      if (list[i] > high) high = list[i];
+    }
+  }
+  const range = Math.max(high - low, Math.abs(high) * 1e-11) || 1;
+  const unit = 10 ** Math.floor(Math.log10(range / 40));
+  const [min, max] = [snap(low, unit), snap(high, unit)];
+  const flat = min === max;
+  return {
+    id,
+    name,
+    values,
+    unit,
+    min: flat || min > low ? snap(min - unit, unit) : min,
+    max: flat || max < high ? snap(max + unit, unit) : max,
+    text: (row) => formatNumber(values[row]),
+  };
+}
+
+/**
+ * @param {Trace} trace
+ * @param {number} column
+ * @returns {Axis}
+ */
+export function columnAxis(trace, column) {
+  const cells = trace.cells.values;
+  const values = new Float64Array(trace.n).map((_, row) => cells[row * trace.d + column]);
+  const starts = trace.steps[0].centroids.map((centroid) => trace.toDataUnits(centroid[column], column));
+  return { ...numberAxis(`column-${column}`, trace.columns[column], values, [starts]), column };
+}
+
+/**
+ * Rows fan out a little around their group's place, so that its mix of colours shows.
+ * @param {import("explainer/model/trace").Groups} groups
+ * @returns {Axis}
+ */
+export function labelAxis({ column, names, codes }) {
+  const values = Float64Array.from(codes, (code, row) => code + 0.35 + 0.3 * ((row * 0.618034) % 1));
+  const text = (/** @type {number} */ row) => names[codes[row]];
+  return { id: "label", name: column, values, min: 0, max: names.length, unit: 1, text, categories: names };
+}
+
+/**
+ * Each row's distance to its own centroid, and how much further off the nearest other centroid is.
+ * Before the first assign, a row's own is the nearest. After an update, a margin below 0 foretells a switch.
+ * @param {Trace} trace
+ * @param {number} step
+ */
+function measure(trace, step) {
+  const { centroids } = trace.steps[step];
+  const labels = trace.labelsAt(Math.max(step, 1)) ?? [];
+  const distances = new Float64Array(trace.n);
+  const margins = new Float64Array(trace.n);
+  for (let row = 0; row < trace.n; row++) {
+    const point = trace.point(row);
+    let other = Infinity;
+    for (let cluster = 0; cluster < centroids.length; cluster++) {
+      const squared = squaredDistance(point, centroids[cluster]);
+      if (cluster === labels[row]) distances[row] = Math.sqrt(squared);
+      else if (squared < other) other = squared;
+    }
+    margins[row] = Math.sqrt(other) - distances[row];
+  }
+  return { distances, margins };
+}
+
+/**
+ * A function that gives a step's distance and margin axes. They span the early steps and the last, so they hold still.
+ * @param {Trace} trace
+ */
+export function measuredAxes(trace) {
+  const known = new Map([1, 2, trace.last].map((step) => [step, measure(trace, step)]));
+  const spanned = [...known.values()];
+  return (/** @type {number} */ step) => {
+    const { distances, margins } = known.get(Math.max(step, 1)) ?? measure(trace, step);
+    const distance = numberAxis("distance", t("parallel.distance"), distances, [
+      [0],
+      ...spanned.map((one) => one.distances),
+    ]);
+    if (trace.k === 1) return [distance];
+    return [distance, numberAxis("margin", t("parallel.margin"), margins, [[0], ...spanned.map((one) => one.margins)])];
+  };
+}

@@ -1,0 +1,93 @@
+// A photo redrawn in k colours, with its palette, a slider against the original, and the size saved.
+import { element } from "explainer/lib/dom";
+import { t } from "explainer/lib/strings";
+import { loadPhoto } from "explainer/model/photo";
+import { recolour } from "explainer/model/recolour";
+
+/** @import { Photo } from "explainer/model/photo" */
+/** @import { Context, State } from "explainer/views/view" */
+
+/**
+ * @param {HTMLElement} host
+ * @param {Context & {slider?: boolean}} context `data` holds the picture's bytes before and after
+ */
+export async function createView(host, { trace, data, slider = true }) {
+  const photo = await loadPhoto(trace.photo ?? "");
+  const { width, height } = photo;
+  const [original, redrawn] = ["original", "redrawn"].map((name) => element("canvas", { class: name, width, height }));
+  original.getContext("2d")?.putImageData(new ImageData(photo.rgba, width), 0, 0);
+  const name = t("image.name", { count: trace.k });
+  const canvases = element("div", { role: "img", "aria-label": name }, redrawn, original);
+  const picture = element("div", { class: "photo-picture" }, canvases, ...(slider ? divider(host, trace.k) : []));
+  const swatches = trace.steps[0].centroids.map(() => element("span", { role: "img" }));
+  const palette = element(
+    "div",
+    { class: "photo-palette", role: "group", "aria-label": t("image.palette") },
+    ...swatches,
+  );
+  const thinned = trace.n < trace.total ? ` ${t("image.thinned", { width, height })}` : "";
+  const saving = element("p", { class: "photo-saving" }, sizeSaved(data) + thinned);
+  const box = element("div", { class: "photo", style: `--aspect:${width / height}` }, picture, palette, saving);
+  host.append(box);
+
+  /** @type {{assign: number, paint: ReturnType<typeof recolour>} | undefined} */
+  let labelled;
+  let shown = "";
+  return {
+    /** @param {State} state */
+    draw({ step, from, progress, bare }) {
+      box.classList.toggle("bare", bare);
+      if (shown === `${step} ${progress}`) return;
+      shown = `${step} ${progress}`;
+      // An update keeps the labels of the assign before it. The start is painted as its first assign will be.
+      const assign = step % 2 ? step : Math.max(1, step - 1);
+      if (labelled?.assign !== assign) labelled = { assign, paint: recolour(photo, trace.steps[assign].centroids) };
+      const earlier = trace.steps[from].centroids;
+      const inks = trace.steps[step].centroids.map((centroid, cluster) =>
+        centroid.map((value, channel) => Math.round(earlier[cluster][channel] * (1 - progress) + value * progress)),
+      );
+      redrawn.getContext("2d")?.putImageData(new ImageData(labelled.paint(inks), width), 0, 0);
+      inks.forEach((ink, cluster) => {
+        showSwatch(swatches[cluster], ink, cluster, trace.steps[assign].sizes[cluster] / trace.total);
+      });
+    },
+  };
+}
+
+/**
+ * A slider laid over the picture, with the original to the left of it.
+ * @param {HTMLElement} host
+ * @param {number} k
+ */
+function divider(host, k) {
+  const input = element("input", { type: "range", value: 35, "aria-label": t("image.slider") });
+  const tags = [t("image.original"), t("image.colours", { count: k })].map((text) => element("span", {}, text));
+  const move = () => {
+    host.style.setProperty("--split", `${input.value}%`);
+    input.setAttribute("aria-valuetext", t("image.original_share", { share: input.valueAsNumber }));
+  };
+  input.addEventListener("input", move);
+  move();
+  return [input, element("div", { class: "photo-divider", "aria-hidden": true }, ...tags)];
+}
+
+/**
+ * @param {HTMLElement} swatch
+ * @param {number[]} ink
+ * @param {number} cluster
+ * @param {number} share of all the pixels
+ */
+function showSwatch(swatch, ink, cluster, share) {
+  const code = `#${[...Uint8ClampedArray.from(ink)].map((value) => value.toString(16).padStart(2, "0")).join("")}`;
+  swatch.style.background = code;
+  swatch.style.flexGrow = String(1000 * share);
+  swatch.title = t("image.swatch", { number: cluster + 1, code, share: Math.round(1000 * share) / 10 });
+}
+
+/** @param {{before: number, after: number}} bytes */
+function sizeSaved({ before, after }) {
+  const size = (/** @type {number} */ count) =>
+    count < 1000 ? t("image.bytes", { count }) : t("image.kilobytes", { count: Number((count / 1000).toPrecision(3)) });
+  const sizes = { before: size(before), after: size(after), share: Math.floor(100 * (1 - after / before)) };
+  return t(after < before ? "image.saved" : "image.not_saved", sizes);
+}

@@ -1,0 +1,156 @@
+// Parallel coordinates: a line for each row and a bold one for each centroid, beside a scatter view that shows
+// what the reader brushes.
+import { element } from "explainer/lib/dom";
+import { onThemeChange } from "explainer/lib/palette";
+import { t } from "explainer/lib/strings";
+import { columnAxis, labelAxis, measuredAxes } from "explainer/model/axes";
+import { selection } from "explainer/model/brush";
+import { AxisControl } from "explainer/views/parallel/axis";
+import { Brushes } from "explainer/views/parallel/brushes";
+import { Lines, MOST_LINES } from "explainer/views/parallel/lines";
+import { createPager } from "explainer/views/parallel/pager";
+import { createRowList } from "explainer/views/parallel/rows";
+import { createView as createScatter } from "explainer/views/scatter";
+import { initialState } from "explainer/views/view";
+
+/** @import { Axis } from "explainer/model/axes" */
+/** @import { Context, State } from "explainer/views/view" */
+
+// On a narrower screen the axes lie flat, where names have room and a finger's drag is not a scroll.
+const UPRIGHT_FROM = 440;
+const UPRIGHT_SPACING = 56;
+const FLAT_SPACING = 36;
+
+/**
+ * @param {HTMLElement} host
+ * @param {Context} context
+ */
+export const createView = (host, context) => new Parallel(host, context);
+
+class Parallel {
+  #lines = new Lines();
+  #rows = createRowList();
+  #brushes = new Brushes(() => this.#request());
+  #axesBox = element("div", { class: "parallel-axes" });
+  /** @type {Map<number, Axis>} made as they are first shown */
+  #columns = new Map();
+  /** @type {Axis[]} */
+  #extras;
+  /** @type {AxisControl[]} */
+  #controls = [];
+  /** @type {Float32Array | null} */
+  #interest = null;
+  #frame = 0;
+
+  /**
+   * @param {HTMLElement} host
+   * @param {Context} context
+   */
+  constructor(host, context) {
+    const { trace } = context;
+    const labels = trace.groups ? [labelAxis(trace.groups)] : [];
+    const measured = measuredAxes(trace);
+    this.extrasAt = (/** @type {number} */ step) => [...labels, ...measured(step)];
+    this.#extras = this.extrasAt(0);
+    this.state = initialState({ trace });
+    this.pager = createPager(trace.d, () => this.#layOut());
+    const name = t("parallel.name", { count: trace.d });
+    this.plot = element("div", { class: "parallel-plot", role: "group", "aria-label": name });
+    this.plot.append(...this.#lines.canvases, this.#axesBox);
+
+    const beside = element("div", { class: "parallel-scatter" });
+    const main = element("div", { class: "parallel-main" }, this.plot, this.pager.element);
+    host.append(element("div", { class: "parallel" }, main, beside));
+    const notes = [
+      t("parallel.distance_is"),
+      trace.k > 1 && t("parallel.margin_is"),
+      trace.n > MOST_LINES && t("parallel.sample", { count: MOST_LINES, total: trace.n }),
+    ];
+    const note = element("p", { class: "table-note" }, notes.filter(Boolean).join(" "));
+    const below = element(
+      "div",
+      { class: "parallel-selection tables" },
+      this.#brushes.element,
+      this.#rows.element,
+      note,
+    );
+    (host.parentElement?.querySelector(".status") ?? host).after(below);
+    this.scatter = createScatter(beside, context);
+
+    new ResizeObserver(() => this.#layOut()).observe(this.plot);
+    onThemeChange(() => this.#repaint());
+  }
+
+  /** @param {State} state */
+  draw(state) {
+    const stepped = state.step !== this.state.step;
+    this.state = state;
+    if (stepped) this.#extras = this.extrasAt(state.step);
+    if (stepped && this.#controls.length) return this.#repaint();
+    this.#lines.paintCentroids(state);
+    this.scatter.draw({ ...state, interest: this.#interest });
+  }
+
+  #layOut() {
+    const { clientWidth: width, clientHeight: height } = this.plot;
+    const upright = width >= UPRIGHT_FROM;
+    const room = Math.floor(upright ? width / UPRIGHT_SPACING : height / FLAT_SPACING) - this.#extras.length;
+    const columns = this.pager.columns(Math.max(2, room)).map((column) => {
+      const axis = this.#columns.get(column) ?? columnAxis(this.state.trace, column);
+      this.#columns.set(column, axis);
+      return axis;
+    });
+    const controls = [...columns, ...this.#extras].map(
+      (axis) =>
+        this.#controls.find((control) => control.axis.id === axis.id && control.upright === upright) ??
+        new AxisControl(axis, upright, (range) => this.#brushes.set(axis.id, range)),
+    );
+    // A resize that changes no axis must not take the focus, or a drag, away from one.
+    if (controls.length !== this.#controls.length || controls.some((control, i) => control !== this.#controls[i])) {
+      this.#axesBox.replaceChildren(...controls.map((control) => control.element));
+    }
+    this.#controls = controls;
+    this.plot.dataset.axes = upright ? "upright" : "flat";
+    this.#repaint();
+  }
+
+  #repaint() {
+    this.#showBrushes();
+    this.#lines.place(this.plot, this.#controls);
+    this.#lines.paintRows(this.state);
+    this.#lines.paintCentroids(this.state);
+    this.#select();
+  }
+
+  #showBrushes() {
+    for (const control of this.#controls) {
+      const axis = this.#extras.find(({ id }) => id === control.axis.id) ?? control.axis;
+      control.show(axis, this.#brushes.ranges.get(axis.id) ?? null, this.#brushes.edge(axis));
+    }
+  }
+
+  /** The handles follow at once; the selection, which costs more, follows once a frame. */
+  #request() {
+    this.#showBrushes();
+    this.#frame ||= requestAnimationFrame(() => {
+      this.#frame = 0;
+      this.#select();
+    });
+  }
+
+  #select() {
+    const axes = [...this.#columns.values(), ...this.#extras];
+    this.#interest = this.#brushes.interest(axes);
+    const state = { ...this.state, interest: this.#interest };
+    const selected = selection(this.#interest ?? new Float32Array());
+    this.plot.classList.toggle("brushing", this.#interest !== null);
+    this.#lines.paintSelected(state, selected.partial.concat(selected.full));
+    this.scatter.draw(state);
+    this.#brushes.show(axes, selected, state.trace.groups);
+    this.#rows.show(
+      state,
+      this.#controls.map(({ axis }) => axis),
+      selected,
+    );
+  }
+}

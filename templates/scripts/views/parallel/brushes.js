@@ -1,0 +1,125 @@
+// The brushes of a parallel view, and the bar that sums them up and sets how they combine.
+import { element } from "explainer/lib/dom";
+import { formatNumber, t } from "explainer/lib/strings";
+import { combine } from "explainer/model/brush";
+import { endsOf } from "explainer/views/parallel/axis";
+
+/** @import { Axis } from "explainer/model/axes" */
+/** @import { Groups } from "explainer/model/trace" */
+/** @import { Range } from "explainer/views/parallel/gestures" */
+
+const MOST_GROUPS_NAMED = 5;
+
+export class Brushes {
+  /** @type {Map<string, Range>} by the id of the axis */
+  ranges = new Map();
+  #summary = element("p", { class: "brush-summary", "aria-live": "polite", tabindex: -1 });
+  #chips = element("div", { class: "brush-chips" });
+  #softness = element("input", { type: "range", min: 0, max: 30, value: 10 });
+  #rule = element(
+    "select",
+    {},
+    ...["all", "any"].map((value) => element("option", { value }, t(`parallel.rule_${value}`))),
+  );
+  #ruleLabel = element("label", {}, t("parallel.rule"), this.#rule);
+  #settings = element(
+    "div",
+    { class: "brush-settings" },
+    this.#chips,
+    this.#ruleLabel,
+    element("label", {}, t("parallel.softness"), this.#softness),
+  );
+  element = element("div", { class: "brush-bar" }, this.#summary, this.#settings);
+
+  /** @param {() => void} changed */
+  constructor(changed) {
+    this.changed = changed;
+    this.#softness.addEventListener("input", changed);
+    this.#rule.addEventListener("change", changed);
+  }
+
+  /**
+   * @param {string} id
+   * @param {Range | null} range
+   */
+  set(id, range) {
+    if (range) this.ranges.set(id, range);
+    else this.ranges.delete(id);
+    this.changed();
+  }
+
+  /**
+   * A row is in a known group or it is not, so that axis has no soft edge.
+   * @param {Axis} axis
+   */
+  edge({ min, max, categories }) {
+    return categories ? 0 : ((max - min) * this.#softness.valueAsNumber) / 100;
+  }
+
+  /** @param {Axis[]} axes */
+  interest(axes) {
+    const brushed = this.#brushed(axes).map(({ axis, range: [low, high] }) => ({
+      brush: { low, high, edge: this.edge(axis) },
+      values: axis.values,
+    }));
+    return combine(brushed, this.#rule.value === "any" ? "any" : "all");
+  }
+
+  /**
+   * @param {Axis[]} axes
+   * @param {{full: number[], partial: number[]}} selected
+   * @param {Groups | null} groups
+   */
+  show(axes, { full, partial }, groups) {
+    const sentences = [
+      t("parallel.selected", { count: full.length }),
+      groups && full.length && t("parallel.of_groups", { label: groups.column, counts: tally(full, groups) }),
+      partial.length && t("parallel.partly", { count: partial.length }),
+    ];
+    const summary = this.ranges.size ? sentences.filter(Boolean).join(" ") : t("parallel.hint");
+    if (this.#summary.textContent !== summary) this.#summary.textContent = summary;
+    this.#settings.hidden = !this.ranges.size;
+    this.#ruleLabel.hidden = this.ranges.size < 2;
+    this.#softness.setAttribute("aria-valuetext", t("parallel.per_cent", { value: this.#softness.valueAsNumber }));
+    const chips = this.#brushed(axes).map(({ axis, range }) => this.#chip(axis, range));
+    // Left alone when nothing changed, so that a focused chip survives a step.
+    if (chips.map((chip) => chip.textContent).join("") !== this.#chips.textContent)
+      this.#chips.replaceChildren(...chips);
+  }
+
+  /** @param {Axis[]} axes */
+  #brushed(axes) {
+    return axes.flatMap((axis) => {
+      const range = this.ranges.get(axis.id);
+      return range ? [{ axis, range }] : [];
+    });
+  }
+
+  /**
+   * @param {Axis} axis
+   * @param {Range} range
+   */
+  #chip(axis, range) {
+    const [low, high] = endsOf(axis, range);
+    const brush = `${axis.name}: ${low === high ? low : t("clusters.range", { low, high })}`;
+    const chip = element("button", { type: "button", "aria-label": t("parallel.remove", { brush }) }, brush);
+    chip.addEventListener("click", () => {
+      this.#summary.focus();
+      this.set(axis.id, null);
+    });
+    return chip;
+  }
+}
+
+/**
+ * The commonest known groups among the rows, with their counts.
+ * @param {number[]} rows
+ * @param {Groups} groups
+ */
+function tally(rows, { names, codes }) {
+  const counts = new Uint32Array(names.length);
+  for (const row of rows) counts[codes[row]]++;
+  const present = [...counts.keys()].filter((code) => counts[code]).sort((a, b) => counts[b] - counts[a]);
+  const named = present.slice(0, MOST_GROUPS_NAMED).map((code) => `${names[code]} (${formatNumber(counts[code])})`);
+  return [...named, ...(present.length > MOST_GROUPS_NAMED ? ["…"] : [])].join(", ");
+}

@@ -1,0 +1,144 @@
+// Paints the parallel view on three canvases, so that a brush or a moving centroid repaints only its own.
+import { element } from "explainer/lib/dom";
+import { clusterColour, colour } from "explainer/lib/palette";
+import { drawCentroid, stroke, tracePath } from "explainer/views/markers";
+
+/** @import { Axis } from "explainer/model/axes" */
+/** @import { State } from "explainer/views/view" */
+
+// More lines than this are slow to stroke, and add nothing that the eye can follow.
+export const MOST_LINES = 800;
+
+/**
+ * At most `most` of the rows, evenly spaced.
+ * @param {number[]} rows
+ * @param {number} most
+ */
+function thinned(rows, most) {
+  return rows.length <= most
+    ? rows
+    : Array.from({ length: most }, (_, i) => rows[Math.floor((i * rows.length) / most)]);
+}
+
+/**
+ * The rows at the two ends of an axis, which a sample would likely miss.
+ * @param {Axis} axis
+ */
+function extremes({ values }) {
+  let least = 0;
+  let greatest = 0;
+  for (let row = 1; row < values.length; row++) {
+    if (values[row] < values[least]) least = row;
+    if (values[row] > values[greatest]) greatest = row;
+  }
+  return [least, greatest];
+}
+
+export class Lines {
+  canvases = ["rows", "selected", "centroids"].map((name) => element("canvas", { class: `lines-${name}` }));
+  /** @type {{axis: Axis, at: (value: number) => number[]}[]} */
+  #placed = [];
+  #size = [0, 0];
+
+  /**
+   * Read where the style sheet has put the axes.
+   * @param {HTMLElement} box
+   * @param {{axis: Axis, track: HTMLElement, upright: boolean}[]} controls
+   */
+  place(box, controls) {
+    const frame = box.getBoundingClientRect();
+    this.#size = [frame.width, frame.height];
+    this.#placed = controls.map(({ axis, track, upright }) => {
+      const { x, y, width, height } = track.getBoundingClientRect();
+      const at = (/** @type {number} */ value) => {
+        const share = (value - axis.min) / (axis.max - axis.min);
+        return [x - frame.x + width * (upright ? 0.5 : share), y - frame.y + height * (upright ? 1 - share : 0.5)];
+      };
+      return { axis, at };
+    });
+  }
+
+  /**
+   * Every row, faintly, and over them those that have just switched.
+   * @param {State} state
+   */
+  paintRows({ trace, step }) {
+    const context = this.#cleared(0);
+    const labels = trace.labelsAt(step);
+    const before = step % 2 ? trace.labelsAt(step - 1) : null;
+    const all = Array.from({ length: trace.n }, (_, row) => row);
+    const rows = new Set([...thinned(all, MOST_LINES), ...this.#placed.flatMap(({ axis }) => extremes(axis))]);
+    const switched = [...rows].filter((row) => before && before[row] !== labels?.[row]);
+    context.globalAlpha = Math.min(0.8, 4 / Math.sqrt(rows.size)) * (labels ? 1 : 0.7);
+    for (const row of rows) this.#stroke(context, row, labels);
+    context.globalAlpha = 0.9;
+    context.lineWidth = 1.5;
+    for (const row of switched) this.#stroke(context, row, labels);
+  }
+
+  /**
+   * The selected rows, each as strong as its degree of interest.
+   * @param {State} state
+   * @param {number[]} selected
+   */
+  paintSelected({ trace, step, interest }, selected) {
+    const context = this.#cleared(1);
+    const labels = trace.labelsAt(step);
+    const rows = thinned(selected, MOST_LINES / 2);
+    const strength = Math.min(1, 7 / Math.sqrt(rows.length));
+    if (rows.length <= 60) context.lineWidth = 1.5;
+    for (const row of rows) {
+      context.globalAlpha = strength * (interest?.[row] ?? 0);
+      this.#stroke(context, row, labels);
+    }
+  }
+
+  /** @param {State} state */
+  paintCentroids({ trace, step, from, progress, pick }) {
+    const context = this.#cleared(2);
+    const earlier = trace.steps[from].centroids;
+    const paths = trace.steps[step].centroids.slice(0, pick ?? trace.k).map((centroid, cluster) =>
+      this.#placed.flatMap(({ axis: { column }, at }) => {
+        if (column === undefined) return [];
+        const value = earlier[cluster][column] * (1 - progress) + centroid[column] * progress;
+        return [at(trace.toDataUnits(value, column))];
+      }),
+    );
+    paths.forEach((path, cluster) => {
+      context.beginPath();
+      tracePath(context, path);
+      stroke(context, colour("paper"), 7);
+      stroke(context, clusterColour(cluster), 3.5);
+    });
+    paths.forEach((path, cluster) => {
+      for (const corner of path) drawCentroid(context, corner, cluster, 5);
+    });
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {number} row
+   * @param {Uint8Array | null} labels
+   */
+  #stroke(context, row, labels) {
+    context.strokeStyle = labels ? clusterColour(labels[row]) : colour("muted");
+    context.beginPath();
+    tracePath(
+      context,
+      this.#placed.map(({ axis, at }) => at(axis.values[row])),
+    );
+    context.stroke();
+  }
+
+  /** @param {number} layer */
+  #cleared(layer) {
+    const canvas = this.canvases[layer];
+    [canvas.width, canvas.height] = this.#size.map((length) => Math.round(length * devicePixelRatio));
+    const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    context.scale(devicePixelRatio, devicePixelRatio);
+    // Lines one device pixel wide take a far quicker path through the browser.
+    context.lineWidth = 1 / devicePixelRatio;
+    context.lineJoin = "round";
+    return context;
+  }
+}
