@@ -1,0 +1,84 @@
+// The endings reached on the present points, each a small picture that brings its run back.
+import { element, find, svg } from "explainer/lib/dom";
+import { marker } from "explainer/lib/palette";
+import { t } from "explainer/lib/strings";
+import { OutcomeLog } from "explainer/model/outcome-log";
+
+/** @import { Session } from "explainer/blocks/playground/session" */
+/** @import { Outcome } from "explainer/model/outcome-log" */
+
+const MOST_DOTS = 400;
+
+/**
+ * @param {HTMLElement} root
+ * @param {Session} session
+ */
+export function mountOutcomes(root, session) {
+  const section = root.querySelector(".playground-outcomes");
+  if (!section) return;
+  const list = find(section, "ol", HTMLElement);
+  /** @type {WeakMap<number[][], OutcomeLog>} a log for each set of points, so that Undo brings it back too */
+  const logs = new WeakMap();
+  /** @type {WeakMap<Outcome, HTMLElement>} */
+  const cards = new WeakMap();
+
+  /** @param {Outcome} outcome */
+  function cardOf(outcome) {
+    const known = cards.get(outcome);
+    if (known) return known;
+    const inertia = element("b", {}, t("playground.outcome_inertia", { inertia: outcome.inertia }));
+    const button = element("button", { type: "button" }, picture(outcome), inertia, " ", element("small"));
+    button.addEventListener("click", () => {
+      // The seed moves on from where it was, or New start would repeat the starts already tried.
+      session.commit({ ...outcome.setup, seed: session.setup.seed }, { step: Number.POSITIVE_INFINITY });
+    });
+    const card = element("li", {}, button);
+    cards.set(outcome, card);
+    return card;
+  }
+
+  session.playback.watch(["trace", "step"], ({ trace, step }) => {
+    if (session.previewing) return;
+    const { setup } = session;
+    const log = logs.get(setup.data.points) ?? new OutcomeLog();
+    logs.set(setup.data.points, log);
+    const current = step > 0 && step === trace.last ? log.record(setup, trace) : null;
+    const { ranked } = log;
+    ranked.forEach((outcome, rank) => {
+      const isBest = ranked[rank - 1]?.k !== outcome.k && ranked[rank + 1]?.k === outcome.k;
+      const facts = t("playground.outcome_facts", { k: outcome.k, count: outcome.starts.size });
+      const card = cardOf(outcome);
+      find(card, "small", HTMLElement).textContent = isBest ? `${facts}\n${t("playground.outcome_best")}` : facts;
+      find(card, "button", HTMLElement).ariaCurrent = outcome === current ? "true" : null;
+    });
+    // Cards are moved only when they must be, since moving one takes away its focus.
+    const wanted = ranked.map(cardOf);
+    if (wanted.length !== list.children.length || wanted.some((card, i) => card !== list.children[i])) {
+      list.replaceChildren(...wanted);
+    }
+    section.classList.toggle("empty", !ranked.length);
+  });
+}
+
+/** @param {Outcome} outcome */
+function picture({ setup, labels, k }) {
+  const { points } = setup.data;
+  const [[left, right], [bottom, top]] = [0, 1].map((axis) => {
+    const values = points.map((point) => point[axis]);
+    return [Math.min(...values), Math.max(...values)];
+  });
+  const scale = 1 / (Math.max((right - left) / 92, (top - bottom) / 56) || 1);
+  const dots = Array.from({ length: k }, () => "");
+  for (let row = 0; row < points.length; row += Math.ceil(points.length / MOST_DOTS)) {
+    const [x, y] = [points[row][0] - (left + right) / 2, (bottom + top) / 2 - points[row][1]];
+    dots[labels[row]] += `M${(x * scale).toFixed(1)},${(y * scale).toFixed(1)}h0`;
+  }
+  const paths = dots.map((d, cluster) =>
+    svg("path", { d, stroke: marker(cluster).firstElementChild?.getAttribute("fill") }),
+  );
+  return svg(
+    "svg",
+    { viewBox: "-50 -32 100 64", "stroke-width": points.length > 50 ? 2 : 5, "aria-hidden": "true" },
+    ...paths,
+  );
+}

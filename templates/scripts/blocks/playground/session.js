@@ -1,0 +1,132 @@
+// One playground's current setup, the run that the player shows for it, and the way back to earlier setups.
+import { t } from "explainer/lib/strings";
+import { planeOf, unionOf } from "explainer/model/plane";
+import { traceOf, unplaced, usableK } from "explainer/model/setup";
+import { Playback } from "explainer/player/playback";
+
+/** @import { Setup } from "explainer/model/setup" */
+/** @import { Trace } from "explainer/model/trace" */
+/** @import { Pen } from "explainer/views/markers" */
+/** @import { Scatter } from "explainer/views/scatter" */
+
+/** @typedef {{setup: Setup, step: number, bounds: number[] | null}} Moment */
+
+const UNDOS_KEPT = 100;
+const BLANK_BOUNDS = [0, 0, 10, 10];
+
+export class Session {
+  /** @type {Moment[]} */
+  #past = [];
+  /** @type {(() => void)[]} */
+  #listeners = [];
+  /** @type {((pen: Pen) => void) | null} */
+  #mark = null;
+  /** @type {unknown} */
+  #lastCause;
+  /** Whether the player shows a drag under way, and not the setup's own run. */
+  previewing = false;
+
+  /**
+   * @param {HTMLElement} root
+   * @param {Scatter} scatter
+   * @param {Setup} setup
+   * @param {{step: number, layers: string[]}} opening
+   */
+  constructor(root, scatter, setup, { step, layers }) {
+    this.scatter = scatter;
+    this.setup = setup;
+    const trace = traceOf(setup);
+    this.playback = new Playback(root, { trace, layers, step: Math.min(step, trace.last), bounds: boundsOf(trace) });
+    this.playback.watch(["step", "pick"], () => this.say(null));
+    scatter.overlays.add((pen) => this.#mark?.(pen));
+    // A narrower plot could hide what was drawn in the margins of a wider one.
+    new ResizeObserver(() => {
+      const { bounds, trace } = this.playback.state;
+      if (bounds && trace.n) this.playback.set({ bounds: unionOf([bounds, boundsOf(trace)]) });
+    }).observe(scatter.element);
+  }
+
+  /** @returns {Moment} */
+  get moment() {
+    const { step, bounds } = this.playback.state;
+    return { setup: this.setup, step, bounds };
+  }
+
+  get canUndo() {
+    return this.#past.length > 0;
+  }
+
+  /**
+   * Call `listener` now and after each change of setup.
+   * @param {() => void} listener
+   */
+  subscribe(listener) {
+    this.#listeners.push(listener);
+    listener();
+  }
+
+  /**
+   * @param {Setup} setup
+   * @param {object} [options]
+   * @param {number} [options.step]
+   * @param {boolean} [options.refit] fit the axes to new data; otherwise they hold still
+   * @param {unknown} [options.cause] changes in a row with one cause, such as a slider, are undone together
+   * @param {Moment} [options.from] what Undo goes back to
+   */
+  commit(setup, { step = 0, refit = false, cause, from = this.moment } = {}) {
+    if (!cause || cause !== this.#lastCause) this.#past = [...this.#past, from].slice(-UNDOS_KEPT);
+    this.#lastCause = cause;
+    this.restore({ setup, step, bounds: refit ? null : from.bounds });
+  }
+
+  undo() {
+    const moment = this.#past.pop();
+    this.#lastCause = undefined;
+    if (moment) this.restore(moment);
+  }
+
+  /** @param {Moment} moment */
+  restore({ setup, step, bounds }) {
+    const trace = traceOf(setup);
+    this.setup = setup;
+    this.previewing = false;
+    this.playback.load(trace, { step, bounds: bounds ?? boundsOf(trace), bare: false });
+    this.say(null);
+    for (const listener of this.#listeners) listener();
+  }
+
+  /**
+   * Show a setup in the middle of a drag. Only its first assign is worked out, which keeps large ones smooth.
+   * @param {Setup} setup
+   * @param {number} step
+   * @param {boolean} bare whether to hide the centroids
+   */
+  preview(setup, step, bare) {
+    this.previewing = true;
+    this.playback.load(traceOf(setup, { maxIter: 0 }), { step, bare });
+  }
+
+  /**
+   * Put a remark in place of the caption, and a mark on the plot, until the step or the setup changes.
+   * @param {string | null} remark
+   * @param {((pen: Pen) => void) | null} [mark]
+   */
+  say(remark, mark = null) {
+    this.#mark = mark;
+    this.playback.set({ caption: remark ?? (this.playback.state.step ? null : adviceOn(this.setup)) });
+  }
+}
+
+/** @param {Trace} trace */
+const boundsOf = (trace) => (trace.n ? planeOf(trace).bounds : BLANK_BOUNDS);
+
+/**
+ * What the reader has to know before the run can be what they asked for.
+ * @param {Setup} setup
+ */
+function adviceOn(setup) {
+  const k = usableK(setup);
+  if (!k) return t("playground.no_points");
+  if (unplaced(setup)) return t("playground.place_next", { number: setup.start.centroids.length + 1, k });
+  return k < setup.k ? t("playground.too_few", { count: k, k: setup.k }) : null;
+}
