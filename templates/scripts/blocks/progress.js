@@ -58,7 +58,7 @@ function mountPanel(panel, covered) {
     if (begun) undo = null;
     const done = covered.filter((lesson) => tally(resultsIn(lesson)).done).length;
     const sentences = [
-      !thisLesson && begun && t("progress.lessons", { done, count: covered.length }),
+      !thisLesson && results.some(Boolean) && t("progress.lessons", { done, count: covered.length }),
       answered && t("progress.score", { right, count }),
       answered && answered < count && t("progress.left", { count: count - answered }),
       undo && t("progress.cleared"),

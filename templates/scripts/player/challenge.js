@@ -32,8 +32,7 @@ export async function mountChallenge(root) {
   let current = 0;
   let step = 0;
   let touched = false;
-  /** @type {Prediction} */
-  let prediction;
+  let prediction = /** @type {Prediction} */ ({});
   const committed = () => "result" in root.dataset;
 
   /** @param {number} index */
@@ -45,7 +44,7 @@ export async function mountChallenge(root) {
     prediction = predict(sheet, question, scatter, trace);
     showVerdict(undefined, "");
     // Regions would give the answer away.
-    playback.load(trace, { step: step - 1, layers: [] });
+    playback.load(trace, { step: step - 1, layers: [], interest: prediction.interest ?? null });
   }
 
   /**
@@ -79,7 +78,7 @@ export async function mountChallenge(root) {
     if (!result) return;
     another.focus({ preventScroll: true });
     // On a phone the plot may be off screen by now, and the step is what the reader came to see.
-    stage.scrollIntoView({ block: "nearest" });
+    for (const part of [stage, status]) part.scrollIntoView({ block: "nearest" });
     // More practice never takes a right answer away.
     if (result === "right" || entries.get(name)?.result !== "right") {
       shown = `${current}:${prediction.answer()}`;
@@ -88,6 +87,8 @@ export async function mountChallenge(root) {
   }
 
   ask(0);
+  // Where the keyboard has the list, the plot is only a picture to it.
+  if (!prediction.press) Object.assign(scatter.element, { tabIndex: -1, role: "img" });
   scatter.overlays.add((pen) => prediction.paint(pen, committed()));
   attach(playback, stage, scatter);
 

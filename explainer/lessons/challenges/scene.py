@@ -1,0 +1,104 @@
+"""What every kind of challenge needs to know about a run, and what makes a question fair."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from explainer.core import Trace
+from explainer.core.arrays import Floats, Ints
+
+# Squared distances that differ by less than this share are too close to call, even with a pencil.
+_TIE = 0.01
+# A lead of this share of the plot can be seen by eye.
+_VISIBLE = 0.045
+# A few questions can be found without measuring every point of a large run.
+_CANDIDATES = 500
+
+
+class Unclear(Exception):
+    """Why a step gives no fair question."""
+
+
+class Case(Protocol):
+    """One question. The template of its kind words it, and the page's script draws and marks it from `data`."""
+
+    @property
+    def step(self) -> int: ...
+
+    @property
+    def subject(self) -> object:
+        """Two cases with the same subject would feel like the same question."""
+
+    @property
+    def data(self) -> dict[str, object]: ...
+
+
+@dataclass(frozen=True)
+class Contest:
+    """The centroids of one assign step competing for one point. `index` is its place among the points on the page."""
+
+    index: int
+    point: Floats
+    centroids: Floats
+    squared: Floats
+    ranking: list[int]
+    was_in: int | None
+    lead: float
+
+    @property
+    def winner(self) -> int:
+        return self.ranking[0]
+
+    @property
+    def rival(self) -> int:
+        """The nearest centroid other than that of the cluster which the point was in."""
+        return self.ranking[0 if self.switches else 1]
+
+    @property
+    def switches(self) -> bool:
+        return self.was_in not in (None, self.winner)
+
+    @property
+    def tied(self) -> bool:
+        return bool(self.squared[self.winner] >= (1 - _TIE) * self.squared[self.ranking[1]])
+
+    @property
+    def interest(self) -> tuple[bool, float]:
+        """Sorts the closest calls that the eye can still make to the front."""
+        return self.lead < _VISIBLE, abs(self.lead - _VISIBLE)
+
+    def gaps(self, cluster: int) -> list[float]:
+        return [abs(float(gap)) for gap in self.point - self.centroids[cluster]]
+
+
+class Scene:
+    """A trace, and the `rows` of it (in rising order) that the page draws."""
+
+    def __init__(self, trace: Trace, rows: Ints) -> None:
+        self.trace = trace
+        self.rows = rows
+        self.extent = float(np.ptp(np.vstack([trace.points[rows], trace.steps[0].centroids]), axis=0).max()) or 1.0
+
+    def contests(self, step: int, indices: Ints | None = None) -> list[Contest]:
+        """For the points at `indices`; by default, a spread of all the points and of those that switch."""
+        if self.trace.k == 1:
+            raise Unclear("there is only one centroid")
+        if indices is None:
+            switching = np.flatnonzero(np.isin(self.rows, self.trace.steps[step].changed))
+            indices = np.union1d(_spread(np.arange(len(self.rows))), _spread(switching))
+        centroids, before = self.trace.steps[step].centroids, self.trace.steps[step - 1].labels
+        rows = self.rows[indices]
+        points = self.trace.points[rows]
+        squared = ((points[:, None] - centroids) ** 2).sum(axis=2)
+        rankings = squared.argsort(axis=1, kind="stable")
+        leads = np.diff(np.sqrt(np.take_along_axis(squared, rankings[:, :2], axis=1)))[:, 0] / self.extent
+        was_in = [None] * len(rows) if before is None else before[rows].tolist()
+        return [
+            Contest(index, points[at], centroids, squared[at], rankings[at].tolist(), was_in[at], float(leads[at]))
+            for at, index in enumerate(indices.tolist())
+        ]
+
+
+def _spread(indices: Ints) -> Ints:
+    return indices[:: len(indices) // _CANDIDATES + 1]

@@ -1,0 +1,55 @@
+"""Which of these points are about to change cluster?"""
+
+import math
+from dataclasses import dataclass
+from itertools import product
+
+from explainer.lessons.challenges.scene import Case, Contest, Scene, Unclear
+
+_OPTIONS = 6
+_MOST_SWITCHING = 3
+# Lettered points keep the first share of the plot between them if they can, and always the second.
+_APART = (0.15, 0.07)
+
+
+@dataclass(frozen=True)
+class SwitchCase:
+    step: int
+    contests: list[Contest]
+
+    @property
+    def clusters(self) -> list[int]:
+        """Those that the lettered points are in, or might join."""
+        return sorted({cluster for one in self.contests for cluster in (one.was_in, one.rival) if cluster is not None})
+
+    @property
+    def subject(self) -> object:
+        return self.step
+
+    @property
+    def data(self) -> dict[str, object]:
+        return {"step": self.step, "points": [contest.index for contest in self.contests]}
+
+
+def cases(scene: Scene, step: int, _subject: int | None) -> list[Case]:
+    if len(scene.trace.steps[step].changed) == 0:
+        raise Unclear("no point switches cluster")
+    fair = sorted((contest for contest in scene.contests(step) if not contest.tied), key=lambda one: one.interest)
+    switching = [contest for contest in fair if contest.switches]
+    if not switching:
+        raise Unclear("the only points that switch are ties, or all but ties")
+    chosen: list[Contest] = []
+    # How many switch varies from step to step, or it could be guessed.
+    _add_apart(chosen, switching, 1 + step // 2 % _MOST_SWITCHING, scene)
+    _add_apart(chosen, [contest for contest in fair if not contest.switches], _OPTIONS, scene)
+    if len(chosen) == 1:
+        raise Unclear("the points lie too close together to choose between")
+    # Lettered from left to right, which gives nothing away.
+    return [SwitchCase(step, sorted(chosen, key=lambda contest: contest.point.tolist()))]
+
+
+def _add_apart(chosen: list[Contest], candidates: list[Contest], most: int, scene: Scene) -> None:
+    for share, candidate in product(_APART, candidates):
+        gaps = (math.dist(candidate.point, other.point) for other in chosen)
+        if len(chosen) < most and all(gap >= share * scene.extent for gap in gaps):
+            chosen.append(candidate)

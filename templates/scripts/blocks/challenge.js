@@ -1,0 +1,5 @@
+/** Mounts each challenge, after the blocks that were imported outright, so that no player waits for one. */
+
+import("explainer/player/challenge").then(({ mountChallenge }) => {
+  for (const root of document.querySelectorAll("[data-challenge]")) mountChallenge(/** @type {HTMLElement} */ (root));
+});

@@ -1,0 +1,36 @@
+/** Which centroid takes the ringed point? */
+
+import { colour } from "explainer/lib/palette";
+import { clickNearest, drawLink } from "explainer/views/challenge/prediction";
+import { drawRing } from "explainer/views/markers";
+import { attach } from "explainer/views/quiz/choice";
+
+/**
+ * @param {HTMLElement} sheet
+ * @param {{point: number}} question
+ * @param {import("explainer/views/scatter").Scatter} scatter
+ * @returns {import("explainer/views/challenge/prediction").Prediction}
+ */
+export function predict(sheet, { point }, scatter) {
+  const inputs = [...sheet.querySelectorAll("input")];
+  /** @param {HTMLInputElement} input */
+  const centroidOf = (input) => scatter.locate({ kind: "centroid", index: Number(input.value) });
+
+  return {
+    ...attach(sheet),
+    layers: ["regions"],
+    tap: (pixel) => clickNearest(inputs, inputs.map(centroidOf), pixel),
+
+    paint(pen, committed) {
+      const at = scatter.locate({ kind: "point", index: point });
+      for (const input of inputs) {
+        const right = committed && input.closest("[data-right]");
+        const chosen = input.checked && (committed ? "wrong" : "accent");
+        const token = right ? "right" : chosen || "muted";
+        if (committed || chosen) drawLink(pen, at, centroidOf(input), { token, dashed: !right && !chosen });
+      }
+      drawRing(pen, at, 11, colour("paper"), 5);
+      drawRing(pen, at, 11);
+    },
+  };
+}

@@ -1,0 +1,56 @@
+/** What each kind of challenge gives to player/challenge, and the strokes that they share. */
+
+import { colour } from "explainer/lib/palette";
+import { stroke, tracePath } from "explainer/views/markers";
+
+/** @import { Pen } from "explainer/views/markers" */
+
+/**
+ * @typedef {object} Prediction
+ * @property {string[]} layers shown with the true step
+ * @property {Float32Array} [interest] the points to bring forward
+ * @property {() => string} answer
+ * @property {(answer: string) => void} fill
+ * @property {() => {result?: "right" | "wrong", message?: string}} judge
+ * @property {(pen: Pen, committed: boolean) => void} paint
+ * @property {(pixel: number[]) => void} tap
+ * @property {(pixel: number[]) => void} [drag]
+ * @property {(event: KeyboardEvent) => void} [press] a key, while the plot has the focus
+ */
+
+// About a fingertip, in CSS pixels.
+const REACH = 32;
+const MARGIN = 11;
+
+/**
+ * Click the input whose place on the plot is nearest to `pixel`, if any is in reach.
+ * @param {HTMLInputElement[]} inputs
+ * @param {number[][]} places
+ * @param {number[]} pixel
+ */
+export function clickNearest(inputs, places, [x, y]) {
+  const distances = places.map((place) => Math.hypot(place[0] - x, place[1] - y));
+  const least = Math.min(...distances);
+  if (least <= REACH) inputs[distances.indexOf(least)].click();
+}
+
+/**
+ * A line that stops short of the markers at its ends.
+ * @param {Pen} pen
+ * @param {number[]} from
+ * @param {number[]} to
+ * @param {{token: string, dashed?: boolean}} style
+ */
+export function drawLink(pen, [x, y], [toX, toY], { token, dashed = false }) {
+  const length = Math.hypot(toX - x, toY - y);
+  if (length <= 2 * MARGIN) return;
+  const [dx, dy] = [((toX - x) / length) * MARGIN, ((toY - y) / length) * MARGIN];
+  pen.setLineDash(dashed ? [4, 5] : []);
+  pen.beginPath();
+  tracePath(pen, [
+    [x + dx, y + dy],
+    [toX - dx, toY - dy],
+  ]);
+  stroke(pen, colour(token), dashed ? 1.25 : 2);
+  pen.setLineDash([]);
+}

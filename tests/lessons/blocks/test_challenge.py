@@ -1,0 +1,117 @@
+import json
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from explainer.core import kmeans
+from explainer.lessons.challenges import KINDS, Scene
+
+# Step 1: 0 | 2, 3, 10. Step 2: centroids 0 and 5. Step 3: 2 switches. Step 4: 1 and 6.5. Step 5: 3 switches.
+LINE = "k = 2\ninit = [[0], [2]]\n[data]\npoints = [[0], [2], [3], [10]]"
+TIE = "k = 2\ninit = [[1], [3]]\n[data]\npoints = [[0], [2], [4]]"
+
+
+def ask(course, scenario, *options):
+    course.scenario("run", scenario)
+    course.lesson("/// challenge | run\n" + "".join(f"    {option}\n" for option in options) + "///\n")
+
+
+def cases(course):
+    return course.html().find_all(attrs={"data-case": True})
+
+
+def words(element):
+    return " ".join(element.get_text().split())
+
+
+def test_assign_asks_about_the_chosen_point_and_shows_the_arithmetic(course):
+    ask(course, "k = 2\ninit = [[1, 1], [5, 4]]\n[data]\npoints = [[1, 1], [4, 2], [5, 4]]", "step: 1", "point: 2")
+    first, *others = cases(course)
+    assert "ringed point, at (4, 2)" in words(first)
+    assert [words(line) for line in first.select(".question-feedback")] == [
+        "Squared distance: 3² + 1² = 10",
+        "Squared distance: 1² + 2² = 5",
+    ]
+    assert first.select_one("[data-right] input")["value"] == "1"
+    assert sorted(json.loads(other["data-case"])["point"] for other in others) == [0, 2]
+
+
+def test_move_works_out_the_mean_in_the_datas_own_units(course):
+    scaled = 'k = 2\nscale = "standard"\ninit = [[1, 10], [2, 20]]\n[data]\npoints = [[1, 10], [5, 70], [9, -30]]'
+    ask(course, scaled, "kind: move", "cluster: 2")
+    assert "It moves to the mean of its 2 points, (7, 20). x: (5 + 9) ÷ 2 = 7 y: (70 − 30) ÷ 2 = 20" in words(
+        cases(course)[0]
+    )
+
+
+def test_switch_marks_just_the_points_that_change_cluster(course):
+    ask(course, LINE, "kind: switch")
+    assert [[words(label) for label in case.select("[data-right] label")] for case in cases(course)[:1]] == [
+        ["B in cluster 2 at 2"]
+    ]
+    assert [json.loads(case["data-case"])["step"] for case in cases(course)] == [3, 5]
+
+
+def test_a_tie_is_never_asked_and_goes_to_the_lower_cluster_in_the_mean(course):
+    ask(course, TIE, "step: 1")
+    asked = [json.loads(case["data-case"]) for case in cases(course)]
+    assert len(asked) > 1 and {"step": 1, "point": 1} not in asked
+    ask(course, TIE, "kind: move")
+    assert "centroid 2" in words(cases(course)[0]) and "onto its only point, at 4" in words(cases(course)[0])
+
+
+def test_a_named_point_is_found_and_its_name_is_suggested(course):
+    course.write("data/t.csv", "who,a\nAda,0\nBo,2\nCy,3\nDi,10\n")
+    scenario = 'k = 2\ninit = [[0], [2]]\n[data]\nfile = "../data/t.csv"\nnames = "who"'
+    ask(course, scenario, "point: Cy")
+    assert json.loads(cases(course)[0]["data-case"]) == {"step": 1, "point": 2}
+    ask(course, scenario, "point: Adda")
+    assert "Did you mean 'Ada'?" in course.problems()[0]
+
+
+@pytest.mark.parametrize(
+    ("scenario", "options", "line", "message"),
+    [
+        (TIE, ["step: 1", "point: 2"], 4, "ties between centroids 1 and 2, or all but ties. Try step 3."),
+        (LINE, ["kind: switch", "step: last"], 5, "no point switches cluster. Try step 3 or 5."),
+        (LINE, ["kind: switch", "step: 1"], 5, "after the first (3, 5, 7, ...), and this is not one. Try step 3 or 5."),
+        (LINE, ["step: 2"], 4, "and this is not one. Try step 1 or 3 or 5."),
+        (LINE, ["kind: move", "step: 2", "cluster: 1"], 5, "centroid 1 does not move far enough to see. Try step 4"),
+        (TIE, ["kind: move", "cluster: 1"], 3, "Leave out the point or cluster, and try step 2."),
+        (TIE, ["kind: switch"], 3, "No step of this run works."),
+        ("k = 1\n[data]\npoints = [[0], [2]]", [], 3, "only one centroid"),
+        ("k = 2\n[data]\npoints = [[0, 0, 0], [2, 2, 2]]", [], 3, "has 3 columns"),
+        (LINE, ["step: 99"], 4, "99"),
+        (LINE, ["point: 5"], 4, "Use a number from 1 to 4."),
+        (LINE, ["kind: move", "cluster: 0"], 5, "Use 1 to 2."),
+        (LINE, ["cluster: 1"], 4, "only for 'kind: move'"),
+    ],
+)
+def test_an_unclear_challenge_is_an_error_that_says_what_works(course, scenario, options, line, message):
+    ask(course, scenario, *options)
+    [problem] = course.problems()
+    assert problem.startswith(f"lessons/01-intro.md:{line}: ") and message in problem
+
+
+@settings(max_examples=40)
+@given(st.integers(0, 10**6), st.integers(2, 4))
+def test_every_answer_is_what_the_trace_does_on_data_full_of_ties(seed, k):
+    points = np.random.RandomState(seed).randint(0, 7, (30, 2))
+    trace = kmeans(points, k, "random", seed)
+    scene = Scene(trace, np.arange(0, 30, 2))
+
+    def every(kind):
+        return [case for found in KINDS[kind].clear_cases(scene, list(KINDS[kind].steps(scene))) for case in found]
+
+    assert every("assign")
+    for case in every("assign"):
+        assert case.contest.winner == trace.steps[case.step].labels[2 * case.contest.index]
+        assert sorted(case.contest.squared)[0] < sorted(case.contest.squared)[1]
+    for case in every("switch"):
+        switching = [2 * contest.index in trace.steps[case.step].changed for contest in case.contests]
+        assert any(switching) and switching == [contest.switches for contest in case.contests]
+    for case in every("move"):
+        assert case.mean == pytest.approx(points[trace.steps[case.step].labels == case.cluster].mean(axis=0))
+        assert np.linalg.norm(case.mean - case.start) > case.tolerance
