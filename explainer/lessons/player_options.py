@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field
 
 from explainer.errors import Place
 from explainer.lessons.block import CommaList, Options
+from explainer.scenarios import Run
 
 Layer = Literal["regions", "trails", "lines", "groups"]
 Panel = Literal["code", "inertia", "sizes", "shares"]
@@ -26,6 +27,12 @@ class PlayerOptions(Options):
     autoplay: bool = False
     loop: bool = False
     tools: bool = True
+
+
+def true_layers(run: Run) -> list[Layer]:
+    """The layers that can be drawn truthfully for this run."""
+    impossible = {"regions": len(run.dataset.columns) > 2, "groups": run.dataset.groups is None}
+    return [layer for layer in LAYERS if not impossible.get(layer)]
 
 
 def step_index(text: str, count: int, place: Place) -> int:

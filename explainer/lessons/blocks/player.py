@@ -9,7 +9,7 @@ from explainer.errors import Place, Report, suggest
 from explainer.lessons.block import Block
 from explainer.lessons.packing import embed_run, page_rows
 from explainer.lessons.page import Page
-from explainer.lessons.player_options import LAYERS, Layer, PlayerOptions, step_index
+from explainer.lessons.player_options import PlayerOptions, step_index, true_layers
 from explainer.lessons.player_views import default_view, prepare_view
 from explainer.lessons.strip import frame_urls, strip
 from explainer.scenarios import Run
@@ -59,7 +59,7 @@ def player_figure(
         count=len(run.trace.steps),
         options=options,
         setup=json.dumps(setup | options.model_dump(include={"layers", "autoplay", "loop"}), separators=(",", ":")),
-        layers=_true_layers(run) if view in ("scatter", "parallel") else [],
+        layers=true_layers(run) if view in ("scatter", "parallel") else [],
         status=step_caption(run.trace, step, page.strings),
         notes=_notes(run, view, page),
         frames=frame_urls(run, page) if view == "frames" else "",
@@ -88,12 +88,6 @@ def _axes(text: str | None, run: Run, place: Place) -> list[int] | None:
     if len(pairs) == 1 and (unknown := [name for name in pairs[0] if name.casefold() not in numbers]):
         raise place.error(f"'{run.name}' has no column '{unknown[0]}'. {suggest(unknown[0], columns)}")
     raise place.error(f"write 'axes' as two different columns, such as '{columns[0]}, {columns[1]}', or 'components'.")
-
-
-def _true_layers(run: Run) -> list[Layer]:
-    """The layers that can be drawn truthfully for this run."""
-    impossible = {"regions": len(run.dataset.columns) > 2, "groups": run.dataset.groups is None}
-    return [layer for layer in LAYERS if not impossible.get(layer)]
 
 
 def _notes(run: Run, view: str, page: Page) -> list[str]:

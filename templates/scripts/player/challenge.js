@@ -57,6 +57,7 @@ export async function mountChallenge(root) {
     status.textContent = message;
     find(root, "fieldset", HTMLFieldSetElement).disabled = check.hidden = !!result;
     replay.hidden = !result;
+    another.hidden = !result && blanks.length === 1;
     another.classList.toggle("primary", !!result);
   }
 

@@ -48,7 +48,7 @@ export function explainPoint(scene, row) {
   const group = trace.groups ? ` · ${trace.groups.names[trace.groups.codes[row]]}` : "";
   const name = trace.names?.[row] ?? t("player.point", { number: trace.rowNumber(row) });
   return [
-    element("p", {}, element("b", {}, name), ` (${values.join(t("player.between_numbers"))})${group}`),
+    element("p", {}, element("b", {}, name), ` (${values.join(t("number.separator"))})${group}`),
     note(t(trace.scaling ? "player.distances_scaled" : "player.distances")),
     ...lines,
     note(t(`player.point_${fate}`, { cluster: winner + 1, was: (was ?? 0) + 1 })),

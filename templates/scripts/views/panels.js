@@ -64,7 +64,8 @@ export function createPanels(host, goTo) {
           const drawn = trace.last ? shapes(trace.steps.slice(1)) : [];
           box.replaceChildren(svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none" }, ...drawn));
         }
-        if (trace !== shown?.trace || step !== shown.step) output.replaceChildren(...readout(trace.steps[step], trace.k));
+        if (trace !== shown?.trace || step !== shown.step)
+          output.replaceChildren(...readout(trace.steps[step], trace.k));
       }
       for (const line of host.querySelectorAll("[data-line]")) {
         line.ariaCurrent = line.getAttribute("data-line") === lineOf(trace, step) ? "step" : null;

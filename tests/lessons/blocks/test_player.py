@@ -1,0 +1,103 @@
+import json
+
+import numpy as np
+import pytest
+
+from explainer.lessons import packing
+from tests.samples import BLOBS, add_iris, add_photo, add_table
+
+
+def player(name, *options):
+    return "\n".join([f"/// player | {name}", *(f"    {option}" for option in options), "///", ""])
+
+
+def test_the_markup_is_whole_before_any_script_runs(course):
+    course.scenario("four")
+    course.lesson("/// player | four\n    step: last-1\nA *caption*.\n///")
+    figure = course.html().select_one("[data-player=four]")
+    assert figure["data-step"] == figure.select_one("[aria-label=History]")["value"] == "2"
+    assert [button.text for button in figure.select(".controls button")] == ["Restart", "Back", "Play", "Step"]
+    assert figure.select_one("[role=status]").text.startswith("Round 1, update")
+    assert figure.select_one("figcaption em").text == "caption"
+    assert json.loads((course.out / "traces/four.json").read_text())["inertia"] == 9
+
+
+def test_options_choose_the_layers_panels_and_tools(course):
+    course.scenario("four")
+    course.lesson(player("four", "layers: lines", "panels: inertia") + player("four", "panels: none", "tools: no"))
+    first, second = course.html().select("[data-player]")
+    assert [box["data-layer"] for box in first.select("[checked]")] == ["lines"]
+    assert [panel["data-chart"] for panel in first.select(".panels > *")] == ["inertia"]
+    assert second.select(".panels, .player-tools") == []
+    assert first["id"] != second["id"]
+
+
+def test_only_layers_that_would_be_true_have_a_switch(course):
+    add_iris(course)
+    course.scenario("four")
+    course.lesson(player("iris") + player("four"))
+    switches = [[box["data-layer"] for box in each.select("[data-layer]")] for each in course.html().select(".player")]
+    assert switches == [["trails", "lines", "groups"], ["regions", "trails", "lines"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "option", "message"),
+    [
+        ("four", "view: scater", "Did you mean 'scatter'?"),
+        ("four", "step: 4", "this run has steps 0 to 3"),
+        ("four", "step: last-4", "this run has steps 0 to 3"),
+        ("four", "step: first", "'first' is not a step"),
+        ("four", "layers: region", "regions"),
+        ("four", "layers: groups", "no known groups"),
+        ("four", "axes: x, y", "three or more columns"),
+        ("cube", "axes: x, zz", "no column 'zz'. Did you mean 'z'?"),
+        ("cube", "axes: x, x", "two different columns"),
+    ],
+)
+def test_a_wrong_option_is_reported_on_its_own_line(course, name, option, message):
+    course.scenario("four")
+    course.scenario("cube", "k = 1\n[data]\npoints = [[0, 1, 2], [3, 5, 4]]")
+    course.lesson(player(name, option))
+    (problem,) = course.problems()
+    assert problem.startswith("lessons/01-intro.md:4: ")
+    assert message in problem
+
+
+def test_all_the_wrong_options_are_reported_at_once(course):
+    course.scenario("four")
+    course.lesson(player("four", "view: pie", "step: 99", "axes: a, b"))
+    assert [problem.split(":")[1] for problem in course.problems()] == ["4", "5", "6"]
+
+
+def test_an_axis_may_have_a_comma_in_its_name(course):
+    add_table(course, "t", 'a,"mass, kg",c\n1,2,3\n4,6,5\n9,7,8\n', data='columns = "all"')
+    course.lesson(player("t", "axes: C, mass, kg"))
+    assert json.loads(course.html().select_one(".player")["data-setup"])["axes"] == [2, 1]
+
+
+def test_runs_on_the_same_data_carry_it_once(course):
+    course.scenario("a", BLOBS.format(k=3, seed=1))
+    course.scenario("b", 'k = 4\n[data]\nlike = "a"')
+    course.lesson(player("a") + player("b") + player("a"))
+    html = course.html()
+    assert (len(html.select("[id^=data-run]")), len(html.select("[id^=data-table]"))) == (2, 1)
+
+
+def test_a_photo_opens_in_the_image_view(course):
+    add_photo(course, "p", np.random.RandomState(0).randint(0, 256, (6, 8, 3), np.uint8))
+    course.lesson(player("p"))
+    assert course.html().select_one(".player")["data-view"] == "image"
+
+
+def test_the_page_says_when_it_shows_a_sample_or_rows_were_left_out(course, monkeypatch):
+    monkeypatch.setattr(packing, "MOST_CELLS", 6)
+    add_table(course, "t", "a,b\n1,2\n3,NA\n4,5\n6,7\n8,9\n9,9\n")
+    course.lesson(player("t"))
+    notes = course.html().select_one(".player-notes").text
+    assert "a sample of 3 of the 5 points" in notes
+    assert "1 row with a missing value" in notes
+
+
+def test_short_decimals_take_about_a_byte_each():
+    lengths = np.random.RandomState(0).uniform(1, 8, 3000).round(1)
+    assert len(packing.pack_numbers(lengths)["bytes"]) == 4000
