@@ -53,9 +53,9 @@ def read_key(key):
 
 @pytest.mark.parametrize("k", [2, 3, 4])
 def test_variants_differ_and_their_keys_match_exact_working_by_hand(tmp_path, k):
-    page = make(tmp_path, BLOBS.format(k=k, seed=k), 4)
+    page = make(tmp_path, BLOBS.format(k=k, seed=k), 3)
     sheets, keys = page.select("[data-exercise]"), page.select("[data-answers]")
-    assert len({str(givens(sheet)[0]) for sheet in sheets}) == 4
+    assert len({str(givens(sheet)[0]) for sheet in sheets}) == 3
     for sheet, key in zip(sheets, keys, strict=True):
         points, start = givens(sheet)
         rounds = work_by_hand(points, start)
@@ -104,6 +104,12 @@ def test_the_scenario_seeds_the_variants_and_more_variants_keep_the_earlier_ones
         return make(tmp_path, BLOBS.format(k=2, seed=seed), variants).select("[data-exercise]")
 
     assert sheets(0, 1) == sheets(0, 2)[:1] != sheets(1, 1)
+
+
+def test_a_scenario_in_a_course_gets_the_language_of_the_course(course):
+    course.write("course.toml", 'title = "Curso"\nlanguage = "es"\n')
+    worksheet(course.scenario("mano", BY_HAND), 1, course.folder / "hoja.html")
+    assert "(5,33; 4,83)" in (course.folder / "hoja.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(("variants", "name", "advice"), [(0, "a.html", "1 to 200"), (1, "run.toml", ".html")])

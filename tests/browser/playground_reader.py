@@ -19,7 +19,7 @@ SCALED = """
 LESSONS = {
     "free": "/// playground\n///\n" + "\nMore to scroll to.\n" * 30,
     "four": "/// playground | four\n///\n" + "\nMore to scroll to.\n" * 30,
-    "scaled": "/// playground | scaled\n    controls: predict, save\n    step: last\n///\n",
+    "scaled": "/// playground | scaled\n    controls: k, predict, save\n    step: last\n///\n",
 }
 
 

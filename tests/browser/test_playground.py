@@ -91,6 +91,16 @@ def test_a_scaled_scenario_opens_on_its_own_run_and_reads_out_its_own_units(open
         reader.click(hours, marks)
         (cluster,) = run.trace.predict(run.scaling.apply([[hours, marks]]))
         expect(reader.status).to_contain_text(f"would join cluster {cluster + 1}")
+    reader.set("k, clusters to find", 3)
+    expect(reader.status).to_contain_text("converged")
+
+
+def test_a_slider_on_many_points_leaves_a_whole_run_once_it_rests(open_lesson):
+    reader = open_lesson("free")
+    slide = "slider => { slider.value = 5000; slider.dispatchEvent(new Event('input')) }"
+    reader.figure.get_by_label("Points", exact=True).evaluate(slide)
+    steps = kmeans(generate("blobs", 5000).values, 3, "random").steps
+    expect(reader.figure.get_by_label("History")).to_have_attribute("max", str(len(steps) - 1))
 
 
 def test_k_above_the_distinct_points_is_explained_and_still_runs(open_lesson):

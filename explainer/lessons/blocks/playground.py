@@ -18,9 +18,14 @@ _PRESETS = tuple(shape for shape in choices.SHAPES if shape not in ("blobs", BLA
 
 
 def render(block: Block, page: Page) -> str:
-    options = block.options(PlaygroundOptions)
-    run = page.run(block.argument, block.place) if block.argument else None
-    _refuse_idle_options(block, options)
+    mistakes = Report()
+    with mistakes.collecting():
+        run = page.run(block.argument, block.place) if block.argument else None
+    with mistakes.collecting():
+        options = block.options(PlaygroundOptions)
+        _report_idle_options(block, options, mistakes)
+    caption = page.caption(block)
+    mistakes.raise_problems()
     opening = open_playground(options, run, page.strings)
 
     presets = (shape for shape in _PRESETS if "shape" in options.controls or shape == options.shape)
@@ -46,6 +51,7 @@ def render(block: Block, page: Page) -> str:
             "start": opening.start,
             "tables": tables,
             "step": step_index(options.step, steps, block.place_of("step")),
+            "showsEndings": options.step == "last" and not opening.waits,
             "layers": options.layers,
             "tools": [tool for tool in choices.TOOLS if tool in options.controls],
             "mostPoints": MOST_POINTS,
@@ -60,11 +66,11 @@ def render(block: Block, page: Page) -> str:
         most_clusters=choices.MOST_CLUSTERS,
         most_spread=choices.MOST_SPREAD,
         strip="" if options.shape == BLANK else strip(opening.as_run(), page, publish_frames=False),
-        caption=page.caption(block),
+        caption=caption,
     )
 
 
-def _refuse_idle_options(block: Block, options: PlaygroundOptions) -> None:
+def _report_idle_options(block: Block, options: PlaygroundOptions, report: Report) -> None:
     """An option that would change nothing is a mistake that its author would not see."""
     if block.argument:
         idle, reason = ["shape", "points", "clusters", "spread"], f"the points come from '{block.argument}'"
@@ -72,14 +78,12 @@ def _refuse_idle_options(block: Block, options: PlaygroundOptions) -> None:
         idle, reason = [], ""
     else:
         idle, reason = ["clusters", "spread", *["points"] * (options.shape == BLANK)], f"the shape is {options.shape}"
-    report = Report()
     for option in options.model_fields_set.intersection(idle):
         report.problem(block.place_of(option), f"'{option}' has no effect when {reason}. Remove it.")
     if options.shape in _PRESETS and options.points > PRESET_POINTS:
         report.problem(block.place_of("points"), f"a preset shape has at most {PRESET_POINTS} points. Ask for fewer.")
     if options.shape == BLANK and not {"draw", "paste", "shape", "new-data"}.intersection(options.controls):
         report.problem(block.place_of("controls"), "a blank playground needs a way to get points. Add draw or paste.")
-    report.raise_problems()
 
 
 def _packed_preset(shape: str) -> dict[str, object]:
@@ -87,8 +91,13 @@ def _packed_preset(shape: str) -> dict[str, object]:
 
 
 def _note(run: Run, strings: Strings) -> str:
-    """How the playground's points differ from the scenario's."""
+    """How the playground's points differ from the scenario's table."""
     rows, columns = run.points.shape
-    flattened = strings("playground.flattened", count=columns) if columns > 2 else ""
-    sampled = strings("playground.sampled", held=MOST_POINTS, total=rows) if rows > MOST_POINTS else ""
-    return f"{flattened} {sampled}".strip()
+    left_out = len(run.dataset.left_out)
+    notes = [
+        strings("playground.flattened", count=columns) if columns > 2 else "",
+        strings("playground.sampled", held=MOST_POINTS, total=rows) if rows > MOST_POINTS else "",
+        strings("player.note_left_out", count=left_out) if left_out else "",
+        strings("player.note_scaled") if run.scaling and columns <= 2 else "",
+    ]
+    return " ".join(filter(None, notes))

@@ -10,7 +10,7 @@ from explainer.scenarios import Run, run_from_trace
 from explainer.scenarios.generators import generate
 from explainer.theme.strings import Strings
 
-_USUAL_K, _USUAL_INIT = 3, "k-means++"
+_USUAL_K, _USUAL_INIT = 3, "random"
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ _all_or_none = BeforeValidator(lambda text: {"all": list(CONTROLS), "none": []}.
 class PlaygroundOptions(Options):
     """Where an option is None, the scenario decides."""
 
-    controls: Annotated[CommaList[Control], _all_or_none] = list(CONTROLS)
+    controls: Annotated[CommaList[Control], _all_or_none] = Field(list(CONTROLS))
     step: str = "0"
     layers: Layers = Field(["regions", "trails"])
     panels: Panels = Field([])

@@ -51,7 +51,7 @@ def scenario_table(run: Run, strings: Strings) -> Table:
         columns = [*columns, "y" if columns != ["y"] else "x"]
         scaling = scaling and Scaling(np.append(scaling.offset, 0), np.append(scaling.scale, 1))
     elif len(columns) > 2:
-        columns, scaling = [strings("playground.component", number=number) for number in (1, 2)], None
+        columns, scaling = [strings("player.component", number=number) for number in (1, 2)], None
         # Five digits or so: the rest would only add weight, and differ from one machine to the next.
         flat = flat.round(4 - int(np.log10(np.ptp(flat) or 1)))
     return Table(replace(dataset, values=flat, columns=columns), scaling, run.spec.max_iter, run.spec.tol)

@@ -105,8 +105,9 @@ export function listenToKeys(session, currentTool) {
     },
     { capture: true },
   );
-  plot.addEventListener("blur", leave);
-  plot.addEventListener("pointerdown", leave, { capture: true });
+  for (const type of ["blur", "pointerdown"]) plot.addEventListener(type, leave, { capture: true });
+  // Numbers that are pasted or dropped replace the items while the plot keeps its focus.
+  for (const type of ["paste", "drop"]) addEventListener(type, leave, { capture: true });
   scatter.overlays.add((pen) => crosshair && drawCrosshair(pen, crosshair));
 }
 

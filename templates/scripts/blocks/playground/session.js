@@ -12,6 +12,10 @@ import { Playback } from "explainer/player/playback";
 /** @typedef {{setup: Setup, step: number, bounds: number[] | null}} Moment */
 
 const UNDOS_KEPT = 100;
+// Past this many distances in one assign, a whole run is too slow to work out at every notch of a slider.
+const QUICK_DISTANCES = 10_000;
+const SLIDER_REST_MS = 200;
+const FIRST_ASSIGN_ONLY = { maxIter: 0 };
 const BLANK_BOUNDS = [0, 0, 10, 10];
 
 export class Session {
@@ -23,7 +27,8 @@ export class Session {
   #mark = null;
   /** @type {unknown} */
   #lastCause;
-  /** Whether the player shows a drag under way, and not the setup's own run. */
+  #settling = 0;
+  /** Whether the player shows a drag under way, and not the setup's whole run. */
   previewing = false;
 
   /**
@@ -76,7 +81,13 @@ export class Session {
   commit(setup, { step = 0, refit = false, cause, from = this.moment } = {}) {
     if (!cause || cause !== this.#lastCause) this.#past = [...this.#past, from].slice(-UNDOS_KEPT);
     this.#lastCause = cause;
-    this.restore({ setup, step, bounds: refit ? null : from.bounds });
+    const hurried = !!cause && !step && setup.data.points.length * setup.k > QUICK_DISTANCES;
+    this.restore({ setup, step, bounds: refit ? null : from.bounds }, hurried);
+  }
+
+  /** Work out the rest of a run that a moving slider left at its first assign. */
+  settle() {
+    if (this.#settling) this.restore(this.moment);
   }
 
   undo() {
@@ -86,10 +97,12 @@ export class Session {
   }
 
   /** @param {Moment} moment */
-  restore({ setup, step, bounds }) {
-    const trace = traceOf(setup);
+  restore({ setup, step, bounds }, hurried = false) {
+    const trace = traceOf(setup, hurried ? FIRST_ASSIGN_ONLY : undefined);
     this.setup = setup;
-    this.previewing = false;
+    this.previewing = hurried;
+    clearTimeout(this.#settling);
+    this.#settling = hurried ? setTimeout(() => this.settle(), SLIDER_REST_MS) : 0;
     this.playback.load(trace, { step, bounds: bounds ?? boundsOf(trace), bare: false });
     this.say(null);
     for (const listener of this.#listeners) listener();
@@ -103,7 +116,7 @@ export class Session {
    */
   preview(setup, step, bare) {
     this.previewing = true;
-    this.playback.load(traceOf(setup, { maxIter: 0 }), { step, bare });
+    this.playback.load(traceOf(setup, FIRST_ASSIGN_ONLY), { step, bare });
   }
 
   /**

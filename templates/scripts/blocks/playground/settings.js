@@ -24,6 +24,8 @@ export function mountSettings(root, session, opening) {
   /** Whether the data can be made again. Asking for new data in place of any other gives blobs. */
   const isMadeUp = () => !["scenario", "own"].includes(session.setup.data.shape);
 
+  const step = opening.showsEndings ? Number.POSITIVE_INFINITY : 0;
+
   /**
    * @param {string} shape
    * @param {Partial<Recipe>} change
@@ -35,7 +37,11 @@ export function mountSettings(root, session, opening) {
     const start = shape === setup.data.shape ? setup.start : given([]);
     const data = dataFor(shape, recipe, opening);
     const ownRun = shape === "scenario" && shape === opening.shape;
-    session.commit(ownRun ? openingSetup(opening) : started({ ...setup, recipe, data, start }), { refit: true, cause });
+    session.commit(ownRun ? openingSetup(opening) : started({ ...setup, recipe, data, start }), {
+      step,
+      refit: true,
+      cause,
+    });
   }
 
   /**
@@ -43,7 +49,7 @@ export function mountSettings(root, session, opening) {
    * @param {unknown} [cause]
    */
   function makeStart(change, cause) {
-    session.commit(started({ ...session.setup, ...change }), { cause });
+    session.commit(started({ ...session.setup, ...change }), { step, cause });
   }
 
   const shapeToRemake = () => (isMadeUp() ? session.setup.data.shape : "blobs");
@@ -64,6 +70,8 @@ export function mountSettings(root, session, opening) {
     const type = { BUTTON: "click", SELECT: "change" }[input?.tagName ?? ""] ?? "input";
     input?.addEventListener(type, () => action(input.value));
   }
+
+  root.addEventListener("change", () => session.settle());
 
   session.subscribe(() => {
     const { data, recipe, k, init } = session.setup;

@@ -19,6 +19,7 @@ import { given, started } from "explainer/model/setup";
  * @property {Setup["start"] | null} start the scenario's own, when the playground opens on its run
  * @property {Record<string, string>} tables for each shape that was worked out in Python, the key of its points
  * @property {number} step
+ * @property {boolean} showsEndings whether each new start is shown at the end of its run
  * @property {string[]} layers
  * @property {string[]} tools
  * @property {number} mostPoints

@@ -44,6 +44,7 @@ export function mountToolbox(root, session, { tools: offered, mostPoints }) {
   const choices = [...root.querySelectorAll("input")].filter((input) => input.matches("[data-control=tool]"));
   const keys = scatter.element.appendChild(element("p", { class: "plot-keys", id: `${root.id}-keys` }));
   scatter.element.setAttribute("aria-describedby", keys.id);
+  const hint = root.querySelector(".playground-hint");
   let chosen = offered[0];
 
   // Nothing else makes sense until every centroid is down.
@@ -55,7 +56,7 @@ export function mountToolbox(root, session, { tools: offered, mostPoints }) {
     for (const choice of choices) choice.checked = choice.value === chosen;
     scatter.inspect = name === "inspect";
     scatter.element.dataset.tool = name ?? "";
-    root.querySelector(".playground-hint")?.replaceChildren(name ? t(`playground.hint_${name}`) : "");
+    hint?.replaceChildren(name ? t(`playground.hint_${name}`) : "");
     // The inspector explains its own keys.
     keys.textContent = name && !scatter.inspect ? t(`playground.keys_${name}`) : "";
     keys.hidden = !keys.textContent;
@@ -64,8 +65,9 @@ export function mountToolbox(root, session, { tools: offered, mostPoints }) {
   for (const choice of choices) {
     choice.addEventListener("change", () => {
       chosen = choice.value;
-      session.say(null);
       show();
+      // A narrow screen has no room for the hint beside the tools.
+      session.say(hint?.clientHeight ? null : (hint?.textContent ?? null));
     });
   }
   session.subscribe(show);

@@ -40,8 +40,9 @@ export function mountPaste(root, session, mostPoints) {
     alert.textContent = "";
     const data = { shape: "own", points: read.points, columns: read.columns ?? undefined };
     session.commit(started({ ...session.setup, data, start: given([]) }), { refit: true });
+    const [x, y] = read.points[0];
     const advice = session.playback.state.caption ?? "";
-    session.say(`${t("playground.pasted", { count: read.points.length })} ${advice}`.trim());
+    session.say(`${t("playground.pasted", { count: read.points.length, x, y })} ${advice}`.trim());
     session.scatter.element.scrollIntoView({ block: "nearest" });
   }
 
@@ -57,13 +58,17 @@ export function mountPaste(root, session, mostPoints) {
     root.classList.add("dropping");
   });
   root.addEventListener("dragleave", () => root.classList.remove("dropping"));
-  root.addEventListener("drop", async (event) => {
+  // Unlike `file.text()`, this reads the UTF-16 that spreadsheets save.
+  const reader = new FileReader();
+  reader.addEventListener("loadend", () => take(String(reader.result ?? "")));
+  root.addEventListener("drop", (event) => {
     event.preventDefault();
     root.classList.remove("dropping");
     const file = event.dataTransfer?.files[0];
     if (file && /\.(xls.?|ods|numbers)$/i.test(file.name)) refuse({ problem: "workbook" });
     else if (file && file.size > MOST_CHARACTERS) refuse({ problem: "too_many", count: mostPoints });
-    else take(file ? await file.text() : (event.dataTransfer?.getData("text") ?? ""));
+    else if (file) reader.readAsText(file);
+    else take(event.dataTransfer?.getData("text") ?? "");
   });
 }
 
