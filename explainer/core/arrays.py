@@ -23,3 +23,14 @@ def blocks(rows: int, width: int, cells: int = BLOCK_CELLS) -> Iterator[slice]:
     """Slices that cover `rows` rows, each with about `cells` numbers when a row has `width`."""
     size = max(1, cells // width)
     return (slice(first, min(first + size, rows)) for first in range(0, rows, size))
+
+
+def joined(parts: list[Ints]) -> Ints:
+    return parts[0] if len(parts) == 1 else np.concatenate(parts)
+
+
+def middle(points: Floats) -> Floats:
+    """Each column's median over a few rows: a quick centre that outliers do not move."""
+    sample = np.sort(points[:: len(points) // 64 + 1], axis=0)
+    centre: Floats = sample[len(sample) // 2]
+    return centre

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from explainer import limits
-from explainer.core.arrays import Floats, blocks, frozen
+from explainer.core.arrays import BLOCK_CELLS, Floats, blocks, frozen
+from explainer.core.threads import by_block
 
 LARGEST_SEED = 2**32 - 1
 
@@ -42,14 +43,26 @@ def as_table(values: ArrayLike, name: str = "points") -> Floats:
     _check_size(*given.shape, name)
     if given.dtype.kind not in "biufO":
         raise ValueError(f"{name} must hold real numbers, not {given.dtype.name}. Leave out the other columns.")
+    table = np.empty(given.shape)
+
+    def copy(block: slice) -> float:
+        """Returns the largest magnitude, which is cheap to find while the block is in the cache."""
+        table[block] = given[block]
+        return _largest(table[block])
+
     try:
-        table = np.array(given, dtype=np.float64, order="C")
+        largest = by_block(copy, len(table), BLOCK_CELLS // table.shape[1], nanoseconds=table.shape[1])
     except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"{name} must hold only numbers ({error}). Leave out the other columns and rows.") from None
-    if hasattr(values, "filled"):
-        table[np.ma.getmaskarray(values).reshape(table.shape)] = np.nan
-    _check_values(table, name)
+    if hasattr(values, "filled") and isinstance(values, np.ma.MaskedArray):
+        table[np.ma.getmaskarray(values).reshape(table.shape)] = math.nan
+        largest = [_largest(table)]
+    _check_values(table, name, float(np.max(largest)), table.size)
     return frozen(table)
+
+
+def _largest(table: Floats) -> float:
+    return max(float(table.max()), -float(table.min()))
 
 
 def _check_size(rows: int, columns: int, name: str) -> None:
@@ -62,10 +75,9 @@ def _check_size(rows: int, columns: int, name: str) -> None:
             raise ValueError(f"{name} has {count:,} {unit}, but the limit is {limit:,}.")
 
 
-def _check_values(table: Floats, name: str, terms: int = 0) -> None:
+def _check_values(table: Floats, name: str, largest: float, terms: int) -> None:
     """Refuse what is not finite, or so large that a sum of `terms` squared differences (one a cell) is not."""
-    largest = max(float(table.max()), -float(table.min()))
-    if math.isfinite(4 * largest * largest * (terms or table.size)):
+    if math.isfinite(4 * largest * largest * terms):
         return
     row, column = divmod(int(np.abs(table).argmax()), table.shape[1])
     where = f"row {row} of {name} (counting from 0) holds {table[row, column]:g} in column {column}"
@@ -80,7 +92,7 @@ def as_start(values: ArrayLike, points: Floats, k: int) -> Floats:
         raise ValueError(f"k is {k}, but init has {len(start)} centroids. Give one for each cluster.")
     if start.shape[1] != points.shape[1]:
         raise ValueError(f"the points have {points.shape[1]} columns, but init's centroids have {start.shape[1]}.")
-    _check_values(start, "init", points.size)
+    _check_values(start, "init", _largest(start), points.size)
     return start
 
 

@@ -7,8 +7,7 @@ from numpy.typing import ArrayLike
 
 from explainer import limits
 from explainer.core import checks
-from explainer.core.arrays import Floats
-from explainer.core.clusters import PlainClusters
+from explainer.core.fast_clusters import Prepared
 from explainer.core.lloyd import lloyd
 from explainer.core.starts import STARTS, Start
 from explainer.core.trace import Trace
@@ -53,19 +52,18 @@ def runs(
         raise ValueError(f"there is no start called '{init}'. {suggest(init, STARTS)}")
     table = checks.as_table(points)
     k = checks.cluster_count(k, table)
-    name = init if isinstance(init, str) else "given"
+    prepared = Prepared(table)
 
-    for seed in seeds:
-        starts = _starts(table, k, init, checks.whole_number("seed", seed, 0, checks.LARGEST_SEED), restarts)
-        traces = (
-            Trace(table, *lloyd(PlainClusters(table), start.centroids, max_iter, tol), name, start.picks)
-            for start in starts
-        )
-        yield next(traces) if restarts == 1 else min(traces, key=lambda trace: trace.inertia)
+    def run(start: Start) -> Trace:
+        history, stop = lloyd(prepared.clusters(k), start.centroids, max_iter, tol)
+        return Trace(table, history, stop, init if isinstance(init, str) else "given", start.picks)
 
-
-def _starts(points: Floats, k: int, init: str | ArrayLike, seed: int, count: int) -> Iterable[Start]:
+    seeds = (checks.whole_number("seed", seed, 0, checks.LARGEST_SEED) for seed in seeds)
     if not isinstance(init, str):
-        return [Start(checks.as_start(init, points, k))]
-    random = np.random.RandomState(seed)
-    return (STARTS[init](points, k, random) for _ in range(count))
+        yield from (run(Start(checks.as_start(init, table, k))) for _ in seeds)
+        return
+    random = np.random.RandomState()
+    for seed in seeds:
+        random.seed(seed)
+        traces = (run(STARTS[init](table, k, random)) for _ in range(restarts))
+        yield next(traces) if restarts == 1 or k == 1 else min(traces, key=lambda trace: trace.inertia)

@@ -4,7 +4,7 @@ from typing import Protocol
 
 import numpy as np
 
-from explainer.core.arrays import Floats, Ints
+from explainer.core.arrays import BLOCK_CELLS, Floats, Ints
 from explainer.core.distances import nearest
 
 
@@ -12,7 +12,7 @@ class Clusters(Protocol):
     """Which cluster each point is in: all that Lloyd's loop needs to know about the points."""
 
     def assign(self, centroids: Floats) -> tuple[Ints, Ints]:
-        """Give each point to its nearest centroid. Returns the rows that switched, in order, and where to."""
+        """Give each point to its nearest centroid. Returns the rows that switched, and where to."""
 
     def means(self, centroids: Floats) -> Floats:
         """The mean of each cluster. An empty cluster keeps its centroid."""
@@ -25,20 +25,31 @@ class PlainClusters:
 
     def assign(self, centroids: Floats) -> tuple[Ints, Ints]:
         before, self.labels = self.labels, nearest(self.points, centroids)
-        switched = np.flatnonzero(self.labels != before)
+        switched = (self.labels != before).nonzero()[0]
         return switched, self.labels[switched]
 
     def means(self, centroids: Floats) -> Floats:
         return cluster_means(self.points, self.labels, centroids)
 
 
-def cluster_sums(points: Floats, labels: Ints, k: int) -> Floats:
-    """Each cluster's (k, d) sum, added in row order."""
-    return np.stack([np.bincount(labels, column, k) for column in points.T], axis=1, dtype=np.float64)
-
-
 def cluster_means(points: Floats, labels: Ints, if_empty: Floats) -> Floats:
     k = len(if_empty)
-    sizes = np.bincount(labels, minlength=k)[:, None]
-    means: Floats = np.divide(cluster_sums(points, labels, k), sizes, out=if_empty.copy(), where=sizes > 0)
+    return means_of(cluster_sums(points, labels, k), np.bincount(labels, minlength=k), if_empty)
+
+
+def means_of(sums: Floats, sizes: Ints, if_empty: Floats) -> Floats:
+    counts = sizes[:, None]
+    means: Floats = np.divide(sums, counts, out=if_empty.copy(), where=counts > 0)
     return means
+
+
+def cluster_sums(points: Floats, labels: Ints, k: int) -> Floats:
+    """Each cluster's (k, d) sum, added in row order."""
+    columns = points.shape[1]
+    if columns <= 4 or points.size > 4 * BLOCK_CELLS:
+        sums = np.empty((k, columns))
+        for column in range(columns):
+            sums[:, column] = np.bincount(labels, points[:, column], k)
+        return sums
+    cells = np.arange(k * columns).reshape(k, columns).take(labels, axis=0)
+    return np.bincount(cells.ravel(), points.ravel(), k * columns).reshape(k, columns).astype(np.float64, copy=False)

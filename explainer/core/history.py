@@ -28,7 +28,8 @@ class History:
 
     def switches(self, assign: int) -> tuple[Ints, Ints]:
         switched, to = self._switches[assign]
-        return switched.astype(np.intp), to.astype(np.intp)
+        order = switched.argsort(kind="stable")
+        return switched[order].astype(np.intp), to[order].astype(np.intp)
 
     def labels(self, assign: int) -> Ints:
         labels = self._switches[0][1].copy()

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from explainer.core.arrays import Floats, Ints, blocks
-from explainer.core.clusters import cluster_sums
 from explainer.core.distances import squared_distances
+from explainer.core.screen import Screen
 
 # Silhouettes compare every pair of points, so larger runs are measured on a sample of this size.
 SILHOUETTE_POINTS = 5_000
@@ -32,18 +32,35 @@ def silhouettes(points: Floats, labels: Ints, sample: int = SILHOUETTE_POINTS) -
     rows = np.arange(len(points))
     if len(points) > sample:
         rows = np.sort(np.random.RandomState(0).permutation(len(points))[:sample])
-    chosen, own = points[rows], np.unique(labels[rows], return_inverse=True)[1]
-    sizes = np.bincount(own)
+    own = np.unique(labels[rows], return_inverse=True)[1]
+    sizes, order = np.bincount(own), own.argsort(kind="stable")
     values = np.zeros(len(rows))
-    for block in blocks(len(rows), len(rows)) if len(sizes) > 1 else ():
-        totals = cluster_sums(np.sqrt(squared_distances(chosen, chosen[block])), own, len(sizes)).T
-        mine = np.arange(len(totals)), own[block]
-        within = totals[mine] / np.maximum(sizes[own[block]] - 1, 1)
+    if len(sizes) > 1:
+        totals = np.empty((len(rows), len(sizes)))
+        totals[order] = _distances_to_clusters(np.asarray(points[rows[order]], np.float64), sizes)
+        mine = np.arange(len(rows)), own
+        within = totals[mine] / np.maximum(sizes[own] - 1, 1)
         totals[mine] = np.inf
         between = (totals / sizes).min(axis=1)
         larger = np.maximum(within, between)
-        np.divide(between - within, larger, out=values[block], where=(sizes[own[block]] > 1) & (larger > 0))
+        np.divide(between - within, larger, out=values, where=(sizes[own] > 1) & (larger > 0))
     return Silhouettes(values, labels[rows], rows, len(rows) < len(points))
+
+
+def _distances_to_clusters(points: Floats, sizes: Ints) -> Floats:
+    """The (n, k) sums of distances from each point to all of each cluster, for points sorted by cluster."""
+    totals = np.zeros((len(points), len(sizes)))
+    firsts = sizes.cumsum() - sizes
+    for cluster, (first, size) in enumerate(zip(firsts.tolist(), sizes.tolist(), strict=True)):
+        # Seen from a cluster's own middle, the product keeps its digits however far off the others are.
+        screen = Screen(points[first : first + size])
+        these, later = screen.rows(slice(None), np.float64), screen.weights(points[first:], np.float64).T.copy()
+        for block in blocks(size, later.shape[1], 1 << 17):
+            distances = these[block] @ later
+            np.sqrt(np.maximum(distances, 0, out=distances), out=distances)
+            totals[first:][block, cluster:] = np.add.reduceat(distances, firsts[cluster:] - first, axis=1)
+            totals[first + size :, cluster] += distances[:, size:].sum(axis=0)
+    return totals
 
 
 def silhouette(points: Floats, labels: Ints, sample: int = SILHOUETTE_POINTS) -> float:

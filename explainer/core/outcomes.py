@@ -1,6 +1,7 @@
 """What many runs on the same points come to: their distinct endings, the best found, and the best for each k."""
 
 import hashlib
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -13,6 +14,9 @@ from explainer.core.arrays import Floats, Ints
 from explainer.core.clustering import kmeans, runs
 from explainer.core.measures import silhouettes
 from explainer.core.trace import Trace
+
+# Enough for 100 runs on 10,000 points in the plane with k = 15.
+WORK_BUDGET = 300_000_000
 
 
 @dataclass(frozen=True)
@@ -37,16 +41,24 @@ class BestAtK:
     sampled: bool
 
 
+def affordable_runs(points: ArrayLike, k: int) -> int:
+    """How many runs to try when the caller does not say: 100, falling to 3 as the data grows."""
+    rows, *columns = np.shape(points) or (1,)
+    work = rows * (math.prod(columns) + 10) * (checks.whole_number("k", k, 1, limits.K) + 10)
+    return min(100, max(3, WORK_BUDGET // max(work, 1)))
+
+
 def outcomes(
     points: ArrayLike,
     k: int,
     init: str | ArrayLike = "k-means++",
-    tries: int = 100,
+    tries: int | None = None,
     max_iter: int = 300,
     tol: float = 0.0,
     restarts: int = 1,
 ) -> list[Outcome]:
     """The distinct endings of seeds 0 to `tries` - 1, lowest inertia first."""
+    tries = affordable_runs(points, k) if tries is None else tries
     seeds = range(checks.whole_number("tries", tries, 1, limits.RESTARTS))
     return distinct_outcomes(zip(seeds, runs(points, k, seeds, init, max_iter, tol, restarts), strict=True))
 
@@ -64,25 +76,25 @@ def distinct_outcomes(seeded: Iterable[tuple[int, Trace]]) -> list[Outcome]:
 
 
 def _split_key(labels: Ints, k: int) -> bytes:
-    """Names each cluster by its first row, which does not depend on its number."""
+    """The same for equal splits, because it renumbers the clusters in the order of their first rows."""
     first_row = np.full(k, len(labels))
     np.minimum.at(first_row, labels, np.arange(len(labels)))
-    return hashlib.sha256(first_row.astype(np.int32).take(labels).tobytes()).digest()
+    return hashlib.sha256(first_row.argsort().argsort().astype(np.uint8).take(labels).tobytes()).digest()
 
 
-def best_found(points: ArrayLike, k: int, restarts: int = 100) -> Trace:
+def best_found(points: ArrayLike, k: int, restarts: int | None = None) -> Trace:
     """The run of lowest inertia among many from k-means++. A better one may still exist."""
-    return kmeans(points, k, restarts=restarts)
+    return kmeans(points, k, restarts=affordable_runs(points, k) if restarts is None else restarts)
 
 
-def sweep(points: ArrayLike, ks: Iterable[int] = range(1, 11), restarts: int = 20) -> list[BestAtK]:
+def sweep(points: ArrayLike, ks: Iterable[int] = range(1, 11), restarts: int | None = None) -> list[BestAtK]:
     """The best found for each k, in rising order, leaving out any k above the number of distinct points."""
     table = checks.as_table(points)
     wanted = sorted({checks.whole_number("k", k, 1, limits.K) for k in ks})
     distinct = checks.count_distinct(table, max(wanted, default=1))
     results = []
     for k in (k for k in wanted if k <= distinct):
-        best = best_found(table, k, restarts if k > 1 else 1)
+        best = best_found(table, k, max(3, affordable_runs(table, k) // 2) if restarts is None else restarts)
         scores = silhouettes(table, best.labels)
         results.append(BestAtK(k, best.inertia, scores.mean if k > 1 else None, scores.sampled))
     return results

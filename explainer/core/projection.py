@@ -23,7 +23,7 @@ def principal_components(points: Floats, count: int = 2) -> Components:
     """The `count` directions of greatest variance, or one a column if there are fewer columns."""
     mean = points.mean(axis=0)
     scatter = np.zeros((len(mean), len(mean)))
-    for block in blocks(*points.shape, cells=1 << 20):
+    for block in blocks(len(points), len(mean), 1 << 20):
         centred = points[block] - mean
         scatter += centred.T @ centred
     variances, vectors = np.linalg.eigh(scatter)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,7 +11,7 @@ import numpy as np
 from explainer.core.arrays import Floats, Ints, blocks, frozen
 from explainer.core.checks import row_keys
 from explainer.core.clusters import cluster_means
-from explainer.core.distances import squared_distances
+from explainer.core.nearest_pick import NearestPick
 
 if TYPE_CHECKING:
     from numpy.random import RandomState
@@ -32,7 +33,7 @@ def kmeans_plus_plus(points: Floats, k: int, random: RandomState) -> Start:
 
     def draw(squared: Floats) -> int:
         running = squared.cumsum()
-        target = min(random.random_sample() * running[-1], np.nextafter(running[-1], 0))
+        target = min(random.random_sample() * running[-1], math.nextafter(running[-1], 0))
         return int(running.searchsorted(target, side="right"))
 
     return _spread_out(points, k, random.randint(len(points)), draw)
@@ -66,10 +67,10 @@ STARTS: dict[str, Callable[[Floats, int, RandomState], Start]] = {
 def _spread_out(points: Floats, k: int, first: int, choose: Callable[[Floats], int]) -> Start:
     """Pick rows one by one, with `choose` given each point's squared distance to the nearest pick so far."""
     picks = [first]
-    squared = np.full(len(points), np.inf)
+    nearest_pick = NearestPick(points)
     while len(picks) < k:
-        np.minimum(squared, squared_distances(points, points[picks[-1:]])[:, 0], out=squared)
-        if not squared.any():
+        squared = nearest_pick.add(picks[-1])
+        if squared.max() == 0:
             # The points left differ from the picks by so little that the squares round to 0.
             return _start_at(points, _first_distinct(points, k, np.concatenate([picks, np.arange(len(points))])))
         picks.append(choose(squared))

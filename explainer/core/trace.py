@@ -89,7 +89,7 @@ class Trace:
 
     @cached_property
     def _inertia_by_step(self) -> list[Inertia]:
-        return inertia_by_step(self.points, self._history)
+        return inertia_by_step(self.points, self._history, self._inertia)
 
     @cached_property
     def _sizes(self) -> list[Ints]:

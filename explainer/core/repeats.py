@@ -1,0 +1,58 @@
+"""A photo has far fewer colours than pixels, and equal points share a label. So label each distinct point once."""
+
+import numpy as np
+
+from explainer.core.arrays import Floats, Ints
+
+MOST_COLUMNS = 4
+SAMPLE = 2_000
+ROW_BITS = 24
+
+
+class Repeats:
+    """The rows grouped by their coordinates. A clash of hashes may split a group, which costs only time."""
+
+    def __init__(self, points: Floats) -> None:
+        # Sorting numbers that carry their row in the low bits is several times quicker than argsort.
+        keys = _hashes(points) << ROW_BITS | np.arange(len(points))
+        keys.sort()
+        self.rows = keys & (1 << ROW_BITS) - 1
+        ordered = points.take(self.rows, axis=0)
+        begins = np.zeros(len(points), bool)
+        begins[0] = True
+        for column in ordered.T:
+            begins[1:] |= column[1:] != column[:-1]
+        self.firsts = begins.nonzero()[0]
+        self.counts = np.diff(self.firsts, append=len(points))
+        self.distinct = ordered.take(self.firsts, axis=0)
+
+    def spread(self, labels: Ints) -> Ints:
+        """A label for every row, from one for each distinct point."""
+        every = np.empty(len(self.rows), np.intp)
+        every[self.rows] = labels.repeat(self.counts)
+        return every
+
+    def spread_switches(self, groups: Ints, left: Ints, joined: Ints) -> tuple[Ints, Ints, Ints]:
+        counts = self.counts.take(groups)
+        places = (self.firsts.take(groups) - counts.cumsum() + counts).repeat(counts)
+        places += np.arange(len(places))
+        return self.rows.take(places), left.repeat(counts), joined.repeat(counts)
+
+
+def find_repeats(points: Floats) -> Repeats | None:
+    """None when too few points repeat for grouping to pay."""
+    if points.shape[1] > MOST_COLUMNS or len(points) < 10 * SAMPLE:
+        return None
+    sample = np.sort(_hashes(points[:: len(points) // SAMPLE]))
+    if np.count_nonzero(sample[1:] == sample[:-1]) < 0.02 * len(sample):
+        return None
+    repeats = Repeats(points)
+    return repeats if len(repeats.distinct) < 0.8 * len(points) else None
+
+
+def _hashes(points: Floats) -> Ints:
+    mixed = np.zeros(len(points))
+    for column, prime in zip(points.T, (2, 3, 5, 7), strict=False):
+        mixed += column * prime**0.5
+    hashes: Ints = mixed.view(np.int64) * 0x2545F4914F6CDD1D >> ROW_BITS
+    return hashes

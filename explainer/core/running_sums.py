@@ -1,0 +1,72 @@
+"""Means for large runs: keep each cluster's sum, and adjust it only by the points that switch."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from explainer.core.arrays import BLOCK_CELLS, Floats, Ints, middle
+from explainer.core.clusters import cluster_sums, means_of
+from explainer.core.screen import TILE_PRODUCTS
+from explainer.core.threads import by_block
+
+# Rounding loses 1e-16 of each amount that is added. A sum is redone before that comes to 1e-12 of what it is now.
+MOST_WEAR = 1e4
+
+
+class RunningSums:
+    def __init__(self, points: Floats, labels: Ints, k: int) -> None:
+        self.points, self.k = points, k
+        self.unit = np.eye(k)
+        self.sizes = np.bincount(labels, minlength=k)
+        self.sums = self._change(None, labels)[0]
+        self.wear = np.zeros_like(self.sums)
+        # A sum near 0 is judged against the usual size of its terms.
+        self.usual = middle(np.abs(points[:: len(points) // 64]))
+
+    def switch(self, rows: Ints, left: Ints, joined: Ints) -> None:
+        change, traffic = self._change(rows, joined, left)
+        leavers = np.bincount(left, minlength=self.k)
+        self.sums += change
+        self.sizes += np.bincount(joined, minlength=self.k) - leavers
+        self.wear += np.sign(leavers)[:, None] * traffic
+
+    def means(self, if_empty: Floats, current_labels: Callable[[], Ints]) -> Floats:
+        magnitudes = np.abs(self.sums)
+        self.wear += magnitudes
+        worn = self.wear > MOST_WEAR * (magnitudes + self.sizes[:, None] * self.usual)
+        if np.count_nonzero(worn):
+            # Say a huge value has passed through a cluster, and taken the low digits of its sum with it.
+            clusters, labels = worn.any(axis=1), current_labels()
+            rows = clusters.take(labels).nonzero()[0]
+            self.sums[clusters] = self._change(rows, labels[rows])[0][clusters]
+            self.wear[clusters] = 0
+        return means_of(self.sums, self.sizes, if_empty)
+
+    def _change(self, rows: Ints | None, joined: Ints, left: Ints | None = None) -> tuple[Floats, Floats | float]:
+        """What the sums gain when `rows` (or all) join those clusters and leave these, and the leavers' magnitudes."""
+        k, columns = self.k, self.points.shape[1]
+
+        def change(block: slice) -> tuple[Floats, Floats | float]:
+            moved = self.points[block] if rows is None else self.points.take(rows[block], axis=0)
+            if k <= min(columns * 2, 24) or len(moved) * k < 2_000:
+                gained = self._change_by_product(moved, joined[block], None if left is None else left[block])
+            else:
+                gained = cluster_sums(moved, joined[block], k)
+                gained -= 0 if left is None else cluster_sums(moved, left[block], k)
+            return gained, 0.0 if left is None else np.ones(len(moved)) @ np.abs(moved, out=moved)
+
+        (gained, traffic), *others = by_block(change, len(joined), BLOCK_CELLS // columns, nanoseconds=1.5 * columns)
+        for more_gained, more_traffic in others:
+            gained, traffic = gained + more_gained, traffic + more_traffic
+        return gained, traffic
+
+    def _change_by_product(self, moved: Floats, joined: Ints, left: Ints | None) -> Floats:
+        """With few clusters or few rows, multiplying by a table of 1, -1 and 0 beats adding cell by cell."""
+        signs = self.unit.take(joined, axis=0)
+        if left is not None:
+            signs -= self.unit.take(left, axis=0)
+        tile = max(1, TILE_PRODUCTS // (self.k * moved.shape[1]))
+        total = signs[:tile].T @ moved[:tile]
+        for first in range(tile, len(moved), tile):
+            total += signs[first : first + tile].T @ moved[first : first + tile]
+        return total

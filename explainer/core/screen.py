@@ -1,0 +1,133 @@
+"""Quick distances with a known error, for telling which points need the textbook's arithmetic and which do not.
+
+|x - c|² = |x|² - 2 x·c + |c|², so one matrix product of rows [x, |x|², 1] and [-2c, 1, |c|²] gives every distance.
+That loses digits to cancellation, most of all in float32, so each answer comes as a bound that allows for the loss.
+"""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from explainer.core.arrays import BLOCK_CELLS, Floats, Ints, middle
+from explainer.core.distances import squared_lengths
+from explainer.core.threads import by_block
+
+Reals = NDArray[np.floating[Any]]
+Precision = type[np.float32] | type[np.float64]
+
+# Squared lengths in this range, and sums of them, neither overflow nor vanish in float32.
+SINGLE_RANGE = (1e-24, 1e32)
+# Added to upper bounds, to cover whatever underflows.
+UNDERFLOW = {np.float32: 1e-34, np.float64: 1e-300}
+# BLAS keeps a product of up to this many multiplications on the calling thread, which leaves the cores to us.
+TILE_PRODUCTS = 500_000
+
+
+class Screen:
+    """Points measured from their middle, where least is lost, and laid out for the product in float32."""
+
+    def __init__(self, points: Floats) -> None:
+        self.points = points
+
+    @cached_property
+    def origin(self) -> Floats:
+        return middle(self.points)
+
+    @cached_property
+    def single(self) -> Reals:
+        return self._lifted(self.points, np.float32)
+
+    @cached_property
+    def _reach(self) -> float:
+        return float(self.single[:, -2].max())
+
+    @cached_property
+    def _origins(self) -> Floats:
+        """A block's worth, because numpy subtracts two tables much faster than it subtracts a short row from one."""
+        return np.tile(self.origin, (BLOCK_CELLS // len(self.origin), 1))
+
+    def suits_single(self, centroids: Floats) -> bool:
+        """Whether float32 can hold these centroids, and so every centroid that can follow from them."""
+        farthest = float(squared_lengths(centroids - self.origin).max())
+        return SINGLE_RANGE[0] < self._reach and max(self._reach, farthest) < SINGLE_RANGE[1]
+
+    def rows(self, rows: Ints | slice, precision: Precision) -> Reals:
+        source = self.single if precision is np.float32 else self.points
+        chosen = source[rows] if isinstance(rows, slice) else source.take(rows, axis=0)
+        return chosen if precision is np.float32 else self._lifted(chosen, np.float64)
+
+    def weights(self, centroids: Floats, precision: Precision) -> Reals:
+        """The centroids' side of the product, shrunk so that no rounding can make a distance too large."""
+        centred = centroids - self.origin
+        shrink = 1 - rounding_error(centroids.shape[1], precision)
+        weights = np.empty((len(centred), centred.shape[1] + 2), precision)
+        np.multiply(centred, -2, out=weights[:, :-2])
+        weights[:, -2] = shrink
+        weights[:, -1] = shrink * squared_lengths(centred)
+        return weights
+
+    def _lifted(self, points: Reals, precision: Precision) -> Reals:
+        count, columns = points.shape
+        lifted = np.zeros((count, columns + 2), precision)
+
+        @np.errstate(over="ignore", invalid="ignore")
+        def lift(block: slice) -> None:
+            centred = lifted[block, :-2]
+            if columns <= 6:
+                np.subtract(points[block].T, self.origin[:, None], out=centred.T, order="C")
+            else:
+                centred[:] = points[block] - self._origins[: len(centred)]
+            lifted[block, -2] = squared_lengths(lifted[block])
+            lifted[block, -1] = 1
+
+        by_block(lift, count, BLOCK_CELLS // columns, nanoseconds=2 * columns)
+        return lifted
+
+
+def rounding_error(columns: int, precision: Precision) -> float:
+    """The most that the product can be out, as a share of |x|² + |c|²."""
+    return (1.5 * columns + 8) * (2.0**-23 if precision is np.float32 else 2.0**-52)
+
+
+def lower_bounds(rows: Reals, weights: Reals) -> Reals:
+    """At most the squared distance from each centroid to each row: (k, rows or a few more, which are junk)."""
+    (count, width), k = rows.shape, len(weights)
+    # Lines whose length is a power of two would all compete for the same part of the cache.
+    bounds = np.empty((k, (count + 15) // 16 * 16 | 16), rows.dtype)
+    tile = max(64, TILE_PRODUCTS // (k * width) // 16 * 16)
+    whole = count - count % tile
+    if whole:
+        tiles = rows[:whole].reshape(-1, tile, width).transpose(0, 2, 1)
+        np.matmul(weights, tiles, out=bounds[:, :whole].reshape(k, -1, tile).transpose(1, 0, 2))
+    np.matmul(weights, rows[whole:].T, out=bounds[:, whole:count])
+    return bounds
+
+
+def leads(rows: Reals, weights: Reals, guess: Ints | None, underflow: float) -> tuple[Ints, Reals]:
+    """A centroid for each row (the `guess`, or else the likeliest), and at least how much nearer it is than any other.
+
+    A lead above 0 proves that the textbook would choose that centroid too.
+    """
+    padded = lower_bounds(rows, weights)
+    bounds, cells = padded[:, : len(rows)], padded.ravel()
+    if guess is None:
+        # numpy's argmin is many times slower than this down the columns of a table.
+        least = (bounds == np.minimum.reduce(bounds)).view(np.uint8)
+        least *= np.arange(len(weights), dtype=np.uint8)[:, None]
+        guess = np.maximum.reduce(least).astype(np.intp)
+    own_cells = guess * padded.shape[1]
+    own_cells += np.arange(len(rows))
+    own = cells.take(own_cells)
+    cells[own_cells] = np.inf
+    other = np.minimum.reduce(bounds)
+
+    # The lower bound is short by at most 2 error (|x|² + |c|²), and |c|² ≤ 2 |x|² + 2 |x - c|².
+    error = rounding_error(rows.shape[1] - 2, rows.dtype.type)
+    own += rows[:, -2] * (6.1 * error)
+    own *= 1 + 6 * error
+    own += underflow
+    lead: Reals = np.sqrt(np.maximum(other, 0, out=other), out=other)
+    lead -= np.sqrt(own, out=own)
+    return guess, lead

@@ -1,0 +1,152 @@
+"""The core against scikit-learn: `python -m tests.benchmarks.core [kmeans] [others] [growth]`."""
+
+import sys
+import time
+import tracemalloc
+from functools import partial
+
+import numpy as np
+from sklearn.cluster import KMeans, kmeans_plusplus
+from sklearn.datasets import load_iris, load_sample_image
+from sklearn.metrics import silhouette_score
+
+from explainer.core import STARTS, kmeans
+from explainer.core.measures import silhouette
+from explainer.core.outcomes import outcomes, sweep
+
+# Shape, points, columns and k. Clear blobs settle in few rounds; uniform points take hundreds.
+CASES = [
+    ("blobs", 20_000, 2, 8),
+    ("blobs", 20_000, 50, 8),
+    ("blobs", 20_000, 10, 100),
+    ("uniform", 20_000, 2, 30),
+    ("uniform", 20_000, 50, 100),
+    ("overlapping", 50_000, 20, 30),
+    ("uniform", 100_000, 5, 16),
+    ("blobs", 100_000, 2, 100),
+    ("blobs", 100_000, 10, 20),
+    ("blobs", 100_000, 50, 50),
+    ("overlapping", 300_000, 30, 8),
+    ("blobs", 1_000_000, 2, 8),
+    ("blobs", 1_000_000, 10, 10),
+    ("china.jpg", 273_280, 3, 8),
+    ("flower.jpg", 273_280, 3, 16),
+    ("china.jpg", 273_280, 3, 64),
+]
+
+
+def make_points(shape, n, d, k):
+    random = np.random.RandomState(0)
+    if shape.endswith(".jpg"):
+        return load_sample_image(shape).reshape(n, d).astype(float)
+    if shape == "uniform":
+        return random.rand(n, d)
+    spread = {"blobs": 1, "overlapping": 6}[shape]
+    return random.uniform(-10, 10, (k, d))[random.randint(k, size=n)] + spread * random.randn(n, d)
+
+
+def quickest(work):
+    """The least time of up to seven goes, or of as many as begin within a second."""
+    # Lets the worker threads of whatever ran last stop spinning.
+    time.sleep(0.15)
+    times = []
+    while len(times) < 7 and sum(times) < 1:
+        began = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - began)
+    return min(times)
+
+
+def row(case, ours, peer):
+    return {"case": case, "ours": ours, "peer": peer, "ratio": peer / ours}
+
+
+def our_inertia(points, k, init, **settings):
+    """Asks for the inertia, which a Trace leaves until it is wanted, because scikit-learn works it out too."""
+    return kmeans(points, k, init, **settings).inertia
+
+
+def fit(points, k, **settings):
+    return KMeans(k, tol=0, random_state=0, **{"n_init": 1} | settings).fit(points)
+
+
+def measure_kmeans():
+    rows = []
+    for shape, n, d, k in CASES:
+        points = make_points(shape, n, d, k)
+        start = STARTS["random"](points, k, np.random.RandomState(1)).centroids
+        ours = quickest(partial(our_inertia, points, k, start))
+        peer = min(quickest(partial(fit, points, k, init=start, algorithm=each)) for each in ("lloyd", "elkan"))
+        rounds = kmeans(points, k, start).iterations
+        rows.append(row(f"{shape}, {n:,} × {d}, k = {k}, {rounds} rounds", ours, peer))
+    means = (float(np.exp(np.mean(np.log([each[side] for each in rows])))) for side in ("ours", "peer"))
+    return [*rows, row("kmeans, geometric mean", *means)]
+
+
+def measure_others():
+    """scikit-learn's k-means++ is set to the plain sampling that ours does, wherever it can be."""
+    iris, flat, wide = load_iris().data, make_points("blobs", 500_000, 2, 30), make_points("blobs", 100_000, 50, 30)
+    labels = kmeans(wide[:5000], 8).labels
+
+    def plus_plus(points):
+        return (
+            lambda: STARTS["k-means++"](points, 30, np.random.RandomState(0)),
+            lambda: kmeans_plusplus(points, 30, random_state=0, n_local_trials=1),
+        )
+
+    def restarts(points, k, count):
+        return (
+            lambda: our_inertia(points, k, "random", restarts=count),
+            lambda: fit(points, k, init="random", n_init=count),
+        )
+
+    pairs = {
+        "k-means++, 500,000 × 2, k = 30": plus_plus(flat),
+        "k-means++, 100,000 × 50, k = 30": plus_plus(wide),
+        "100 restarts, Iris": restarts(iris, 3, 100),
+        "20 restarts, 5,000 × 2, k = 15": restarts(flat[:5000], 15, 20),
+        "5 restarts, 100,000 × 2, k = 15": restarts(flat[:100_000], 15, 5),
+        "outcomes of 100 seeds, Iris": (lambda: outcomes(iris, 3), lambda: [fit(iris, 3) for _ in range(100)]),
+        "sweep of k from 2 to 10, Iris": (
+            lambda: sweep(iris, range(2, 11), 20),
+            lambda: [silhouette_score(iris, fit(iris, k, n_init=20).labels_) for k in range(2, 11)],
+        ),
+        "silhouette, 5,000 × 50": (
+            lambda: silhouette(wide[:5000], labels),
+            lambda: silhouette_score(wide[:5000], labels),
+        ),
+    }
+    return [row(case, quickest(ours), quickest(peer)) for case, (ours, peer) in pairs.items()]
+
+
+def measure_growth():
+    """Here the peer is the budget: 11 times our own time on a tenth of the points, for the same number of rounds."""
+    points = make_points("overlapping", 1_000_000, 10, 10)
+    tenth, whole = (quickest(partial(our_inertia, points[:n], 10, points[:10], max_iter=8)) for n in (10**5, 10**6))
+    return [row("1,000,000 × 10, against 11 times a tenth", whole, 11 * tenth)]
+
+
+def peak_megabytes():
+    """Of a run on a million points of 10 columns, the caller's array included."""
+    points = make_points("uniform", 1_000_000, 10, 10)
+    tracemalloc.start()
+    our_inertia(points, 10, "k-means++")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return (peak + points.nbytes) / 1e6
+
+
+GROUPS = {"kmeans": measure_kmeans, "others": measure_others, "growth": measure_growth}
+
+
+def measure(groups=GROUPS):
+    """Times in seconds. A ratio above 1 means that ours is the quicker."""
+    return [each for group in groups for each in GROUPS[group]()]
+
+
+if __name__ == "__main__":
+    chosen = sys.argv[1:] or GROUPS
+    for result in measure(chosen):
+        print("{case:52}{ours:9.4f} s{peer:9.4f} s{ratio:7.2f}×".format(**result))
+    if "growth" in chosen:
+        print(f"peak memory, 1,000,000 × 10: {peak_megabytes():.0f} MB")
