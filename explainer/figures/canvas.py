@@ -98,7 +98,7 @@ class Canvas:
 
     def shortened(self, text: str, style: Type, room: float) -> str:
         """The text on one line, cut short with an ellipsis if it is wider than `room`."""
-        text = " ".join(text.split())[:400]
+        text = re.sub(r"[\s\x00-\x1f\x7f]+", " ", text[:400]).strip()
         while len(text) > 1 and (width := self.width(text, style)) > room:
             text = text[: max(0, min(len(text) - 2, int(len(text) * room / width)))].rstrip() + "…"
         return text

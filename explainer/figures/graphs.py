@@ -19,7 +19,7 @@ _MOST_BARS = 120
 def inline_graph(graph: Curve | SilhouettePlot) -> bytes:
     figure = Figure((FIGURE.width / 72, _HEIGHT / 72), dpi=72, frameon=False)
     axes = figure.add_axes((0, 0, 1, 1), frame_on=False)
-    axes.tick_params(length=0, pad=_SIZE / 2, labelsize=_SIZE, labelcolor=LIGHT.muted)
+    axes.tick_params(bottom=False, left=False, length=0, pad=_SIZE / 2, labelsize=_SIZE, labelcolor=LIGHT.muted)
     if isinstance(graph, Curve):
         _draw_curve(axes, graph)
     else:
@@ -67,7 +67,7 @@ def _draw_silhouettes(axes: Axes, plot: SilhouettePlot) -> None:
         top += len(values) + gap
 
     low = min(-0.05, *(values.min(initial=0) - 0.02 for values in plot.clusters))
-    marks = ticks(low, 1, 6, plot.strings)
+    marks = ticks(low, 1.02, 6, plot.strings)
     axes.set_xticks(list(marks), list(marks.values()))
     axes.set_yticks(list(middles.values()), [str(cluster + 1) for cluster in middles])
     axes.tick_params("y", pad=1.3 * _SIZE)

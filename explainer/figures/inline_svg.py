@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.backend_bases import GraphicsContextBase, RendererBase
-from matplotlib.colors import to_hex
+from matplotlib.colors import to_hex, to_rgba
 from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
 from matplotlib.text import Text
@@ -119,7 +119,7 @@ def _path_element(gc: GraphicsContextBase, path: Path, transform: Transform, fil
         "Z" if code == Path.CLOSEPOLY else _COMMANDS[code] + " ".join(f"{round(value, 1):zg}" for value in values)
         for values, code in path.iter_segments(transform, simplify=False)
     )
-    paint = f' fill="{_token(fill)}"' if fill is not None else ""
+    paint = f' fill="{_token(fill)}"' if fill is not None and to_rgba(fill)[3] else ""
     if gc.get_linewidth():
         paint += f' stroke="{_token(gc.get_rgb())}" stroke-width="{gc.get_linewidth():.2g}"'
     if dashes := gc.get_dashes()[1]:

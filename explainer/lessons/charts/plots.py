@@ -1,5 +1,6 @@
 """Charts that plot the points: one step, several steps, or the endings of many starts."""
 
+import math
 from functools import partial
 
 import numpy as np
@@ -21,6 +22,8 @@ from explainer.theme.captions import caption
 _POINTS_IN_A_FIGURE = 3_000
 _POINTS_IN_A_TILE = 1_000
 _MOST_OUTCOMES = 6
+# Outcomes this close in inertia usually differ by a few border points.
+_ALIKE = 0.005
 
 
 def frame(run: Run, options: ChartOptions, block: Block, strings: Strings) -> Chart:
@@ -79,14 +82,19 @@ def _tile(run: Run) -> Layout:
 
 
 def _worth_showing(found: list[Outcome]) -> list[Outcome]:
-    """The best, the worst, and the commonest of those between, in order of inertia."""
-    last = len(found) - 1
-    ranked = sorted(range(len(found)), key=lambda place: (place not in (0, last), -found[place].count))
-    return [found[place] for place in sorted(ranked[:_MOST_OUTCOMES])]
+    """All of a few. Of many: the best, the worst, and the commonest that do not look like one already chosen."""
+    if len(found) <= _MOST_OUTCOMES:
+        return found
+    chosen = [found[0], found[-1]]
+    for outcome in sorted(found[1:-1], key=lambda outcome: -outcome.count):
+        alike = [other for other in chosen if math.isclose(outcome.inertia, other.inertia, rel_tol=_ALIKE)]
+        if len(chosen) < _MOST_OUTCOMES and all(outcome.count > other.count for other in alike):
+            chosen.append(outcome)
+    return sorted(chosen, key=lambda outcome: outcome.inertia)
 
 
 def _verdict(inertia: float, best: float, strings: Strings) -> str:
-    if np.isclose(inertia, best, rtol=1e-9, atol=0):
+    if math.isclose(inertia, best):
         return strings("figure.outcome_best", inertia=inertia)
     if best == 0:
         return strings("figure.outcome_worse_than_zero", inertia=inertia)
