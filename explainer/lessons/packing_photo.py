@@ -41,7 +41,7 @@ def _grid(photo: Photo) -> Ints:
     rows = np.where(photo.opaque, photo.opaque.cumsum().reshape(photo.opaque.shape) - 1, -1)
     share = min(1, math.sqrt(MOST_PIXELS / rows.size))
     down, across = (np.linspace(0, side - 1, max(1, int(side * share))).round().astype(int) for side in rows.shape)
-    return rows[np.ix_(down, across)]
+    return np.asarray(rows[np.ix_(down, across)], np.intp)
 
 
 def _rgba(colours: Floats, photo: Photo) -> NDArray[np.uint8]:

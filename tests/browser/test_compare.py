@@ -35,15 +35,16 @@ def test_one_set_of_controls_drives_runs_of_different_lengths(visit, site):
     page.keyboard.press("End")
     expect(page.locator("[data-compare]")).to_have_attribute("data-step", "11")
     expect(long).to_contain_text("Converged in 5 rounds")
-    expect(page.locator("[data-compare]").get_by_role("status")).not_to_contain_text("Lowest")
+    expect(page.locator("[data-compare]").get_by_role("status")).not_to_contain_text("lowest")
 
 
 def test_it_names_the_lowest_inertia_and_highlights_the_points_that_end_elsewhere(visit, site):
     page = visit(site / "three.html", reduced_motion="reduce")
     figure = page.locator("[data-compare]")
     page.get_by_role("slider", name="History").press("End")
-    expect(figure.get_by_role("status")).to_contain_text("Lowest inertia: best.")
-    expect(figure).to_contain_text("In “best”, 2 of 4 points end up elsewhere than in “stuck”.")
+    expect(figure.get_by_role("status")).to_contain_text("The lowest inertia is 4.")
+    expect(page.get_by_role("group", name="best")).to_contain_text("Inertia 4 · lowest")
+    expect(figure).to_contain_text("Against “stuck”, 2 of 4 points end up elsewhere in “best”. In “slow”, 2 do.")
     canvas = page.locator(".plot canvas").nth(1)
     before = canvas.screenshot()
     page.get_by_label("Points that end up elsewhere").check()

@@ -47,7 +47,7 @@ def test_every_step_paints_exactly_the_traces_labels_and_clear_pixels_stay_clear
         assert (painted[..., 3] == 255 * opaque).all()
     expect(page.get_by_role("group", name="Palette").get_by_role("img")).to_have_count(5)
     # 560 pixels of 3 bytes, against 3 bits each and a palette of 15 bytes.
-    expect(page.locator(".photo")).to_contain_text("1.68 kB → 225 bytes: 86% saved.")
+    expect(page.locator(".photo")).to_contain_text("1.68 kB → 225 bytes: 86.6% saved.")
 
 
 @pytest.mark.parametrize("dark", [False, True])

@@ -39,13 +39,9 @@ def render(block: Block, page: Page) -> str:
     plots: list[dict[str, object]] = [
         {"run": embed_run(run, page), "data": prepare_view(view, run, page, block.place_of("view"))} for run in runs
     ]
-    elsewhere = _match(runs, plots, page) if view == "scatter" else {}
+    counts = _match(runs, titles, plots, page) if view == "scatter" else []
     for run, plot in zip(runs, plots, strict=True):
         plot["space"] = next(index for index, other in enumerate(runs) if same_space(other, run))
-    counts = [
-        page.strings("compare.elsewhere", count=moved, total=len(runs[i].points), title=titles[i], other=titles[other])
-        for i, (other, moved) in elsewhere.items()
-    ]
     return page.render(
         "blocks/compare.html",
         names=[run.name for run in runs],
@@ -56,7 +52,7 @@ def render(block: Block, page: Page) -> str:
         switches=[layer for layer in LAYERS if view == "scatter" and any(layer in true_layers(run) for run in runs)],
         setup={"plots": plots, "count": count, "layers": options.layers},
         notes=counts + plot_notes(runs, view, page),
-        any_elsewhere=any(moved for _, moved in elsewhere.values()),
+        any_elsewhere=any(plot.get("elsewhere") for plot in plots),
         strips=[strip(run, page, [0, len(run.trace.steps) - 1]) for run in runs],
         caption=page.caption(block),
     )
@@ -77,14 +73,19 @@ def _runs(block: Block, page: Page) -> list[Run]:
     return runs
 
 
-def _match(runs: list[Run], plots: list[dict[str, object]], page: Page) -> dict[int, tuple[int, int]]:
-    """Colour each run after the first one on the same rows. Returns that first run, and how many rows end elsewhere."""
+def _match(runs: list[Run], titles: list[str], plots: list[dict[str, object]], page: Page) -> list[str]:
+    """Colour each plot after the first on the same rows, and say how many of its points end up elsewhere."""
     leaders = [next(i for i, other in enumerate(runs) if same_rows(other, run, page.scenarios)) for run in runs]
-    elsewhere = {}
+    sentences = []
     for leader in sorted(set(leaders)):
         members = [index for index, own in enumerate(leaders) if own == leader]
         matched = shared_colours([runs[index].trace for index in members])
+        labels = runs[leader].trace.labels
         for index, colours in zip(members[1:], matched[1:], strict=True):
-            plots[index] |= {"colours": colours.tolist(), "against": leader}
-            elsewhere[index] = leader, int((colours[runs[index].trace.labels] != runs[leader].trace.labels).sum())
-    return elsewhere
+            count = int((colours[runs[index].trace.labels] != labels).sum())
+            plots[index] |= {"colours": colours.tolist(), "against": leader, "elsewhere": count}
+            key = "compare.elsewhere" if index == members[1] else "compare.elsewhere_too"
+            sentences.append(
+                page.strings(key, count=count, total=len(labels), title=titles[index], other=titles[leader])
+            )
+    return sentences

@@ -1,8 +1,8 @@
 // Which passage of a story the reader is at, and the buttons that turn to the next or the last.
 import { reducedMotion } from "explainer/player/playback";
 
-// A passage takes over this share of a screen before it reaches its resting place.
-const LEAD = 0.14;
+// A passage takes over this many pixels before it reaches its resting place.
+const LEAD = 100;
 
 /**
  * @param {HTMLElement} root
@@ -19,9 +19,15 @@ export function followPassages(root, onChange) {
 
   function follow() {
     // The style sheet says where a passage rests: beside the figure, or under it on a phone.
-    const line = Number.parseFloat(getComputedStyle(passages[0]).scrollMarginTop) + LEAD * innerHeight;
-    const reached = passages.findLastIndex((passage) => passage.getBoundingClientRect().top <= line);
-    const index = Math.max(0, reached);
+    const rest = Number.parseFloat(getComputedStyle(passages[0]).scrollMarginTop);
+    const toGo = passages.map((passage) => passage.getBoundingClientRect().top - rest);
+    const index = Math.max(
+      0,
+      toGo.findLastIndex((distance) => distance <= LEAD),
+    );
+    // On a tall screen the page might end before the last passage gets there.
+    const needed = Math.ceil(scrollY + toGo[toGo.length - 1] + innerHeight);
+    if (needed > document.documentElement.scrollHeight) document.body.style.setProperty("--story-end", `${needed}px`);
     if (index === aim) aim = null;
     if (index === current) return;
     current = index;

@@ -1,5 +1,6 @@
 // A photo redrawn in k colours, with its palette, a slider against the original, and the size saved.
 import { element } from "explainer/lib/dom";
+import { marker } from "explainer/lib/palette";
 import { t } from "explainer/lib/strings";
 import { loadPhoto } from "explainer/model/photo";
 import { recolour } from "explainer/model/recolour";
@@ -9,24 +10,24 @@ import { recolour } from "explainer/model/recolour";
 
 /**
  * @param {HTMLElement} host
- * @param {Context & {slider?: boolean}} context `data` holds the picture's bytes before and after
+ * @param {Context & {small?: boolean}} context `data` holds the picture's bytes before and after
  */
-export async function createView(host, { trace, data, slider = true }) {
+export async function createView(host, { trace, data, small = false }) {
   const photo = await loadPhoto(trace.photo ?? "");
   const { width, height } = photo;
   const [original, redrawn] = ["original", "redrawn"].map((name) => element("canvas", { class: name, width, height }));
   original.getContext("2d")?.putImageData(new ImageData(photo.rgba, width), 0, 0);
   const name = t("image.name", { count: trace.k });
   const canvases = element("div", { role: "img", "aria-label": name }, redrawn, original);
-  const picture = element("div", { class: "photo-picture" }, canvases, ...(slider ? divider(host, trace.k) : []));
-  const swatches = trace.steps[0].centroids.map(() => element("span", { role: "img" }));
+  const picture = element("div", { class: "photo-picture" }, canvases, ...(small ? [] : divider(host, trace.k)));
+  const swatches = trace.steps[0].centroids.map((_, cluster) => element("span", { role: "img" }, marker(cluster)));
   const palette = element(
     "div",
     { class: "photo-palette", role: "group", "aria-label": t("image.palette") },
     ...swatches,
   );
   const thinned = trace.n < trace.total ? ` ${t("image.thinned", { width, height })}` : "";
-  const saving = element("p", { class: "photo-saving" }, sizeSaved(data) + thinned);
+  const saving = element("p", { class: "photo-saving" }, sizeSaved(data, small) + thinned);
   const box = element("div", { class: "photo", style: `--aspect:${width / height}` }, picture, palette, saving);
   host.append(box);
 
@@ -84,10 +85,14 @@ function showSwatch(swatch, ink, cluster, share) {
   swatch.title = t("image.swatch", { number: cluster + 1, code, share: Math.round(1000 * share) / 10 });
 }
 
-/** @param {{before: number, after: number}} bytes */
-function sizeSaved({ before, after }) {
+/**
+ * @param {{before: number, after: number}} bytes
+ * @param {boolean} briefly
+ */
+function sizeSaved({ before, after }, briefly) {
   const size = (/** @type {number} */ count) =>
     count < 1000 ? t("image.bytes", { count }) : t("image.kilobytes", { count: Number((count / 1000).toPrecision(3)) });
-  const sizes = { before: size(before), after: size(after), share: Math.floor(100 * (1 - after / before)) };
-  return t(after < before ? "image.saved" : "image.not_saved", sizes);
+  const sizes = { before: size(before), after: size(after), share: Math.round(1000 * (1 - after / before)) / 10 };
+  if (after >= before) return t("image.not_saved", sizes);
+  return t(briefly ? "image.saved_briefly" : "image.saved", sizes);
 }
