@@ -16,7 +16,7 @@ class Layout:
 FRAME = Layout(800, 600, zoom=1, tick_size=13)
 PANEL = Layout(560, 420, zoom=0.85, tick_size=13)
 THUMBNAIL = Layout(240, 180, zoom=0.5)
-SMALL_THUMBNAIL = Layout(160, 120, zoom=0.36)
+SMALL_THUMBNAIL = Layout(160, 120, zoom=0.3)
 # A page scales these two down; whole numbers are then fine enough for their coordinates.
 FIGURE = Layout(800, 560, zoom=1.3, tick_size=28)
 TILE = Layout(640, 480, zoom=1.6)

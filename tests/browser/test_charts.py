@@ -36,7 +36,8 @@ def test_on_a_phone_every_label_is_legible_and_inside_its_picture(visit, lesson)
         """all => all.map(text => {
           const own = text.getBoundingClientRect(), svg = text.ownerSVGElement.getBoundingClientRect();
           const size = parseFloat(getComputedStyle(text).fontSize) * text.ownerSVGElement.getScreenCTM().a;
-          return [size, Math.min(own.left - svg.left, svg.right - own.right, own.top - svg.top, svg.bottom - own.bottom)];
+          const room = [own.left - svg.left, svg.right - own.right, own.top - svg.top, svg.bottom - own.bottom];
+          return [size, Math.min(...room)];
         })""",
     )
     assert min(size for size, _ in labels) >= 11

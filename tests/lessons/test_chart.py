@@ -44,7 +44,7 @@ def page(tmp_path_factory):
 
 
 def chart(page, kind):
-    return page.select_one(f'[data-chart="{kind}"]')
+    return page.select_one(f'.chart[data-kind="{kind}"]')
 
 
 def rows(table):
