@@ -52,7 +52,8 @@ def script(site, browser):
         source = f"""async ([name, given]) => {{
             const use = (module) => import(`explainer/${{module}}`);
             const {{ embeddedTrace, loadPoints }} = await use("model/packing");
-            const trace = embeddedTrace(JSON.parse(document.querySelector(`[data-player=${{name}}]`).dataset.setup).run);
+            const {{ setup }} = document.querySelector(`[data-player=${{name}}]`).dataset;
+            const trace = embeddedTrace(JSON.parse(setup).run);
             const photo = await loadPoints(trace);
             given = JSON.parse(given);
             return JSON.stringify(await (async () => {{ {body} }})());

@@ -1,14 +1,13 @@
-// Mounts each player. The controls work at once; what paints is loaded as the player comes near.
+// Mounts each player. Its controls work at once; as it comes near, its view is loaded and then everything else.
 import { find, whenNear } from "explainer/lib/dom";
 import { embeddedTrace } from "explainer/model/packing";
+import { mountView } from "explainer/player/attach";
 import { mountControls } from "explainer/player/controls";
 import { followLinks } from "explainer/player/link";
 import { Playback, reducedMotion } from "explainer/player/playback";
 import { mountStatus } from "explainer/player/status";
 
-for (const root of document.querySelectorAll("[data-player][data-setup]")) {
-  if (root instanceof HTMLElement) mount(root);
-}
+const painted = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 
 /** @param {HTMLElement} root */
 function mount(root) {
@@ -20,8 +19,19 @@ function mount(root) {
   mountStatus(root, playback);
   if (autoplay && !reducedMotion.matches) playback.play({ wait: true });
   followLinks(root, playback);
-  whenNear(root, async () => {
+
+  async function show() {
+    await mountView(root.dataset.view ?? "", playback, find(root, ".player-stage", HTMLElement), { data });
+    await painted();
     const { furnish } = await import("explainer/player/furnish");
-    await furnish(root, playback, data);
-  });
+    furnish(root, playback);
+  }
+
+  const { top, bottom } = root.getBoundingClientRect();
+  if (top < innerHeight && bottom > 0) return show();
+  return painted().then(() => whenNear(root, show));
+}
+
+for (const root of document.querySelectorAll("[data-player][data-setup]")) {
+  if (root instanceof HTMLElement) mount(root);
 }

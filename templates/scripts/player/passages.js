@@ -39,6 +39,8 @@ export function followPassages(root, onChange) {
   }
 
   for (const button of buttons) {
+    // Left to itself, the browser would centre a button that is tabbed to, and so skip a passage.
+    button.addEventListener("focus", () => button.matches(":focus-visible") && passages[current].scrollIntoView());
     button.addEventListener("click", () => {
       const target = (aim ?? current) + turnOf(button);
       if (!passages[target]) return;

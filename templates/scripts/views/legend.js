@@ -3,6 +3,7 @@ import { element } from "explainer/lib/dom";
 import { marker } from "explainer/lib/palette";
 import { t } from "explainer/lib/strings";
 import { groupHues } from "explainer/model/groups";
+import { MOST_SPRITES } from "explainer/views/points";
 
 /** @import { Scene } from "explainer/views/scene" */
 
@@ -18,10 +19,11 @@ export function createLegend(plot) {
   return ({ trace, state, hue }) => {
     const names = (state.layers.includes("groups") && trace.groups?.names) || [];
     const hues = names.length ? groupHues(trace).map(hue) : [];
-    if (shown === hues.join()) return;
-    shown = hues.join();
+    const hollows = trace.n <= MOST_SPRITES;
+    if (shown === [hues, hollows].join()) return;
+    shown = [hues, hollows].join();
     legend.hidden = !names.length;
     const entries = names.slice(0, MOST_LISTED).map((name, i) => element("span", {}, marker(hues[i]), " ", name));
-    legend.replaceChildren(t("player.legend"), ...entries, names.length > MOST_LISTED ? "…" : "");
+    legend.replaceChildren(...entries, names.length > MOST_LISTED ? "… " : "", hollows ? t("player.legend") : "");
   };
 }

@@ -61,6 +61,8 @@ export function createPanels(host, goTo) {
       for (const { box, output, shapes, readout } of charts) {
         box.style.setProperty("--now", `${Math.max(0, now) * 100}%`);
         if (trace !== shown?.trace) {
+          box.style.setProperty("--clusters", String(trace.k));
+          output.style.setProperty("--digits", String(formatNumber(trace.total).length));
           const drawn = trace.last ? shapes(trace.steps.slice(1)) : [];
           box.replaceChildren(svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none" }, ...drawn));
         }

@@ -8,9 +8,9 @@ import { rasterise } from "explainer/views/raster";
 /** @import { Pen } from "explainer/views/markers" */
 /** @import { Scene } from "explainer/views/scene" */
 
-const MOST_SPRITES = 3000;
+export const MOST_SPRITES = 3000;
 const MOST_NAMED = 30;
-const FAINT = 0.13;
+const FAINT = 0.16;
 
 /**
  * @param {Pen} pen
@@ -56,25 +56,24 @@ export function drawPoints(pen, scene) {
  */
 
 /**
- * A true group gives a point its outline and shape, and its cluster still gives the fill,
- * so a point on which the two disagree has two colours.
+ * While the true groups are shown a point wears its group's marker, hollow if its cluster is not the group's match.
  * @param {Pen} pen
  * @param {Scene} scene
  * @param {Shading} shading
  */
 function stamp(pen, { x, y, radius, labels, before, progress, hue }, { strength, known, plain }) {
   const ratio = pen.getTransform().a;
-  /** @type {HTMLCanvasElement[][]} */
+  /** @type {HTMLCanvasElement[]} */
   const inUse = [];
 
   /** @type {(row: number, cluster: number, alpha: number) => void} */
   const paint = (row, cluster, alpha) => {
-    const outline = known ? known(row) : -1;
-    const own = cluster < 0 ? -1 : hue(cluster);
-    inUse[own + 1] ??= [];
-    inUse[own + 1][outline + 1] ??= sprite(own, outline, plain, radius * ratio);
-    const image = inUse[own + 1][outline + 1];
-    pen.globalAlpha = alpha * (strength ? strength(row) : cluster < 0 && !known ? 0.6 : 0.85);
+    const worn = known ? known(row) : cluster < 0 ? -1 : hue(cluster);
+    const hollow = cluster >= 0 && worn !== hue(cluster);
+    const slot = 2 * (worn + 1) + Number(hollow);
+    inUse[slot] ??= sprite(worn < 0 ? plain : clusterColour(worn), Math.max(0, worn), hollow, radius * ratio);
+    const image = inUse[slot];
+    pen.globalAlpha = alpha * (strength ? strength(row) : worn < 0 ? 0.6 : 0.85);
     pen.drawImage(image, Math.round(x[row] * ratio - image.width / 2), Math.round(y[row] * ratio - image.width / 2));
   };
 
@@ -84,7 +83,7 @@ function stamp(pen, { x, y, radius, labels, before, progress, hue }, { strength,
   for (let row = 0; row < x.length; row++) {
     const was = before?.[row] ?? -1;
     const now = labels?.[row] ?? -1;
-    if (was !== now) paint(row, was, 1 - progress);
+    if (was !== now && progress < 1) paint(row, was, 1 - progress);
     paint(row, now, was === now ? 1 : progress);
   }
   pen.restore();
@@ -94,26 +93,23 @@ function stamp(pen, { x, y, radius, labels, before, progress, hue }, { strength,
 const sprites = new Map();
 
 /**
- * @param {number} own the palette place of the fill, or -1 for none
- * @param {number} outline likewise
- * @param {string} plain
+ * @param {string} ink
+ * @param {number} shape
+ * @param {boolean} hollow
  * @param {number} radius in device pixels
  */
-function sprite(own, outline, plain, radius) {
-  const outlined = outline >= 0;
-  const fill = own >= 0 ? clusterColour(own) : outlined ? colour("paper") : plain;
-  const shape = Math.max(0, outlined ? outline : own);
-  const key = [fill, shape, outlined && clusterColour(outline), radius.toFixed(1)].join();
+function sprite(ink, shape, hollow, radius) {
+  const rounded = Math.round(radius * 4) / 4;
+  const key = [ink, shape, hollow, rounded].join();
   let canvas = sprites.get(key);
   if (!canvas) {
     canvas = document.createElement("canvas");
-    canvas.width = canvas.height = Math.ceil(radius * (outlined ? 4.4 : 3)) + 1;
+    canvas.width = canvas.height = Math.ceil(rounded * (hollow ? 4 : 3)) + 1;
     const pen = /** @type {Pen} */ (canvas.getContext("2d"));
-    markerPath(pen, [canvas.width / 2, canvas.width / 2], shape, radius * (outlined ? 1.15 : 1));
-    pen.fillStyle = fill;
-    pen.fill();
-    pen.lineJoin = "round";
-    if (outlined) stroke(pen, clusterColour(outline), radius / 2);
+    markerPath(pen, [canvas.width / 2, canvas.width / 2], shape, rounded * (hollow ? 1.1 : 1));
+    Object.assign(pen, { fillStyle: ink, lineJoin: "round" });
+    if (hollow) stroke(pen, ink, rounded * 0.4);
+    else pen.fill();
     sprites.set(key, canvas);
   }
   return canvas;

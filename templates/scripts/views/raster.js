@@ -6,30 +6,68 @@ import { markerPath } from "explainer/views/markers";
 /** @import { Shading } from "explainer/views/points" */
 /** @import { Scene } from "explainer/views/scene" */
 
+/** @typedef {{pen: Pen, shows: unknown[]}} Layer the points as they are after one step */
+
 const MOST_POINTS = 100000;
-const layer = /** @type {Pen} */ (document.createElement("canvas").getContext("2d"));
+/** @type {WeakMap<Pen, Layer[]>} each plot's two layers, the one used last at the end */
+const layersOf = new WeakMap();
 let image = new ImageData(1, 1);
+
+/**
+ * Each step's points are written once, and a tween only fades one layer into the other.
+ * @param {Pen} pen
+ * @param {Scene} scene
+ * @param {Shading} shading
+ */
+export function rasterise(pen, scene, shading) {
+  const { state, progress } = scene;
+  const { width, height } = pen.canvas;
+  const ratio = pen.getTransform().a;
+  const layers = layersOf.get(pen) ?? [blankLayer(), blankLayer()];
+  layersOf.set(pen, layers);
+
+  /** @type {(step: number, alpha: number) => void} */
+  const show = (step, alpha) => {
+    const { interest, pick, colours, bare } = state;
+    const shows = [step, scene.x, width, interest, pick, String(colours), bare, !shading.known, colour("ink")];
+    const ready = layers.map((layer) => shows.every((part, i) => part === layer.shows[i]));
+    if (!ready[1]) layers.reverse();
+    const layer = layers[1];
+    if (!ready.includes(true)) {
+      Object.assign(layer.pen.canvas, { width, height });
+      write(layer.pen, scene, shading, bare ? 0 : step, ratio);
+      layer.shows = shows;
+    }
+    pen.globalAlpha = alpha;
+    pen.drawImage(layer.pen.canvas, 0, 0, width / ratio, height / ratio);
+  };
+
+  // Squared, so that points which are the same in both layers do not pale half-way.
+  if (progress < 1) show(state.from, 1 - progress ** 2);
+  show(state.step, 1 - (1 - progress) ** 2);
+}
+
+/** @returns {Layer} */
+const blankLayer = () => ({ pen: /** @type {Pen} */ (document.createElement("canvas").getContext("2d")), shows: [] });
 
 /**
  * A point that has just switched cluster is drawn in ink, as a ring would hide its neighbours.
  * @param {Pen} pen
  * @param {Scene} scene
  * @param {Shading} shading
+ * @param {number} step
+ * @param {number} ratio device pixels to a CSS pixel
  */
-export function rasterise(pen, { trace, x, y, radius, labels, before, replaced, progress, hue }, shading) {
+function write(pen, { trace, x, y, radius, hue }, { strength, known, plain }, step, ratio) {
   const { width, height } = pen.canvas;
-  if (image.width !== width || image.height !== height) {
-    image = new ImageData(width, height);
-    Object.assign(layer.canvas, { width, height });
-  }
+  if (image.width !== width || image.height !== height) image = new ImageData(width, height);
   const pixels = new Uint32Array(image.data.buffer).fill(0);
-  const ratio = pen.getTransform().a;
-  const { strength, known, plain } = shading;
+  const labels = trace.labelsAt(step);
+  const replaced = step % 2 && !known ? trace.labelsAt(step - 1) : null;
   const hues = Array.from({ length: trace.k }, (_, cluster) => hue(cluster));
-  const unlabelled = { rgb: pixelOf(plain), offsets: offsetsOf(0, radius * ratio, width) };
-  const ink = pixelOf(colour("ink"));
-  /** @type {(typeof unlabelled)[]} */
+  /** @type {{rgb: number, offsets: Int32Array}[]} by palette place, after the one for a point with no cluster */
   const brushes = [];
+  const ink = pixelOf(colour("ink"));
   const opacity = trace.n > 20000 ? 130 : 215;
   const margin = radius * ratio * 1.5 + 1;
   const stride = Math.max(1, trace.n / MOST_POINTS);
@@ -39,13 +77,13 @@ export function rasterise(pen, { trace, x, y, radius, labels, before, replaced, 
     const across = x[row] * ratio;
     const down = y[row] * ratio;
     if (!(across > margin && across < width - margin && down > margin && down < height - margin)) continue;
-    // Points take their turns to change, which reads as a fade.
-    const arrived = (row * 0.618) % 1 < progress;
-    const shown = arrived ? labels : before;
-    const own = known ? known(row) : shown ? hues[shown[row]] : -1;
-    if (own >= 0) brushes[own] ??= { rgb: pixelOf(clusterColour(own)), offsets: offsetsOf(own, radius * ratio, width) };
-    const { rgb, offsets } = own < 0 ? unlabelled : brushes[own];
-    const paint = arrived && replaced && labels && replaced[row] !== labels[row] ? ink : rgb;
+    const worn = known ? known(row) : labels ? hues[labels[row]] : -1;
+    brushes[worn + 1] ??= {
+      rgb: pixelOf(worn < 0 ? plain : clusterColour(worn)),
+      offsets: offsetsOf(pen, Math.max(0, worn), radius * ratio),
+    };
+    const { rgb, offsets } = brushes[worn + 1];
+    const paint = replaced && labels && replaced[row] !== labels[row] ? ink : rgb;
     const alpha = strength ? Math.ceil(255 * strength(row) ** 2) : opacity;
     const centre = Math.floor(down) * width + Math.floor(across);
     for (let i = 0; i < offsets.length; i++) {
@@ -53,8 +91,7 @@ export function rasterise(pen, { trace, x, y, radius, labels, before, replaced, 
       pixels[at] = paint | (Math.min(255, (pixels[at] >>> 24) + alpha) << 24);
     }
   }
-  layer.putImageData(image, 0, 0);
-  pen.drawImage(layer.canvas, 0, 0, width / ratio, height / ratio);
+  pen.putImageData(image, 0, 0);
 }
 
 /** @param {string} hex "#rrggbb" */
@@ -64,17 +101,17 @@ function pixelOf(hex) {
 
 /**
  * The pixels that a marker covers, as distances in the image from its centre.
+ * @param {Pen} pen
  * @param {number} hue
  * @param {number} radius in device pixels
- * @param {number} width of the image
  */
-function offsetsOf(hue, radius, width) {
-  markerPath(layer, [0, 0], hue, radius);
+function offsetsOf(pen, hue, radius) {
+  markerPath(pen, [0, 0], hue, radius);
   const reach = Math.floor(radius * 1.5);
   const offsets = [];
   for (let down = -reach; down <= reach; down++) {
     for (let across = -reach; across <= reach; across++) {
-      if (layer.isPointInPath(across, down)) offsets.push(down * width + across);
+      if (pen.isPointInPath(across, down)) offsets.push(down * pen.canvas.width + across);
     }
   }
   return Int32Array.from(offsets);

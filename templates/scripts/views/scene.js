@@ -58,7 +58,7 @@ export function sceneOf(state, frame) {
     centroids: centroidsAt(step)
       .map((centroid, cluster) => between(leaving[cluster], centroid, progress))
       .slice(0, bare ? 0 : (pick ?? undefined)),
-    centroidRadius: Math.max(3.5, Math.min(roomEach / 9, 4.5 + (bottom - top) / 110)),
+    centroidRadius: Math.max(3.5, Math.min(roomEach / 12, 4.5 + (bottom - top) / 110)),
     labels,
     before: progress < 1 && !bare ? trace.labelsAt(from) : labels,
     /** The labels that this step replaced; null unless it is an assign after the first. */
