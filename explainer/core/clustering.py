@@ -54,7 +54,10 @@ def runs(
     k = checks.cluster_count(k, table)
     prepared = Prepared(table)
 
+    @np.errstate(under="ignore")
     def run(start: Start) -> Trace:
+        # numpy copies lines shorter than its buffer before it works on them. errstate puts the size back.
+        np.setbufsize(1024)
         history, stop = lloyd(prepared.clusters(k), start.centroids, max_iter, tol)
         return Trace(table, history, stop, init if isinstance(init, str) else "given", start.picks)
 

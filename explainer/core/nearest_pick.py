@@ -3,7 +3,7 @@
 import numpy as np
 
 from explainer.core.arrays import BLOCK_CELLS, Floats
-from explainer.core.distances import add_squares, squared_to_own
+from explainer.core.distances import ROW_ORDER_POINTS, add_squares, squared_to_own
 from explainer.core.screen import UNDERFLOW, Screen
 from explainer.core.threads import by_block
 
@@ -22,15 +22,16 @@ class NearestPick:
         self.columns = points.T if self.screen else np.ascontiguousarray(points.T)
 
     def add(self, row: int) -> Floats:
-        """Returns the distances, which are the textbook's, in an array that the next call changes."""
+        """Returns the distances in an array that the next call changes."""
         pick, width = self.points[row : row + 1], len(self.columns)
+        in_order = len(self.points) <= ROW_ORDER_POINTS
         weights = self.screen.weights(pick, np.float32)[0] if self.screen else None
 
         def measure(block: slice) -> None:
             squared = self.squared[block]
             if self.screen and weights is not None:
                 rows = (self.screen.single[block] @ weights - UNDERFLOW[np.float32] < squared).nonzero()[0]
-                exact = squared_to_own(self.points[block].take(rows, axis=0), pick, np.zeros_like(rows))
+                exact = squared_to_own(self.points[block].take(rows, axis=0), pick, np.zeros_like(rows), in_order)
                 squared[rows] = np.minimum(squared[rows], exact)
             else:
                 np.minimum(squared, add_squares(self.columns[:, block] - pick.T), out=squared)

@@ -13,7 +13,8 @@ from explainer.core.threads import by_block
 
 # Below this many subtractions, the textbook is quicker than setting up a screen.
 TEXTBOOK_TERMS = 6_000
-# Above this many distances, it pays to try the old labels before searching for new ones.
+# Above this many clusters and distances, it pays to try the old labels before searching for new ones.
+CONFIRM_K = 12
 CONFIRM_CELLS = 100_000
 # Past this share of the points, it is quicker to take them all than to pick them out.
 MOST_ROWS = 0.5
@@ -39,10 +40,11 @@ class Rechecker:
         self.centroids, self.rechecked = centroids, len(rows)
         if len(rows) > MOST_ROWS * len(self.labels):
             rows = np.arange(len(self.labels))
-        confirm = self.few_switch and len(rows) * len(centroids) > CONFIRM_CELLS
+        confirm = self.few_switch and len(centroids) > CONFIRM_K and len(rows) * len(centroids) > CONFIRM_CELLS
         if confirm:
             rows = self._sift(rows, self.precision, confirm=True)
         before = self.labels.take(rows)
+        # What fails to be confirmed lies on a border, so a screen would give it next to no lead.
         self._search(rows, TEXTBOOK_TERMS * (4 if confirm else 1))
         after = self.labels.take(rows)
         switched = (before != after).nonzero()[0]

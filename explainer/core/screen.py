@@ -19,6 +19,7 @@ Precision = type[np.float32] | type[np.float64]
 
 # Squared lengths in this range, and sums of them, neither overflow nor vanish in float32.
 SINGLE_RANGE = (1e-24, 1e32)
+EPSILON = {np.float32: 2.0**-23, np.float64: 2.0**-52}
 # Added to upper bounds, to cover whatever underflows.
 UNDERFLOW = {np.float32: 1e-34, np.float64: 1e-300}
 # BLAS keeps a product of up to this many multiplications on the calling thread, which leaves the cores to us.
@@ -26,7 +27,7 @@ TILE_PRODUCTS = 500_000
 
 
 class Screen:
-    """Points measured from their middle, where least is lost, and laid out for the product in float32."""
+    """Points measured from their middle, where least is lost, and laid out for the product when first needed."""
 
     def __init__(self, points: Floats) -> None:
         self.points = points
@@ -88,7 +89,7 @@ class Screen:
 
 def rounding_error(columns: int, precision: Precision) -> float:
     """The most that the product can be out, as a share of |x|² + |c|²."""
-    return (1.5 * columns + 8) * (2.0**-23 if precision is np.float32 else 2.0**-52)
+    return (1.5 * columns + 8) * EPSILON[precision]
 
 
 def lower_bounds(rows: Reals, weights: Reals) -> Reals:
@@ -111,23 +112,42 @@ def leads(rows: Reals, weights: Reals, guess: Ints | None, underflow: float) -> 
     A lead above 0 proves that the textbook would choose that centroid too.
     """
     padded = lower_bounds(rows, weights)
-    bounds, cells = padded[:, : len(rows)], padded.ravel()
-    if guess is None:
-        # numpy's argmin is many times slower than this down the columns of a table.
-        least = (bounds == np.minimum.reduce(bounds)).view(np.uint8)
-        least *= np.arange(len(weights), dtype=np.uint8)[:, None]
-        guess = np.maximum.reduce(least).astype(np.intp)
-    own_cells = guess * padded.shape[1]
-    own_cells += np.arange(len(rows))
-    own = cells.take(own_cells)
-    cells[own_cells] = np.inf
-    other = np.minimum.reduce(bounds)
+    guess, own, other = _two_least(padded, len(rows)) if guess is None else _own_and_least_other(padded, guess)
 
     # The lower bound is short by at most 2 error (|x|² + |c|²), and |c|² ≤ 2 |x|² + 2 |x - c|².
     error = rounding_error(rows.shape[1] - 2, rows.dtype.type)
     own += rows[:, -2] * (6.1 * error)
-    own *= 1 + 6 * error
+    own *= 1 + 6 * error + 8 * len(weights) * EPSILON[rows.dtype.type]
     own += underflow
     lead: Reals = np.sqrt(np.maximum(other, 0, out=other), out=other)
     lead -= np.sqrt(own, out=own)
     return guess, lead
+
+
+def _two_least(padded: Reals, count: int) -> tuple[Ints, Reals, Reals]:
+    """For each column: the line of its least value, that value, and the next. Each may be out by 2k in the last place.
+
+    numpy's argmin is slow down the columns of a table. But floats of one sign sort as their bits do, so a plain
+    minimum of the bits finds the line too, once the lowest few have been overwritten with its number.
+    """
+    signed, unsigned = (np.int32, np.uint32) if padded.itemsize == 4 else (np.int64, np.uint64)
+    bits: NDArray[np.signedinteger[Any]] = padded.view(signed)
+    low = (1 << (len(padded) - 1).bit_length()) - 1
+    bits &= ~low
+    bits = bits[:, :count]
+    bits |= np.arange(len(padded), dtype=bits.dtype)[:, None]
+    least = np.minimum.reduce(bits)
+    # This wraps the least round to the top, and leaves the others in order.
+    above = least + 1
+    bits -= above
+    second = np.minimum.reduce(bits.view(unsigned)).view(signed)
+    second += above
+    return least & low, least.view(padded.dtype), second.view(padded.dtype)
+
+
+def _own_and_least_other(padded: Reals, guess: Ints) -> tuple[Ints, Reals, Reals]:
+    cells, own_cells = padded.ravel(), guess * padded.shape[1]
+    own_cells += np.arange(len(guess))
+    own = cells.take(own_cells)
+    cells[own_cells] = np.inf
+    return guess, own, np.minimum.reduce(padded[:, : len(guess)])

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextvars import copy_context
 from functools import cache
 from typing import TYPE_CHECKING, TypeVar
 
@@ -31,7 +32,9 @@ def by_block(work: Callable[[slice], Result], rows: int, size: int, nanoseconds:
         for index in waiting:
             results[index] = work(blocks[index])
 
-    helpers = [_pool(os.getpid()).submit(take_turns) for _ in range(min(thread_count(), count) - 1 if share else 0)]
+    # The context carries numpy's settings.
+    threads = min(thread_count(), count) if share else 1
+    helpers = [_pool(os.getpid()).submit(copy_context().run, take_turns) for _ in range(threads - 1)]
     take_turns()
     for helper in helpers:
         # One that has not begun has nothing left to do, and waiting for it could deadlock a busy pool.

@@ -113,3 +113,9 @@ def test_a_trace_pickles():
     trace = kmeans(CORNERS, 2, CORNERS[:2])
     assert repr(pickle.loads(pickle.dumps(trace.steps))[2]) == "Step(index=2, phase='update', round=1)"
     assert repr(pickle.loads(pickle.dumps(trace))) == "Trace(n=4, k=2, iterations=1, stop='converged', inertia=9)"
+
+
+def test_a_run_leaves_numpys_settings_alone():
+    before = np.getbufsize(), np.geterr()
+    kmeans(CORNERS, 2)
+    assert (np.getbufsize(), np.geterr()) == before
