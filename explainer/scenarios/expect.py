@@ -77,7 +77,7 @@ def _check_bound(name: str, true: object, bound: str, claim: object) -> None:
         raise ValueError(f"there is no bound '{bound}'. {suggest(bound, BOUNDS)}")
     if not _is_number(claim):
         raise ValueError(f"'{bound}' must be a number, not {_written(claim)}.")
-    numbers = true if isinstance(true, list) else [true]
+    numbers: list[Any] = true if isinstance(true, list) else [true]
     if not all(map(_is_number, numbers)):
         raise ValueError(f"{name} is {_written(true)}, not a number, so it takes no bounds. Give its exact value.")
     if not all(BOUNDS[bound](number, claim) for number in numbers):

@@ -10,7 +10,8 @@ from explainer.core.checks import LARGEST_SEED
 from explainer.scenarios.generators import GENERATORS
 
 if TYPE_CHECKING:
-    StartName = GeneratorName = str
+    StartName = str
+    GeneratorName = str
 else:
     StartName, GeneratorName = Literal[tuple(STARTS)], Literal[tuple(GENERATORS)]
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from explainer import limits
 from explainer.core import Step
+from explainer.core.distances import squared_distances
 from explainer.core.outcomes import Outcome
 from explainer.scenarios.run import Run
 
@@ -42,6 +43,20 @@ class ByK:
     ks = range(1, limits.K + 1)
 
 
+@dataclass(frozen=True)
+class ByRow:
+    """A value for each row, worked out only for the row that is asked for."""
+
+    value_at: Callable[[int], object]
+    count: int
+
+    def __len__(self) -> int:
+        return self.count
+
+    def __getitem__(self, row: int) -> object:
+        return self.value_at(row)
+
+
 def _needed(value: Any, lack: str) -> Any:
     if value is None:
         raise ValueError(f"this scenario has no {lack}.")
@@ -62,6 +77,11 @@ def _outcome(outcome: Outcome, tries: int) -> dict[str, object]:
 
 def _tries(run: Run) -> int:
     return sum(outcome.count for outcome in run.measures.outcomes())
+
+
+def _step(run: Run, step: Step) -> Mapping[str, object]:
+    squares = ByRow(lambda row: squared_distances(run.points[[row]], step.centroids)[0], len(run.points))
+    return Parts(step, STEP_VALUES | {"squared_distances": lambda _: squares})
 
 
 STEP_VALUES: dict[str, Callable[[Step], object]] = {
@@ -115,7 +135,7 @@ RUN_VALUES: dict[str, Callable[[Run], object]] = {
     "distances": lambda run: run.trace.distances,
     "margins": lambda run: run.measures.margins,
     "empty_cluster": lambda run: run.trace.empty_cluster,
-    "steps": lambda run: [Parts(step, STEP_VALUES) for step in run.trace.steps],
+    "steps": lambda run: [_step(run, step) for step in run.trace.steps],
     "step_count": lambda run: len(run.trace.steps),
     # Measures
     "silhouette": lambda run: run.measures.silhouette,

@@ -8,7 +8,7 @@ import numpy as np
 
 from explainer.errors import suggest
 from explainer.scenarios.run import Run
-from explainer.scenarios.value_names import RUN_VALUES, ByK, Parts
+from explainer.scenarios.value_names import RUN_VALUES, ByK, ByRow, Parts
 
 _PIECE = re.compile(r"\.(\w+)|\[ *(-?[0-9]{1,18}) *\]")
 _MOST_SHOWN = 10_000
@@ -19,7 +19,7 @@ def lookup(run: Run, path: str) -> object:
     value = follow(run, path)
     if isinstance(value, Mapping):
         raise ValueError(f"'{path}' has several parts. Add a dot and one of: {', '.join(value)}.")
-    if isinstance(value, ByK) or (isinstance(value, list) and any(isinstance(item, Mapping) for item in value[:1])):
+    if isinstance(value, ByK | ByRow) or (isinstance(value, list) and any(isinstance(item, Mapping) for item in value[:1])):
         raise ValueError(f"'{path}' has several items. Choose one, as in {path}[2].")
     if (
         isinstance(value, np.ndarray | list)
@@ -46,7 +46,7 @@ def follow(run: Run, path: str) -> object:
 
 def _part(value: object, name: str, so_far: str) -> object:
     if not isinstance(value, Mapping):
-        listed = isinstance(value, np.ndarray | list | ByK)
+        listed = isinstance(value, np.ndarray | list | ByK | ByRow)
         advice = f"Choose an item, as in {so_far}[1]." if listed else f"Remove '.{name}'."
         raise ValueError(f"'{so_far}' has no part '{name}'. {advice}")
     if name not in value:
@@ -59,7 +59,7 @@ def _item(value: Any, index: int, so_far: str) -> object:
         if index not in value.ks:
             raise ValueError(f"'{so_far}' takes a k from 1 to the limit of {value.ks[-1]}, not {index}.")
         return value.value_at(index)
-    if not isinstance(value, np.ndarray | list):
+    if not isinstance(value, np.ndarray | list | ByRow):
         raise ValueError(f"'{so_far}' is not a list. Remove [{index}].")
     if not -len(value) <= index < len(value):
         has = f"Its {len(value):,} items count from 0 to {len(value) - 1}." if len(value) else "It is empty."

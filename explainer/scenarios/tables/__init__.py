@@ -1,25 +1,7 @@
-"""Tables as people save them."""
+"""Tables as people save them. A file becomes a Grid of cells, then a Table with a header, then blocks of numbers."""
 
-import csv
+from explainer.scenarios.tables.choice import looks_like_id
+from explainer.scenarios.tables.columns import Column, read_columns
+from explainer.scenarios.tables.read import read_dataset
 
-import numpy as np
-
-from explainer.errors import Report
-from explainer.files import read_text
-from explainer.scenarios.dataset import Dataset, Groups
-from explainer.scenarios.scenario_file import ScenarioFile
-
-
-def read_dataset(scenario: ScenarioFile, report: Report) -> Dataset:
-    data = scenario.spec.data
-    header, *rows = csv.reader(read_text(scenario.input_file("file")).splitlines())
-    cells = dict(zip(header, zip(*rows, strict=True), strict=True))
-    columns = (
-        data.columns if isinstance(data.columns, list) else [c for c in header if c not in (data.label, data.names)]
-    )
-    groups = None
-    if data.label:
-        names, codes = np.unique(cells[data.label], return_inverse=True)
-        groups = Groups(data.label, names.tolist(), codes)
-    values = np.column_stack([np.array(cells[name], dtype=float) for name in columns])
-    return Dataset(values, columns, groups, list(cells[data.names]) if isinstance(data.names, str) else None)
+__all__ = ["Column", "looks_like_id", "read_columns", "read_dataset"]

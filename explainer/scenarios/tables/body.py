@@ -1,0 +1,143 @@
+"""The rows under the header, in blocks of even width, without those that are not data."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+from explainer.scenarios.tables.cells import fold, is_number, is_text, quoted
+from explainer.scenarios.tables.faults import Faults
+from explainer.scenarios.tables.grid import Row
+from explainer.scenarios.tables.header import Table
+from explainer.scenarios.tables.totals import SUMMARY, TOTAL, TOTAL_WORD
+
+_CELLS_A_BLOCK = 20_000
+_FOOTER_ROWS = 20
+_NOTE = re.compile(r"\s*(?:[#*†(©]|(?:source|note|quelle|fuente|nota)s?\b|\S+\s+\S+\s+\S+\s+\S)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Block:
+    lines: Sequence[int]
+    columns: list[Sequence[str]]
+
+
+class Body:
+    """`used` are the columns that will be read. `totals` is the scenario's word on whether the table has any."""
+
+    def __init__(self, table: Table, used: Sequence[int], totals: bool | None, faults: Faults) -> None:
+        self._table = table
+        self._width = len(table.names)
+        self._last_used = max(used, default=0)
+        self._totals = totals
+        self._faults = faults
+        self._lengths = Counter(len(row.cells) for row in table.sample)
+        self._word_columns = [0, *(column for column in range(1, self._width) if not table.numeric[column])][:4]
+        self._passed_over: dict[int, str] = {}
+        self.last_row: Row | None = None
+
+    def blocks(self) -> Iterator[Block]:
+        """The last rows are held back until it is known that they are the last."""
+        body, held = self._table.body(), list[Row]()
+        while more := list(islice(body, _CELLS_A_BLOCK // self._width + _FOOTER_ROWS)):
+            rows, held = (held + more)[:-_FOOTER_ROWS], (held + more)[-_FOOTER_ROWS:]
+            yield from self._block(rows)
+        yield from self._block(self._without_footer(held))
+        lines = sorted(self._passed_over)
+        self._faults.passed_over(map(self._passed_over.__getitem__, lines), lines)
+
+    def _block(self, rows: list[Row]) -> Iterator[Block]:
+        if any(len(cells) != self._width for _, cells in rows):
+            rows = [even for row in rows if (even := self._evened(row))]
+        if rows and (odd := self._not_data(rows)):
+            self._passed_over |= odd
+            rows = [row for row in rows if row.line not in odd]
+        if rows:
+            self.last_row = rows[-1]
+            lines, cells = zip(*rows, strict=True)
+            yield Block(lines, list(zip(*cells, strict=True)))
+
+    def _not_data(self, rows: list[Row]) -> dict[int, str]:
+        """Totals can stand anywhere, and files that were joined repeat their header."""
+        names = self._table.names
+        odd = {line: "it repeats the header" for line, cells in rows if cells[-1] == names[-1] and cells == names}
+        for column in self._word_columns if self._totals is not False else ():
+            if TOTAL_WORD.search("".join([cells[column] for _, cells in rows]).lower()):
+                odd |= {line: _as_totals(cells[column]) for line, cells in rows if TOTAL.fullmatch(fold(cells[column]))}
+        return odd
+
+    def _evened(self, row: Row) -> Row | None:
+        """The row at the header's width, unless its cells may have slipped into the wrong columns."""
+        line, cells = row
+        names, count = self._table.names, len(cells)
+        if count != self._width and cells[0].startswith("#") and not any(map(is_number, cells[1:])):
+            self._passed_over[line] = "it is a comment"
+        elif count > self._width and not self._is_padding(cells):
+            extra = next((column for column in range(self._width, count) if cells[column].strip()), self._width)
+            self._faults.problem(
+                line,
+                f"this row has an extra cell, {quoted(cells[extra])} in column {extra + 1}, after '{names[-1]}'. "
+                f"Remove it, or put quotes around a value that holds {self._table.grid.delimiter!r}.",
+            )
+        elif self._last_used < count < self._width and not self._omits_only_the_end(cells):
+            self._faults.problem(
+                line,
+                f"this row has {count} cells and the header has {self._width}, so it stops before column "
+                f"'{names[count]}'. Add {self._table.grid.delimiter!r} where the empty cell belongs.",
+            )
+        else:
+            return row if count == self._width else Row(line, (cells + [""] * self._width)[: self._width])
+        return None
+
+    def _is_padding(self, cells: list[str]) -> bool:
+        """An empty cell too many could be an empty last column, pushed along by a stray delimiter."""
+        usual = 2 * self._lengths[len(cells)] > len(self._table.sample)
+        return not "".join(cells[self._width :]).strip() and (usual or self._last_column_is_full)
+
+    @cached_property
+    def _last_column_is_full(self) -> bool:
+        return all(self._table.sample_of(self._width - 1))
+
+    def _omits_only_the_end(self, cells: list[str]) -> bool:
+        numeric, last = self._table.numeric, len(cells) - 1
+        habitual = sum(count for length, count in self._lengths.items() if length < self._width) > 1
+        return not (numeric[last] and is_text(cells[last])) and (habitual or not any(numeric[last + 1 :]))
+
+    def _without_footer(self, rows: list[Row]) -> list[Row]:
+        found_totals = False
+        while len(rows) > 1:
+            if word := self._summary_word(rows):
+                reason, found_totals = _as_totals(word), True
+            elif self._is_footnote(rows):
+                reason = "it is a note under the table"
+            elif self._totals and not found_totals:
+                reason, found_totals = "the scenario says that it holds totals", True
+            else:
+                break
+            self._passed_over[rows.pop().line] = reason
+        return rows
+
+    def _summary_word(self, rows: list[Row]) -> str | None:
+        """A word such as "Average" that labels the last row, and is not one of a column's usual values."""
+        last = rows[-1]
+        for column, cell in enumerate(last.cells if self._totals is not False else ()):
+            if TOTAL.fullmatch(word := fold(cell)) or SUMMARY.fullmatch(word):
+                others = [row for row in self._table.sample + rows if row.line != last.line]
+                if not any(word in map(fold, row.cells[column : column + 1]) for row in others):
+                    return cell
+        return None
+
+    def _is_footnote(self, rows: list[Row]) -> bool:
+        """Text with no number beside it, which reads like a note or stands below a gap."""
+        cells = rows[-1].cells
+        if any(map(is_number, cells)) or not is_text(cells[0]):
+            return False
+        alone = not "".join(cells[1:]).strip()
+        after_gap = len(rows) > 2 and rows[-1].line - rows[-2].line > rows[-2].line - rows[-3].line
+        return bool(_NOTE.match(cells[0])) or (alone and after_gap and not cells[0].strip()[0].isdigit())
+
+
+def _as_totals(word: str) -> str:
+    return f"{quoted(word)} marks it as a summary. If it is a point like the rest, set totals = false"
