@@ -17,8 +17,8 @@ SCALED = """
     points = [[1, 35], [2, 90], [3, 40], [9, 45], [10, 95], [12, 80], [6, 61]]
 """
 LESSONS = {
-    "free": "/// playground\n///\n" + "\nMore to scroll to.\n" * 30,
-    "four": "/// playground | four\n///\n" + "\nMore to scroll to.\n" * 30,
+    "free": "/// playground\n///\n",
+    "four": "/// playground | four\n///\n" + "\nMore to scroll to.\n" * 5,
     "scaled": "/// playground | scaled\n    controls: k, predict, save\n    step: last\n///\n",
 }
 

@@ -29,7 +29,7 @@ def assert_near(actual, expected):
     assert_allclose(actual, expected, atol=0.08)
 
 
-def test_dragging_starts_a_new_run_from_where_the_centroids_stand(reader):
+def test_a_drag_or_two_clicks_start_a_new_run_from_where_the_centroids_stand(reader):
     reader.press("One round")
     reader.drag((2.5, 3), (3.5, 2.5))
     assert reader.step == 1
@@ -41,8 +41,6 @@ def test_dragging_starts_a_new_run_from_where_the_centroids_stand(reader):
     reader.press("Undo", "Undo")
     assert (reader.step, reader.saved()) == (2, (POINTS, [[1, 1], [1, 3]]))
 
-
-def test_two_clicks_move_a_point_without_a_drag(reader):
     reader.click(4, 3)
     expect(reader.status).to_contain_text("Point 4 is at (4, 3)")
     reader.click(3, 2)

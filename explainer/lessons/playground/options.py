@@ -25,7 +25,9 @@ START_CONTROLS = ("k", "init", "new-start")
 CONTROLS = (*DATA_CONTROLS, *START_CONTROLS, *TOOLS, "steps", "layers", "outcomes", "save")
 
 if TYPE_CHECKING:
-    Control = Init = Shape = str
+    Control = str
+    Init = str
+    Shape = str
 else:
     Control, Init, Shape = Literal[CONTROLS], Literal[INITS], Literal[SHAPES]
 
