@@ -162,14 +162,15 @@ def test_every_kind_is_answered_wrongly_then_rightly_by_keyboard_alone(visit, le
     answer("Open?", "a Tab Enter Tab Tab Tab Enter", "Shift+Tab Enter")
 
 
-@pytest.mark.parametrize("dark", [False, True])
-def test_marked_quizzes_pass_axe(visit, lesson, dark):
-    page = visit(lesson, dark=dark)
+def test_marked_quizzes_pass_axe_in_light_and_dark(visit, lesson):
+    page = visit(lesson)
     choose(quiz(page, "One?"), "Good")
     page.get_by_label("Red").check()
     for button in page.get_by_role("button", name="Check").all():
         button.click()
-    assert axe_violations(page) == []
+    for scheme in ["light", "dark"]:
+        page.emulate_media(color_scheme=scheme)
+        assert axe_violations(page) == []
 
 
 def test_without_scripts_each_answer_is_folded_away(visit, lesson):

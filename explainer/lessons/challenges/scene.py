@@ -65,8 +65,8 @@ class Contest:
 
     @property
     def interest(self) -> tuple[bool, float]:
-        """Sorts the closest calls that the eye can still make to the front."""
-        return self.lead < _VISIBLE, abs(self.lead - _VISIBLE)
+        """Sorts the closest calls that the eye can still make to the front, and points under a centroid behind."""
+        return self.lead < _VISIBLE or bool(self.squared[self.winner] == 0), abs(self.lead - _VISIBLE)
 
     def gaps(self, cluster: int) -> list[float]:
         return [abs(float(gap)) for gap in self.point - self.centroids[cluster]]

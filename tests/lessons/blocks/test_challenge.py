@@ -46,6 +46,11 @@ def test_move_works_out_the_mean_in_the_datas_own_units(course):
     )
 
 
+def test_scaled_distances_say_what_they_are_counted_in(course):
+    ask(course, 'k = 2\nscale = "standard"\ninit = [[1, 10], [3, 50]]\n[data]\npoints = [[1, 10], [3, 50]]', "point: 1")
+    assert "2² + 2² = 8 Distances are counted in standard deviations: 1 for x, 20 for y." in words(cases(course)[0])
+
+
 def test_switch_marks_just_the_points_that_change_cluster(course):
     ask(course, LINE, "kind: switch")
     assert [[words(label) for label in case.select("[data-right] label")] for case in cases(course)[:1]] == [
