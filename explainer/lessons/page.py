@@ -44,6 +44,9 @@ class Workshop:
 
 
 class Page:
+    # False for a page that leaves without a site around it.
+    publishes = True
+
     def __init__(self, workshop: Workshop, file: Path, slug: str) -> None:
         self.file, self.slug, self.href = file, slug, quote(f"{slug}.html")
         self.root, self.lesson_hrefs, self.draft = workshop.root, workshop.lesson_hrefs, workshop.draft

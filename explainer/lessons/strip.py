@@ -32,7 +32,7 @@ def strip(run: Run, page: Page, steps: Sequence[int] | None = None, publish_fram
 
     drawings = Drawings(page.studio, run)
     thumbnails = drawings.thumbnails(steps)
-    if publish_frames:
+    if publish_frames and page.publishes:
         frames = drawings.frames()
         for step in range(len(run.trace.steps)):
             page.publish(f"frames/{run.name}/{step:03}.png", partial(_frame_file, frames, step))

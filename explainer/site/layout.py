@@ -62,7 +62,8 @@ def document(
         sections=[section for section in page.outline.sections if section.level == 2],
         styles=assets.styles(["base", "prose", *page.styles], course.accent),
         import_map=assets.import_map(modules),
-        scripts=page.scripts,
+        # Players first, because the first step is what a reader waits for.
+        scripts=sorted(page.scripts, key=lambda script: script != "blocks/player"),
         embedded={key: script_json(value) for key, value in shared.items()} | page.embedded,
         **values,
     )

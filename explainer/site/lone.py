@@ -17,6 +17,7 @@ from explainer.theme import Theme
 
 class _OneRun(Page):
     only: Run
+    publishes = False
 
     def run(self, name: str, place: Place) -> Run:
         return self.only
