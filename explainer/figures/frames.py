@@ -13,7 +13,7 @@ from explainer.figures.sheet import Sheet, painter
 from explainer.theme.palette import LIGHT
 
 _THUMBNAIL_GRADES = (THUMBNAIL, 2), (THUMBNAIL, 1), (SMALL_THUMBNAIL, 1)
-_THUMBNAIL_BYTES = 3_200
+_THUMBNAIL_BYTES = 3_400
 
 
 def frames(scene: Scene, moments: list[Moment]) -> Iterator[bytes]:

@@ -5,9 +5,9 @@ import gc
 import os
 import signal
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
@@ -34,7 +34,9 @@ class Workers:
             count, initializer=_start_worker, initargs=(self._lifeline[0],), env={"OPENBLAS_NUM_THREADS": "1"}
         )
         self._futures: WeakSet[Future[Any]] = WeakSet()
-        self.submit(os.getpid)  # loky starts its processes at the first job
+        # loky starts its processes at the first job.
+        with _deaf_to_interrupts():
+            self.submit(os.getpid)
 
     def submit(self, job: Callable[[], Result]) -> Future[Result]:
         future: Future[Result] = self._executor.submit(job)
@@ -47,6 +49,20 @@ class Workers:
         self._executor.shutdown()
         for end in self._lifeline:
             end.close()
+
+
+@contextmanager
+def _deaf_to_interrupts() -> Iterator[None]:
+    """Workers inherit this, so Ctrl-C while they are starting up prints no tracebacks."""
+    # Only the main thread may change a handler, and only one set from Python can be put back.
+    handler = threading.current_thread() is threading.main_thread() and signal.getsignal(signal.SIGINT)
+    if handler:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        if handler:
+            signal.signal(signal.SIGINT, handler)
 
 
 def _start_worker(lifeline: Connection) -> None:

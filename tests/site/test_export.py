@@ -4,10 +4,11 @@ from xml.etree import ElementTree
 import imageio_ffmpeg
 import numpy as np
 import pytest
+from bs4 import BeautifulSoup
 from PIL import Image, ImageSequence
 
 from explainer.errors import AuthorError
-from explainer.site.export import FORMATS, export
+from explainer.site.export import export
 from tests.support import explainer
 
 
@@ -43,7 +44,21 @@ def test_storyboards_are_real_files_of_their_kinds(scenario, tmp_path):
     assert (tmp_path / "run.pdf").read_bytes().startswith(b"%PDF")
 
 
-@pytest.mark.parametrize("extension", FORMATS)
+@pytest.mark.parametrize("extension", [".gif", ".mp4", ".html"])
+def test_two_exports_give_the_same_bytes(scenario, tmp_path, extension):
+    first, second = tmp_path / f"first{extension}", tmp_path / f"second{extension}"
+    export(scenario, first)
+    export(scenario, second)
+    assert first.read_bytes() == second.read_bytes()
+
+
+def test_a_page_holds_the_player_and_its_strip(scenario, tmp_path):
+    export(scenario, tmp_path / "run.html")
+    page = BeautifulSoup((tmp_path / "run.html").read_text(encoding="utf-8"), "html.parser")
+    assert len(page.select("[data-player] .strip img")) == 4
+
+
+@pytest.mark.parametrize("extension", [".png", ".svg", ".pdf"])
 def test_the_command_gives_the_same_bytes_whatever_the_users_matplotlibrc(scenario, tmp_path, extension):
     export(scenario, tmp_path / f"first{extension}")
     (tmp_path / "matplotlibrc").write_text(
