@@ -1,14 +1,15 @@
 """Assign without looking at every point again.
 
-A point's lead is how much nearer its own centroid is than any other. When centroids move, the lead shrinks by at most
-its own centroid's move plus the longest other move. So only the points whose lead is used up need another look.
+A point's lead is how much nearer its own centroid is than any other. When centroids move, the lead shrinks by no more
+than `Decay` allows. So only the points whose lead is used up need another look.
 """
 
 import numpy as np
 
 from explainer.core.arrays import Floats, Ints, joined
-from explainer.core.distances import nearest, squared_lengths
-from explainer.core.screen import UNDERFLOW, Precision, Screen, leads
+from explainer.core.decay import Decay
+from explainer.core.distances import nearest
+from explainer.core.screen import UNDERFLOW, Precision, Reals, Screen, leads
 from explainer.core.threads import by_block
 
 # Below this many subtractions, the textbook is quicker than setting up a screen.
@@ -31,6 +32,7 @@ class Rechecker:
         self.underflow = UNDERFLOW[self.precision]
         self.labels = np.empty(count, np.intp)
         self.leads = np.empty(count, self.precision)
+        self.decay = Decay(start, count, self.underflow)
         self.rechecked, self.few_switch = count, False
         self._search(np.arange(count))
 
@@ -40,6 +42,7 @@ class Rechecker:
         self.centroids, self.rechecked = centroids, len(rows)
         if len(rows) > MOST_ROWS * len(self.labels):
             rows = np.arange(len(self.labels))
+            self.decay.spans[:] = 0
         confirm = self.few_switch and len(centroids) > CONFIRM_K and len(rows) * len(centroids) > CONFIRM_CELLS
         if confirm:
             rows = self._sift(rows, self.precision, confirm=True)
@@ -53,10 +56,7 @@ class Rechecker:
 
     def _spend_leads(self, centroids: Floats) -> Ints:
         """Take from each lead the most that the move to these centroids can cost. Returns the rows with none left."""
-        moves = np.sqrt(squared_lengths(centroids - self.centroids) + self.underflow)
-        second, longest = sorted(moves.tolist())[-2:]
-        # The extra thousandth covers the rounding of a thousand subtractions.
-        lost = ((np.minimum(moves, second) + longest) * 1.001).astype(self.leads.dtype)
+        lost = self.decay.lost(self.centroids, centroids).astype(self.leads.dtype)
 
         def spend(block: slice) -> Ints:
             left = self.leads[block]
@@ -75,6 +75,7 @@ class Rechecker:
             rows = self._sift(rows, np.float64)
             if (too_close_for_single - len(rows)) * 3 > self.rechecked:
                 self.precision = np.float64
+                self.screen.keep_double()
         if len(rows):
             self.labels[rows] = nearest(self.screen.points.take(rows, axis=0), self.centroids)
             self.leads[rows] = 0
@@ -83,15 +84,21 @@ class Rechecker:
         """Renew the rows' leads, and unless only asked to `confirm` them, their labels. Returns the rows in doubt."""
         weights = self.screen.weights(self.centroids, precision)
         k, width = weights.shape
+        spans: list[Reals] = []
 
         def sift(block: slice) -> Ints:
             where = block if len(rows) == len(self.labels) else rows[block]
             guess = self.labels[where] if confirm else None
-            labels, lead = leads(self.screen.rows(where, precision), weights, guess, self.underflow)
+            labels, lead, own = leads(self.screen.rows(where, precision), weights, guess, self.underflow)
             self.leads[where] = lead
+            if self.decay.local:
+                spans.append(self.decay.spans_of(labels, lead, own))
             if not confirm:
                 self.labels[where] = labels
             return rows[block].compress(lead <= 0)
 
         size = SCREEN_CELLS // max(k, width // 2, 16)
-        return joined(by_block(sift, len(rows), size, nanoseconds=(k + 20) * (width + 15) / 45))
+        unsure = joined(by_block(sift, len(rows), size, nanoseconds=(k + 20) * (width + 15) / 45))
+        for widest in spans:
+            self.decay.spans = np.maximum(self.decay.spans, widest)
+        return unsure

@@ -31,6 +31,7 @@ class Screen:
 
     def __init__(self, points: Floats) -> None:
         self.points = points
+        self._double: Reals | None = None
 
     @cached_property
     def origin(self) -> Floats:
@@ -54,10 +55,16 @@ class Screen:
         farthest = float(squared_lengths(centroids - self.origin).max())
         return SINGLE_RANGE[0] < self._reach and max(self._reach, farthest) < SINGLE_RANGE[1]
 
+    def keep_double(self) -> None:
+        """Lay all the points out in float64 too, rather than a few at a time, for data that float32 cannot settle."""
+        if self._double is None:
+            self._double = self._lifted(self.points, np.float64)
+
     def rows(self, rows: Ints | slice, precision: Precision) -> Reals:
-        source = self.single if precision is np.float32 else self.points
+        kept = self.single if precision is np.float32 else self._double
+        source = self.points if kept is None else kept
         chosen = source[rows] if isinstance(rows, slice) else source.take(rows, axis=0)
-        return chosen if precision is np.float32 else self._lifted(chosen, np.float64)
+        return self._lifted(chosen, np.float64) if kept is None else chosen
 
     def weights(self, centroids: Floats, precision: Precision) -> Reals:
         """The centroids' side of the product, shrunk so that no rounding can make a distance too large."""
@@ -106,10 +113,11 @@ def lower_bounds(rows: Reals, weights: Reals) -> Reals:
     return bounds
 
 
-def leads(rows: Reals, weights: Reals, guess: Ints | None, underflow: float) -> tuple[Ints, Reals]:
-    """A centroid for each row (the `guess`, or else the likeliest), and at least how much nearer it is than any other.
+def leads(rows: Reals, weights: Reals, guess: Ints | None, underflow: float) -> tuple[Ints, Reals, Reals]:
+    """A centroid for each row (the `guess`, or else the likeliest), its lead, and its distance.
 
-    A lead above 0 proves that the textbook would choose that centroid too.
+    The lead is at most how much nearer it is than any other: above 0, it proves that the textbook would choose that
+    centroid too. The distance errs on the long side.
     """
     padded = lower_bounds(rows, weights)
     guess, own, other = _two_least(padded, len(rows)) if guess is None else _own_and_least_other(padded, guess)
@@ -121,7 +129,7 @@ def leads(rows: Reals, weights: Reals, guess: Ints | None, underflow: float) -> 
     own += underflow
     lead: Reals = np.sqrt(np.maximum(other, 0, out=other), out=other)
     lead -= np.sqrt(own, out=own)
-    return guess, lead
+    return guess, lead, own
 
 
 def _two_least(padded: Reals, count: int) -> tuple[Ints, Reals, Reals]:

@@ -37,11 +37,16 @@ def assert_means(points, labels, centroids, before):
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize(
     ("n", "d", "k", "init"),
-    [(2500, 2, 20, "partition"), (700, 24, 6, "random"), (20_000, 2, 9, "random"), (10_001, 6, 13, "anywhere")],
+    [(2500, 2, 26, "partition"), (700, 24, 6, "random"), (20_000, 2, 9, "random"), (10_001, 6, 13, "anywhere")],
 )
 def test_every_step_is_the_textbooks(shape, n, d, k, init):
     points = SHAPES[shape](np.random.RandomState(n), n, d)
     assert_textbook(kmeans(points, count_distinct(points, k), init, max_iter=8))
+
+
+@pytest.mark.parametrize("d", [1, 2])
+def test_a_long_run_with_centroids_that_chase_outliers_stays_the_textbooks(d):
+    assert_textbook(kmeans(np.exp(2 * np.random.RandomState(0).randn(12_000, d)), 30, "random", max_iter=60))
 
 
 def test_a_long_run_with_the_most_clusters_stays_the_textbooks():
@@ -68,7 +73,7 @@ def test_the_screen_never_claims_too_much(precision, d):
     screen, table = Screen(points), squared_table(points, points[:30])
     rows, weights = screen.rows(slice(None), precision), screen.weights(points[:30], precision)
     assert np.all(table >= lower_bounds(rows, weights)[:, :500].T)
-    guess, lead = leads(rows, weights, None, 0)
+    guess, lead, _ = leads(rows, weights, None, 0)
     two = np.sqrt(np.sort(table, axis=1)[:, :2])
     assert np.all(lead <= two[:, 1] - two[:, 0])
     assert np.array_equal(guess[lead > 0], table.argmin(axis=1)[lead > 0])

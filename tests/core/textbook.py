@@ -62,6 +62,7 @@ SHAPES = {
     "far apart": lambda random, n, d: random.randn(n, d) + 1e5 * random.randint(2, size=(n, 1)),
     "very far apart": lambda random, n, d: random.randn(n, d) + 1e10 * random.randint(2, size=(n, 1)),
     "outliers": _with_outliers,
+    "long tails": lambda random, n, d: np.exp(2 * random.randn(n, d)),
     "mixed units": lambda random, n, d: random.randn(n, d) * 10.0 ** random.randint(-8, 8, d),
     "small": lambda random, n, d: 1e-12 * _blobs(random, n, d),
     "tiny": lambda random, n, d: 1e-40 * _blobs(random, n, d),

@@ -1,0 +1,47 @@
+"""How much of its lead a point can lose when the centroids move.
+
+At most, its own centroid's move plus the longest other move. But then one far-off centroid that chases outliers uses
+up every lead. So where it pays, a move counts only against the clusters that it can reach. A point's span is its lead
+plus twice the distance to its centroid, and no centroid further than that from its own can narrow its lead.
+"""
+
+import numpy as np
+
+from explainer.core.arrays import Floats, Ints
+from explainer.core.distances import squared_distances, squared_lengths
+from explainer.core.screen import Reals
+
+# The extra thousandth covers the rounding of a thousand rounds.
+ROOM = 1.001
+# With fewer clusters or more columns than these, nearly every centroid is within reach of every cluster.
+LOCAL_K = 24
+LOCAL_COLUMNS = 8
+
+
+class Decay:
+    def __init__(self, start: Floats, count: int, underflow: float) -> None:
+        k, columns = start.shape
+        self.underflow = underflow
+        self.local = k >= LOCAL_K and columns <= LOCAL_COLUMNS and k * k * columns <= 8 * count
+        # For each cluster, at least the largest span of its points.
+        self.spans = np.zeros(k)
+
+    def spans_of(self, labels: Ints, leads: Reals, distances: Reals) -> Reals:
+        """The largest in each cluster, among points whose leads have just been renewed."""
+        spans = np.zeros(len(self.spans), leads.dtype)
+        np.maximum.at(spans, labels, leads + 2 * distances)
+        return spans
+
+    def lost(self, before: Floats, after: Floats) -> Floats:
+        """The most that a point of each cluster can lose by this move."""
+        moves = np.sqrt(squared_lengths(after - before) + self.underflow)
+        if not self.local:
+            second, longest = sorted(moves.tolist())[-2:]
+            lost: Floats = (np.minimum(moves, second) + longest) * ROOM
+            return lost
+        within_reach = (self.spans + moves) * ROOM - np.sqrt(squared_distances(after, after))
+        np.fill_diagonal(within_reach, 0)
+        from_others = np.maximum.reduce(np.minimum(within_reach, moves[:, None]))
+        self.spans += np.maximum(moves - from_others, 0)
+        lost = (moves + from_others) * ROOM
+        return lost
