@@ -61,7 +61,7 @@ def test_brushing_the_far_rows_of_iris_names_the_flowers_and_lights_them_up(visi
     page = visit(course.out / "iris.html")
     expect(page.locator(".axis-name")).to_have_text([*run.dataset.columns, "species", "distance", "margin"])
     before = scatter_pixels(page)
-    drag(page, "distance", 0.5, 1.05)
+    drag(page, "distance", 0.75, 1.05)
     low, _ = ends(page, "distance")
     far = np.flatnonzero(run.trace.distances >= low)
     assert 2 < len(far) < 20
@@ -72,6 +72,10 @@ def test_brushing_the_far_rows_of_iris_names_the_flowers_and_lights_them_up(visi
         assert float(cells["distance"]) == pytest.approx(run.trace.distances[row], rel=1e-3)
         assert float(cells["margin"]) == pytest.approx(margin[row], rel=1e-3)
     assert scatter_pixels(page) != before
+    page.get_by_role("slider", name="History").fill("1")
+    first = run.trace.steps[1]
+    distances = np.linalg.norm(run.points - first.centroids[first.labels], axis=1)
+    expect(page.locator(".brush-summary")).to_contain_text(f"{(distances >= low).sum()} rows selected.")
 
 
 def test_interest_falls_linearly_across_the_soft_edge_and_the_keyboard_moves_the_brush(visit, course):

@@ -6,5 +6,5 @@ from explainer.scenarios import Run
 
 
 def prepare(run: Run, page: Page, place: Place) -> dict[str, object]:
-    page.use(styles=["plot", "tables", "parallel", "parallel-axis"])
+    page.use(styles=["plot", "tables", "parallel", "parallel-axis", "parallel-directions"])
     return {}

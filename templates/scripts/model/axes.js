@@ -103,19 +103,15 @@ function measure(trace, step) {
 }
 
 /**
- * A function that gives a step's distance and margin axes. They span the early steps and the last, so they hold still.
+ * A function that gives a step's distance and margin axes. They always span the last step's too, so they soon hold still.
  * @param {Trace} trace
  */
 export function measuredAxes(trace) {
-  const known = new Map([1, 2, trace.last].map((step) => [step, measure(trace, step)]));
-  const spanned = [...known.values()];
+  const last = measure(trace, trace.last);
   return (/** @type {number} */ step) => {
-    const { distances, margins } = known.get(Math.max(step, 1)) ?? measure(trace, step);
-    const distance = numberAxis("distance", t("parallel.distance"), distances, [
-      [0],
-      ...spanned.map((one) => one.distances),
-    ]);
+    const { distances, margins } = step === trace.last ? last : measure(trace, step);
+    const distance = numberAxis("distance", t("parallel.distance"), distances, [[0], last.distances]);
     if (trace.k === 1) return [distance];
-    return [distance, numberAxis("margin", t("parallel.margin"), margins, [[0], ...spanned.map((one) => one.margins)])];
+    return [distance, numberAxis("margin", t("parallel.margin"), margins, [[0], last.margins])];
   };
 }

@@ -7,6 +7,7 @@ import { columnAxis, labelAxis, measuredAxes } from "explainer/model/axes";
 import { selection } from "explainer/model/brush";
 import { AxisControl } from "explainer/views/parallel/axis";
 import { Brushes } from "explainer/views/parallel/brushes";
+import { enlargeSelected } from "explainer/views/parallel/highlight";
 import { Lines, MOST_LINES } from "explainer/views/parallel/lines";
 import { createPager } from "explainer/views/parallel/pager";
 import { createRowList } from "explainer/views/parallel/rows";
@@ -18,8 +19,9 @@ import { initialState } from "explainer/views/view";
 
 // On a narrower screen the axes lie flat, where names have room and a finger's drag is not a scroll.
 const UPRIGHT_FROM = 440;
-const UPRIGHT_SPACING = 56;
-const FLAT_SPACING = 36;
+const UPRIGHT_SPACING = 38;
+const FLAT_SPACING = 32;
+const LETTER_WIDTH = 8;
 
 /**
  * @param {HTMLElement} host
@@ -40,6 +42,8 @@ class Parallel {
   #controls = [];
   /** @type {Float32Array | null} */
   #interest = null;
+  /** @type {number[]} those selected in part come first, so that they are painted beneath */
+  #selected = [];
   #frame = 0;
 
   /**
@@ -53,14 +57,16 @@ class Parallel {
     this.extrasAt = (/** @type {number} */ step) => [...labels, ...measured(step)];
     this.#extras = this.extrasAt(0);
     this.state = initialState({ trace });
+    const words = [...trace.columns, ...this.#extras.map(({ name }) => name)].join(" ").split(/[\s-]/);
+    this.nameWidth = LETTER_WIDTH * Math.max(...words.map((word) => word.length));
     this.pager = createPager(trace.d, () => this.#layOut());
     const name = t("parallel.name", { count: trace.d });
     this.plot = element("div", { class: "parallel-plot", role: "group", "aria-label": name });
     this.plot.append(...this.#lines.canvases, this.#axesBox);
 
     const beside = element("div", { class: "parallel-scatter" });
-    const main = element("div", { class: "parallel-main" }, this.plot, this.pager.element);
-    host.append(element("div", { class: "parallel" }, main, beside));
+    this.main = element("div", { class: "parallel-main" }, this.plot, this.pager.element);
+    host.append(element("div", { class: "parallel" }, this.main, beside));
     const notes = [
       t("parallel.distance_is"),
       trace.k > 1 && t("parallel.margin_is"),
@@ -75,7 +81,8 @@ class Parallel {
       note,
     );
     (host.parentElement?.querySelector(".status") ?? host).after(below);
-    this.scatter = createScatter(beside, context);
+    this.scatter = createScatter(beside, { ...context, ticks: host.clientWidth >= UPRIGHT_FROM });
+    this.scatter.overlays.add((pen, scatter) => enlargeSelected(pen, scatter, this.#selected));
 
     new ResizeObserver(() => this.#layOut()).observe(this.plot);
     onThemeChange(() => this.#repaint());
@@ -92,9 +99,10 @@ class Parallel {
   }
 
   #layOut() {
-    const { clientWidth: width, clientHeight: height } = this.plot;
+    const { clientWidth: width, clientHeight: height } = this.main;
     const upright = width >= UPRIGHT_FROM;
-    const room = Math.floor(upright ? width / UPRIGHT_SPACING : height / FLAT_SPACING) - this.#extras.length;
+    const fitting = Math.floor(upright ? width / UPRIGHT_SPACING : height / FLAT_SPACING) - this.#extras.length;
+    const room = upright || fitting >= this.state.trace.d ? fitting : fitting - 1;
     const columns = this.pager.columns(Math.max(2, room)).map((column) => {
       const axis = this.#columns.get(column) ?? columnAxis(this.state.trace, column);
       this.#columns.set(column, axis);
@@ -103,13 +111,14 @@ class Parallel {
     const controls = [...columns, ...this.#extras].map(
       (axis) =>
         this.#controls.find((control) => control.axis.id === axis.id && control.upright === upright) ??
-        new AxisControl(axis, upright, (range) => this.#brushes.set(axis.id, range)),
+        new AxisControl(axis, upright, (own, range) => this.#brushes.set(own, range)),
     );
     // A resize that changes no axis must not take the focus, or a drag, away from one.
     if (controls.length !== this.#controls.length || controls.some((control, i) => control !== this.#controls[i])) {
       this.#axesBox.replaceChildren(...controls.map((control) => control.element));
     }
     this.#controls = controls;
+    this.plot.classList.toggle("slanted", upright && controls.length * this.nameWidth > width);
     this.plot.dataset.axes = upright ? "upright" : "flat";
     this.#repaint();
   }
@@ -125,7 +134,7 @@ class Parallel {
   #showBrushes() {
     for (const control of this.#controls) {
       const axis = this.#extras.find(({ id }) => id === control.axis.id) ?? control.axis;
-      control.show(axis, this.#brushes.ranges.get(axis.id) ?? null, this.#brushes.edge(axis));
+      control.show(axis, this.#brushes.rangeOn(axis), this.#brushes.edge(axis));
     }
   }
 
@@ -144,7 +153,8 @@ class Parallel {
     const state = { ...this.state, interest: this.#interest };
     const selected = selection(this.#interest ?? new Float32Array());
     this.plot.classList.toggle("brushing", this.#interest !== null);
-    this.#lines.paintSelected(state, selected.partial.concat(selected.full));
+    this.#selected = selected.partial.concat(selected.full);
+    this.#lines.paintSelected(state, this.#selected);
     this.scatter.draw(state);
     this.#brushes.show(axes, selected, state.trace.groups);
     this.#rows.show(

@@ -26,12 +26,12 @@ export class AxisControl {
   /**
    * @param {Axis} axis
    * @param {boolean} upright
-   * @param {(range: Range | null) => void} change called with what the reader asks for
+   * @param {(axis: Axis, range: Range | null) => void} change called with what the reader asks for
    */
   constructor(axis, upright, change) {
     this.axis = axis;
     this.upright = upright;
-    this.change = change;
+    this.change = (/** @type {Range | null} */ range) => change(this.axis, range);
     const band = element("div", { class: "brush-band" });
     this.track = element("div", { class: "axis-track" }, band, this.#ticks, ...this.#handles);
     const name = element("div", { class: "axis-name", title: axis.name }, element("span", {}, axis.name));

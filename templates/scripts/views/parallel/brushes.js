@@ -12,7 +12,7 @@ const MOST_GROUPS_NAMED = 5;
 
 export class Brushes {
   /** @type {Map<string, Range>} by the id of the axis */
-  ranges = new Map();
+  #ranges = new Map();
   #summary = element("p", { class: "brush-summary", "aria-live": "polite", tabindex: -1 });
   #chips = element("div", { class: "brush-chips" });
   #softness = element("input", { type: "range", min: 0, max: 30, value: 10 });
@@ -39,13 +39,25 @@ export class Brushes {
   }
 
   /**
-   * @param {string} id
+   * A brush that touches an end of its axis stays there when another step makes the axis longer.
+   * @param {Axis} axis
    * @param {Range | null} range
    */
-  set(id, range) {
-    if (range) this.ranges.set(id, range);
-    else this.ranges.delete(id);
+  set({ id, min, max }, range) {
+    if (range) this.#ranges.set(id, [range[0] > min ? range[0] : -Infinity, range[1] < max ? range[1] : Infinity]);
+    else this.#ranges.delete(id);
     this.changed();
+  }
+
+  /**
+   * @param {Axis} axis
+   * @returns {Range | null}
+   */
+  rangeOn({ id, min, max }) {
+    const range = this.#ranges.get(id);
+    if (!range) return null;
+    const [low, high] = range;
+    return [Number.isFinite(low) ? low : Math.min(min, high), Number.isFinite(high) ? high : Math.max(max, low)];
   }
 
   /**
@@ -76,10 +88,10 @@ export class Brushes {
       groups && full.length && t("parallel.of_groups", { label: groups.column, counts: tally(full, groups) }),
       partial.length && t("parallel.partly", { count: partial.length }),
     ];
-    const summary = this.ranges.size ? sentences.filter(Boolean).join(" ") : t("parallel.hint");
+    const summary = this.#ranges.size ? sentences.filter(Boolean).join(" ") : t("parallel.hint");
     if (this.#summary.textContent !== summary) this.#summary.textContent = summary;
-    this.#settings.hidden = !this.ranges.size;
-    this.#ruleLabel.hidden = this.ranges.size < 2;
+    this.#settings.hidden = !this.#ranges.size;
+    this.#ruleLabel.hidden = this.#ranges.size < 2;
     this.#softness.setAttribute("aria-valuetext", t("parallel.per_cent", { value: this.#softness.valueAsNumber }));
     const chips = this.#brushed(axes).map(({ axis, range }) => this.#chip(axis, range));
     // Left alone when nothing changed, so that a focused chip survives a step.
@@ -90,7 +102,7 @@ export class Brushes {
   /** @param {Axis[]} axes */
   #brushed(axes) {
     return axes.flatMap((axis) => {
-      const range = this.ranges.get(axis.id);
+      const range = this.rangeOn(axis);
       return range ? [{ axis, range }] : [];
     });
   }
@@ -105,7 +117,7 @@ export class Brushes {
     const chip = element("button", { type: "button", "aria-label": t("parallel.remove", { brush }) }, brush);
     chip.addEventListener("click", () => {
       this.#summary.focus();
-      this.set(axis.id, null);
+      this.set(axis, null);
     });
     return chip;
   }

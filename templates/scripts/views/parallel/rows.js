@@ -9,6 +9,12 @@ import { formatNumber, t } from "explainer/lib/strings";
 const FIRST_ROWS = 20;
 const MORE_ROWS = 200;
 
+/**
+ * A row that is selected in part never reads as 0 or 100.
+ * @param {number} interest
+ */
+const perCent = (interest) => (interest < 1 ? Math.min(99, Math.max(1, Math.round(100 * interest))) : 100);
+
 export function createRowList() {
   const table = element("table", { class: "data-table" });
   const scroller = element(
@@ -43,7 +49,7 @@ export function createRowList() {
         element("th", { scope: "row" }, trace.names?.[row] ?? formatNumber(trace.rowNumber(row))),
         element("td", {}, ...(labels ? [marker(labels[row]), ` ${labels[row] + 1}`] : ["–"])),
         ...shown.map((axis) => element("td", {}, axis.text(row))),
-        element("td", {}, t("parallel.per_cent", { value: Math.max(1, Math.floor(100 * interest[row])) })),
+        element("td", {}, t("parallel.per_cent", { value: perCent(interest[row]) })),
       );
     table.replaceChildren(
       element("thead", {}, element("tr", {}, ...headings.map((text) => element("th", { scope: "col" }, text)))),
