@@ -20,6 +20,8 @@ _SAMPLE_DIGITS = 6
 def embed_run(run: Run, page: Page) -> str:
     """Put the run in the page, once however many blocks show it, and return the key for `embeddedTrace`."""
     page.publish_trace(run)
+    if run.plane.kind == "components":
+        page.offer_script("views/axis-chooser")
     return page.embed(f"run-{run.fingerprint[:10]}", lambda: _run(run, page))
 
 

@@ -23,7 +23,5 @@ def prepare_view(name: str, run: Run, page: Page, place: Place) -> dict[str, obj
     if name not in VIEWS:
         raise place.error(f"there is no view '{name}'. {suggest(name, VIEWS)}")
     page.offer_script(f"views/{name}")
-    if run.plane.kind == "components":
-        page.offer_script("views/axis-chooser")
     module = VIEWS[name]
     return import_module(module).prepare(run, page, place) if module else {}

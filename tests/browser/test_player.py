@@ -71,7 +71,8 @@ def read(site, visit):
 def test_buttons_slider_and_keys_all_move_through_the_steps(read):
     reader = read("five")
     reader.is_at(0)
-    for name, step in [("Step", 1), ("Step", 2), ("Back", 1), ("Restart", 0), ("Back", 0)]:
+    reader.keys("ArrowRight")
+    for name, step in [("Step", 2), ("Back", 1), ("Restart", 0), ("Back", 0)]:
         reader.press(name)
         reader.is_at(step)
     reader.history.fill("2")
@@ -194,7 +195,7 @@ def test_a_weighted_start_goes_pick_by_pick_by_hand_and_when_played(read):
 
 def test_the_reader_chooses_the_axes_of_many_columns(read):
     reader = read("iris")
-    expect(reader.player).to_contain_text("97% of the variance. Distances are measured in all 4 columns")
+    expect(reader.player).to_contain_text("98% of the variance. Distances are measured in all 4 columns")
     components = reader.picture()
     reader.player.get_by_label("Horizontal axis").select_option(index=3)
     expect(reader.player.get_by_label("Vertical axis")).to_have_value("3")

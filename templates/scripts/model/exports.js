@@ -27,7 +27,7 @@ export function traceJson(trace, photo) {
     names,
     left_out: trace.leftOut,
     image: photo && { width: photo.width, height: photo.height, clear: clearPixels(photo.rgba) },
-    sample: sample && { of: trace.total, rows: Array.from(sample) },
+    sample: trace.n < trace.total && { of: trace.total, ...(sample && { rows: Array.from(sample) }) },
   };
   return JSON.stringify({
     ...{ format: 1, title, k, columns, points, stop, iterations, inertia, centroids, labels, distances, inertias },

@@ -13,7 +13,7 @@
 
 /** @type {WeakMap<Trace, Plane & {axes: string}>} */
 const latest = new WeakMap();
-const FEW_POINTS = 40;
+export const FEW_POINTS = 30;
 
 /**
  * @param {Trace} trace

@@ -44,10 +44,10 @@ export function mountControls(root, playback) {
 
   // A click anywhere in the figure then brings the keys to it.
   if (!root.hasAttribute("tabindex")) root.tabIndex = -1;
-  root.addEventListener("keydown", (event) => {
+  document.addEventListener("keydown", (event) => {
     const { key, target } = event;
     if (!KEYS[key] || event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
-    if (target !== history && target instanceof Element && usesKey(target, key)) return;
+    if (target !== history && !(target instanceof Element && isMeantFor(root, target, key))) return;
     event.preventDefault();
     actions[KEYS[key]]();
   });
@@ -64,10 +64,17 @@ export function mountControls(root, playback) {
 }
 
 /**
+ * With nothing focused, left and right go to the figure across the middle of the screen; the other keys scroll.
+ * @param {HTMLElement} root
  * @param {Element} target
  * @param {string} key
  */
-function usesKey(target, key) {
-  if (target.matches("button, summary, [type=checkbox]")) return key === " ";
-  return target.matches("input, select, textarea, [role=slider], .scroll-x");
+function isMeantFor(root, target, key) {
+  if (target === document.body) {
+    const { top, bottom } = root.getBoundingClientRect();
+    return key.startsWith("Arrow") && top < innerHeight / 2 && bottom > innerHeight / 2;
+  }
+  if (!root.contains(target)) return false;
+  if (target.matches("button, summary, [type=checkbox]")) return key !== " ";
+  return !target.matches("input, select, textarea, [role=slider], .scroll-x");
 }

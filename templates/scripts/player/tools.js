@@ -30,13 +30,15 @@ export function mountTools(root, playback) {
   );
   root.addEventListener("fullscreenchange", () => {
     screen.textContent = t(document.fullscreenElement ? "player.leave_full_screen" : "player.full_screen");
+    // On the button, space would leave full screen instead of playing.
+    (document.fullscreenElement ? root : screen).focus();
   });
 
   for (const format of ["json", "csv"]) {
     find(root, `[data-tool=${format}]`, HTMLElement).addEventListener("click", async () => {
       const { trace } = playback.state;
       const [{ traceJson, rowsCsv }, photo] = await Promise.all([import("explainer/model/exports"), loadPoints(trace)]);
-      const name = `${root.dataset.player}${trace.sample ? "-sample" : ""}.${format}`;
+      const name = `${root.dataset.player}${trace.n < trace.total ? "-sample" : ""}.${format}`;
       if (format === "csv") download(name, rowsCsv(trace), "text/csv");
       else download(name, traceJson(trace, photo), "application/json");
     });

@@ -40,7 +40,8 @@ export function addAxisChooser(scatter, trace, set) {
     if (!state || state.axes === shown) return;
     shown = state.axes;
     for (const [axis, select] of selects.entries()) select.value = String(shown?.[axis] ?? -1);
-    const percent = Math.floor((trace.plane?.explained ?? 0) * 100 + 1e-9);
+    const explained = trace.plane?.explained ?? 0;
+    const percent = Math.min(Math.round(explained * 100), explained > 1 - 1e-9 ? 100 : 99);
     note.textContent = t(shown ? "player.flat_columns" : "player.flat_components", { count: trace.d, percent });
   });
   scatter.redraw();

@@ -2,6 +2,7 @@
 import { clusterColour, colour } from "explainer/lib/palette";
 import { pickChances } from "explainer/model/chances";
 import { groupHues } from "explainer/model/groups";
+import { FEW_POINTS } from "explainer/model/plane";
 import { drawLabel, drawRing, markerPath, stroke } from "explainer/views/markers";
 import { rasterise } from "explainer/views/raster";
 
@@ -9,7 +10,6 @@ import { rasterise } from "explainer/views/raster";
 /** @import { Scene } from "explainer/views/scene" */
 
 export const MOST_SPRITES = 3000;
-const MOST_NAMED = 30;
 const FAINT = 0.16;
 
 /**
@@ -41,9 +41,9 @@ export function drawPoints(pen, scene) {
   }
   pen.globalAlpha = 1;
   if (picking && trace.init === "farthest") drawRing(pen, [x[picking.farthest], y[picking.farthest]], radius + 5);
-  if (trace.n <= MOST_NAMED) {
+  if (trace.n <= FEW_POINTS) {
     trace.names?.forEach((name, row) => {
-      drawLabel(pen, [x[row], y[row] + radius + 11], name, colour("muted"), "center");
+      drawLabel(pen, [x[row], y[row] + radius + 15], name, colour("muted"), "center");
     });
   }
 }

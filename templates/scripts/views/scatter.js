@@ -2,7 +2,7 @@
 import { element } from "explainer/lib/dom";
 import { colour, onThemeChange } from "explainer/lib/palette";
 import { t } from "explainer/lib/strings";
-import { planeOf } from "explainer/model/plane";
+import { FEW_POINTS, planeOf } from "explainer/model/plane";
 import { drawAxes, ticksOf } from "explainer/views/axes";
 import { drawCentroids, drawLines, drawRegions, drawTrails } from "explainer/views/geometry";
 import { createLegend } from "explainer/views/legend";
@@ -159,8 +159,9 @@ export class Scatter {
     // Flattened from more columns, a boundary drawn here would not be the true one.
     if (state.layers.includes("regions") && state.trace.d <= 2) drawRegions(pen, scene);
     if (state.layers.includes("lines")) drawLines(pen, scene);
-    drawPoints(pen, scene);
-    if (state.layers.includes("trails")) drawTrails(pen, scene);
+    const painters = state.layers.includes("trails") ? [drawPoints, drawTrails] : [drawPoints];
+    // A crowd of points would bury the trails, but a trail's marks would disguise one of a few.
+    for (const paint of state.trace.n > FEW_POINTS ? painters : painters.reverse()) paint(pen, scene);
     pen.font = `600 ${pen.font}`;
     drawCentroids(pen, scene, this.#ticks);
     pen.restore();

@@ -31,7 +31,7 @@ export function fit(plane, [x0, y0, x1, y1], area) {
     fromPixel: (/** @type {number[]} */ [x, y]) => [midX + (x - centreX) / scale, midY - (y - centreY) / scale],
     x: plane.x.map((x) => centreX + (x - midX) * scale),
     y: plane.y.map((y) => centreY - (y - midY) * scale),
-    radius: Math.max(0.8, Math.min(0.64 * Math.sqrt(spacing), 4 + height / 160)),
+    radius: Math.max(0.8, Math.min(0.64 * Math.sqrt(spacing), 3.2 + height / 170)),
   };
 }
 
@@ -58,7 +58,7 @@ export function sceneOf(state, frame) {
     centroids: centroidsAt(step)
       .map((centroid, cluster) => between(leaving[cluster], centroid, progress))
       .slice(0, bare ? 0 : (pick ?? undefined)),
-    centroidRadius: Math.max(3.5, Math.min(roomEach / 12, 4.5 + (bottom - top) / 110)),
+    centroidRadius: Math.max(3.5, Math.min(roomEach / 12, 5 + (bottom - top) / 105)),
     labels,
     before: progress < 1 && !bare ? trace.labelsAt(from) : labels,
     /** The labels that this step replaced; null unless it is an assign after the first. */

@@ -13,6 +13,7 @@ import { stepName } from "explainer/model/captions";
  */
 export function createStepTable(host, goTo) {
   const body = find(host, "tbody", HTMLTableSectionElement);
+  const box = find(host, "div", HTMLElement);
   /** @type {State | undefined} */
   let shown;
 
@@ -32,7 +33,10 @@ export function createStepTable(host, goTo) {
       if (trace === shown?.trace && step === shown.step) return;
       if (trace !== shown?.trace) body.replaceChildren(...trace.steps.map((_, index) => rowOf(trace, index)));
       body.querySelector("[aria-current]")?.removeAttribute("aria-current");
+      const { offsetTop, offsetHeight } = body.rows[step];
       body.rows[step].setAttribute("aria-current", "step");
+      // Not scrollIntoView, which would move the whole page too.
+      box.scrollTop = Math.min(Math.max(box.scrollTop, offsetTop + offsetHeight - box.clientHeight), offsetTop);
       shown = state;
     },
   };
