@@ -63,7 +63,8 @@ def explain(details: Mapping[str, Any], model: type[BaseModel]) -> str:
     if kind in ("too_short", "string_too_short"):
         return f"{name} is too short. Give it at least {context['min_length']}."
     if wanted := _WANTED.get(kind) or _WANTED.get(re.sub(r"_(type|parsing|number|from_float)$", "", kind)):
-        return f"{name} must be {wanted.format(**context)}, not {given}."
+        in_quotes = kind in ("int_type", "float_type", "bool_type") and re.fullmatch(r"'([-\d.]+|true|false)'", given)
+        return f"{name} must be {wanted.format(**context)}, not {given}.{' Remove the quotes.' if in_quotes else ''}"
     return f"{name} cannot be {given}. {details['msg']}."
 
 
@@ -96,6 +97,8 @@ def _advice_on_syntax(reason: str, line: str) -> str:
         return "Give each key and each [section] once."
     if re.search("[“”‘’]", line):
         return 'Use straight quotes ("), not curly ones.'
+    if re.search("[\u00a0\u200b\u3000]", line):
+        return "The line holds a special space, as pasted text often does. Type its spaces again."
     if "\\" in line:
         return "Write paths with forward slashes (/)."
     if re.search(r"=\s*(True|False|TRUE|FALSE)\b", line):

@@ -19,7 +19,9 @@ def lookup(run: Run, path: str) -> object:
     value = follow(run, path)
     if isinstance(value, Mapping):
         raise ValueError(f"'{path}' has several parts. Add a dot and one of: {', '.join(value)}.")
-    if isinstance(value, ByK | ByRow) or (isinstance(value, list) and any(isinstance(item, Mapping) for item in value[:1])):
+    if isinstance(value, ByK | ByRow) or (
+        isinstance(value, list) and any(isinstance(item, Mapping) for item in value[:1])
+    ):
         raise ValueError(f"'{path}' has several items. Choose one, as in {path}[2].")
     if (
         isinstance(value, np.ndarray | list)

@@ -17,6 +17,8 @@ _CELLS_A_BLOCK = 20_000
 _FOOTER_ROWS = 20
 _NOTE = re.compile(r"\s*(?:[#*†(©]|(?:source|note|quelle|fuente|nota)s?\b|\S+\s+\S+\s+\S+\s+\S)", re.IGNORECASE)
 
+_UNIT = re.compile(r"\(\D+\)|\[\D+\]|[mckµ]?[mgsl]|°[CF]?|[%$€£]|EUR|USD|GBP|h|min|hours|years|units?|in|lb")
+
 
 @dataclass(frozen=True)
 class Block:
@@ -41,6 +43,8 @@ class Body:
     def blocks(self) -> Iterator[Block]:
         """The last rows are held back until it is known that they are the last."""
         body, held = self._table.body(), list[Row]()
+        if self._table.sample and _gives_units(self._table.sample[0]):
+            self._passed_over[next(body).line] = "it gives the units"
         while more := list(islice(body, _CELLS_A_BLOCK // self._width + _FOOTER_ROWS)):
             rows, held = (held + more)[:-_FOOTER_ROWS], (held + more)[-_FOOTER_ROWS:]
             yield from self._block(rows)
@@ -137,6 +141,10 @@ class Body:
         alone = not "".join(cells[1:]).strip()
         after_gap = len(rows) > 2 and rows[-1].line - rows[-2].line > rows[-2].line - rows[-3].line
         return bool(_NOTE.match(cells[0])) or (alone and after_gap and not cells[0].strip()[0].isdigit())
+
+
+def _gives_units(row: Row) -> bool:
+    return all(_UNIT.fullmatch(cell.strip()) for cell in row.cells if cell.strip())
 
 
 def _as_totals(word: str) -> str:

@@ -11,7 +11,7 @@ NO_VALUE = frozenset(
     {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "-", "--", "–", "—", "?", ".", ".."}
 )
 
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\x1a"))
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f"))
 _TYPOGRAPHY = _INVISIBLE | str.maketrans("−–－＋．，％’\u00a0\u202f\u2009", "---+.,%'   ")
 _CURRENCY = r"(?:R|US|A|C)?\$|[€£¥￥₹₩₽₺₪]"
 
@@ -59,7 +59,7 @@ def is_text(cell: str) -> bool:
 
 def tidy(cell: str) -> str:
     """Without padding, line breaks or invisible marks."""
-    return " ".join((cell if cell.isalnum() else cell.translate(_INVISIBLE)).split())
+    return " ".join((cell if cell.isascii() else unicodedata.normalize("NFC", cell.translate(_INVISIBLE))).split())
 
 
 def fold(cell: str) -> str:

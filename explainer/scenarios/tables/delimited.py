@@ -21,7 +21,7 @@ _OPEN_QUOTE = 'a quote (") opens here and swallows the rows below. Close it, or 
 
 def text_grids(path: Path, encoding: str | None) -> list[Grid]:
     """The file split by each delimiter that it might use, likeliest first."""
-    text = read_text(path, encoding)
+    text = read_text(path, encoding).removesuffix("\x1a")
     start = text[:_CHUNK]
     if "\0" in start:
         raise Place(path).error(

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from explainer.errors import Place, suggest
 from explainer.scenarios.tables.cells import fold
@@ -23,7 +23,9 @@ def sheet_grids(path: Path, sheet: str | None, named_at: Place) -> list[Grid]:
     try:
         _check_before_loading(path)
         with CalamineWorkbook.from_path(path) as book:
-            sheets = [book.get_sheet_by_name(name) for name in _sheet_names(book, sheet, named_at)]
+            sheets = [
+                book.get_sheet_by_name(name, load_merged_cells=False) for name in _sheet_names(book, sheet, named_at)
+            ]
     except (CalamineError, zipfile.BadZipFile, zlib.error, OSError, RuntimeError, EOFError):
         raise Place(path).error(
             "this is not an .xlsx workbook, or it is damaged or locked with a password. Save it again."
@@ -71,11 +73,13 @@ def _count_rows(sheet: CalamineSheet, after_line: int) -> int:
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[Row]:
-    for line, values in enumerate(sheet.iter_rows(), 1):
+    for line, values in enumerate(sheet.iter_rows(preserve_errors=True), 1):
         cells = list(map(_as_text, values))
         if "".join(cells).strip():
             yield Row(line, cells)
 
 
 def _as_text(value: object) -> str:
+    if isinstance(value, CellError):
+        return value.value
     return Typed(repr(value).removesuffix(".0")) if isinstance(value, float) else str(value)
