@@ -35,13 +35,15 @@ class Decay:
     def lost(self, before: Floats, after: Floats) -> Floats:
         """The most that a point of each cluster can lose by this move."""
         moves = np.sqrt(squared_lengths(after - before) + self.underflow)
+        lost: Floats = (moves + self._longest_other(moves, after)) * ROOM
+        return lost
+
+    def _longest_other(self, moves: Floats, centroids: Floats) -> Floats:
         if not self.local:
             second, longest = sorted(moves.tolist())[-2:]
-            lost: Floats = (np.minimum(moves, second) + longest) * ROOM
-            return lost
-        within_reach = (self.spans + moves) * ROOM - np.sqrt(squared_distances(after, after))
+            return np.where(moves == longest, second, longest)
+        within_reach = (self.spans + moves) * ROOM - np.sqrt(squared_distances(centroids, centroids))
         np.fill_diagonal(within_reach, 0)
-        from_others = np.maximum.reduce(np.minimum(within_reach, moves[:, None]))
-        self.spans += np.maximum(moves - from_others, 0)
-        lost = (moves + from_others) * ROOM
-        return lost
+        others: Floats = np.maximum.reduce(np.minimum(within_reach, moves[:, None]))
+        self.spans += np.maximum(moves - others, 0)
+        return others
