@@ -22,6 +22,7 @@ const UPRIGHT_FROM = 440;
 const UPRIGHT_SPACING = 38;
 const FLAT_SPACING = 32;
 const LETTER_WIDTH = 8;
+const WORDS_WAIT_MS = 80;
 
 /**
  * @param {HTMLElement} host
@@ -45,6 +46,7 @@ class Parallel {
   /** @type {number[]} those selected in part come first, so that they are painted beneath */
   #selected = [];
   #frame = 0;
+  #wordsTimer = 0;
 
   /**
    * @param {HTMLElement} host
@@ -81,6 +83,7 @@ class Parallel {
       note,
     );
     (host.parentElement?.querySelector(".status") ?? host).after(below);
+    this.#brushes.show([], selection(new Float32Array()), null);
     this.scatter = createScatter(beside, { ...context, ticks: host.clientWidth >= UPRIGHT_FROM });
     this.scatter.overlays.add((pen, scatter) => enlargeSelected(pen, scatter, this.#selected));
 
@@ -156,11 +159,15 @@ class Parallel {
     this.#selected = selected.partial.concat(selected.full);
     this.#lines.paintSelected(state, this.#selected);
     this.scatter.draw(state);
-    this.#brushes.show(axes, selected, state.trace.groups);
-    this.#rows.show(
-      state,
-      this.#controls.map(({ axis }) => axis),
-      selected,
-    );
+    // Words wait for a pause: a table is slow to lay out, and a screen reader would announce every move.
+    clearTimeout(this.#wordsTimer);
+    this.#wordsTimer = setTimeout(() => {
+      this.#brushes.show(axes, selected, state.trace.groups);
+      this.#rows.show(
+        state,
+        this.#controls.map(({ axis }) => axis),
+        selected,
+      );
+    }, WORDS_WAIT_MS);
   }
 }

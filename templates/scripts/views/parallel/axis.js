@@ -41,6 +41,7 @@ export class AxisControl {
       handle.setAttribute("aria-label", t(end ? "parallel.upper" : "parallel.lower", { axis: axis.name }));
       handle.setAttribute("aria-orientation", upright ? "vertical" : "horizontal");
     });
+    this.#showTicks(axis);
     listenToPointer(this.track, this.#handles, this);
     listenToKeys(this.#handles, this);
   }
@@ -51,6 +52,7 @@ export class AxisControl {
    * @param {number} edge the width of the brush's soft edge, in the axis's units
    */
   show(axis, range, edge) {
+    if (axis !== this.axis) this.#showTicks(axis);
     this.axis = axis;
     this.range = range;
     const { min, max, categories } = axis;
@@ -65,7 +67,11 @@ export class AxisControl {
       for (const [name, value] of Object.entries(values)) handle.setAttribute(`aria-value${name}`, String(value));
       handle.dataset.text = categories ? "" : words[end];
     });
+  }
 
+  /** @param {Axis} axis */
+  #showTicks(axis) {
+    const { min, max, categories } = axis;
     const named = categories && categories.length <= MOST_CATEGORY_TICKS;
     const ticks = named ? categories : endsOf(axis, [min, max]);
     this.#ticks.classList.toggle("categories", !!named);

@@ -133,8 +133,10 @@ export class Lines {
   /** @param {number} layer */
   #cleared(layer) {
     const canvas = this.canvases[layer];
-    [canvas.width, canvas.height] = this.#size.map((length) => Math.round(length * devicePixelRatio));
+    const [width, height] = this.#size.map((length) => Math.round(length * devicePixelRatio));
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    context.reset();
     context.scale(devicePixelRatio, devicePixelRatio);
     // Lines one device pixel wide take a far quicker path through the browser.
     context.lineWidth = 1 / devicePixelRatio;
