@@ -23,6 +23,7 @@ _LABELLING = re.compile(
     r"no|nr|nro|num|number|numero|#|index|idx|row|key|code|codigo|ref|seat|locker|room|card|account"
 )
 _PEOPLE = re.compile(r"(student|pupil|candidate|learner|user|person|participant|subject|patient|customer|alumno|cell)")
+_GROUPING = re.compile(r"group|class|label|target|cluster|category|section|species|gender|sex|ethnicity|religion")
 _MEASURED = re.compile(
     r"(score|mark|grade|point|pt|percent|total|average|mean|rate|ratio|count|hour|minute|second|day|time|use|usage"
     r"|weight|mass|height|length|width|depth|size|area|distance|speed|volume|step|calorie|population|gdp"
@@ -46,6 +47,8 @@ def why_identifying(name: str, cells: list[str], values: Floats, first: bool) ->
         labels = whole and _LABELLING.fullmatch(word) and (position > 0 or len(words) == 1 or _all_differ(values))
         if _PERSONAL.fullmatch(word) or labels:
             return "is named like an ID or a personal detail"
+    if whole and (_GROUPING.fullmatch(words[-1]) or (len(values) >= 8 and np.isin(values, (0, 1)).all())):
+        return "sorts the rows into groups, and measures nothing"
     if whole and any(re.fullmatch(r"0\d{2,}|\+\d{6,}", cell) for cell in cells):
         return "is written like an ID or a phone number"
     return _why_by_values(values, first) if whole else None

@@ -21,6 +21,7 @@ from explainer.scenarios.tables import Column, read_columns
 from explainer.scenarios.tables.cells import fold, is_number
 
 _FEW_ROWS = 30
+_NUMBER_LIKE = re.compile(r"\d|\binf(inity)?\b|∞", re.IGNORECASE)
 _NO_NUMBERS = "does not hold numbers"
 
 
@@ -76,7 +77,7 @@ def public_table(path: Path, wanted: list[str], reading: Mapping[str, str | None
     remarks += [f"{notice.place}: {notice.message}" for notice in report.notices]
     # A word among marks is an absence, and may be a private one. A mistyped number is still an error.
     faulty = (columns[index] for index in chosen if columns[index].problems)
-    if words := sorted({cell for column in faulty for cell in column.cells if cell and not re.search(r"\d", cell)}):
+    if words := sorted({cell for column in faulty for cell in column.cells if cell and not _NUMBER_LIKE.search(cell)}):
         columns = read(missing=words)
         remarks.append(f"Read as no value, and not copied: {textwrap.shorten(one_line(', '.join(words)), 200)}")
     kept = [columns[index] for index in chosen]

@@ -2,9 +2,9 @@
 
 import json
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
-from string import Template
 
 from explainer.errors import Place, Report
 from explainer.theme.sources import BUNDLED
@@ -13,8 +13,9 @@ STARTER = BUNDLED / "starter"
 
 
 def starter_file(name: str, /, **values: object) -> bytes:
-    """A file of templates/starter, with each `$name` filled in."""
-    return Template((STARTER / name).read_text(encoding="utf-8")).safe_substitute(values).encode()
+    """A file of templates/starter, with each `${name}` filled in."""
+    text = (STARTER / name).read_text(encoding="utf-8")
+    return re.sub(r"\$\{(\w+)\}", lambda blank: str(values[blank[1]]), text).encode()
 
 
 def toml(value: str | list[str]) -> str:

@@ -21,7 +21,7 @@ jobs:
         with:
           python-version: "3.12"
       # Do not shorten this to the bare name: that would ask PyPI for someone else's package.
-      - run: pip install "$requirement"
+      - run: pip install "${requirement}"
       - run: explainer check
       - run: explainer build
       - uses: actions/upload-pages-artifact@v3

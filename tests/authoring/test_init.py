@@ -75,7 +75,7 @@ def test_the_workflow_installs_a_copy_of_the_package_that_builds_the_course(proj
     environment = os.environ | {"PYTHONPATH": str(tmp_path)}
     result = subprocess.run([sys.executable, "-c", code], cwd=project, env=environment, capture_output=True, text=True)
     assert result.stdout.startswith(str(tmp_path)), result.stderr
-    assert (project / "build/draft/first-run.html").is_file()
+    assert '<math display="block">' in (project / "build/draft/first-run.html").read_text("utf-8")
     assert [point.name for point in PathDistribution(next(tmp_path.glob("*.dist-info"))).entry_points] == ["explainer"]
 
 

@@ -53,6 +53,8 @@ IDENTIFIERS = {
     "Started": whole(20_110_101, 20_110_128),
     "Position": distinct(1, ROWS + 1),
     "Library": distinct(900, 90_000),
+    "Tutor group": whole(1, 5),
+    "Free meals": whole(0, 2),
     "Email": [f"pupil{number}@example.org" for number in range(ROWS)],
 }
 
@@ -140,6 +142,8 @@ def test_an_awkward_table_still_gives_a_course_that_builds(course, tmp_path, tab
         ("name,x\nA,1\nB,2\n", ["name"], "does not hold numbers"),
         ("x,y\n1,2\n", ["z"], "'z'"),
         ("x,y\n1,2\n12.3x,4\n5,6\n7,1\n", None, r"table.csv:3: .*12\.3x"),
+        ("x,y\n1,2\n-Inf,4\n5,6\n7,1\n", None, r"table.csv:3: .*Inf"),
+        ("Ada,204817,1.5,38\nBen,204902,9,84\nDev,204756,5.5,61\n", None, "header"),
         ("x,y\n1,\n,2\n", None, "no row has a value in every column"),
     ],
 )

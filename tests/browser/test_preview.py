@@ -27,7 +27,7 @@ def test_a_save_keeps_the_scroll_position_and_each_step_even_through_an_error(co
         expect_the_same_place("Second ending")
 
         course.lesson(players + "{{ four.inertya }}")
-        expect(page.locator("main li")).to_contain_text("01-intro.md:169", timeout=30_000)
+        expect(page.locator("[data-preview-problems] li")).to_contain_text("01-intro.md:169", timeout=30_000)
         assert axe_violations(page) == []
 
         course.lesson(players + "Third ending")

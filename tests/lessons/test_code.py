@@ -12,6 +12,8 @@ import numpy as np
 import pytest
 from nbclient import NotebookClient
 from PIL import Image
+from sklearn.cluster import KMeans  # noqa: F401 (loads the thread pool that one_thread limits)
+from threadpoolctl import threadpool_limits
 
 from tests.support import Course
 
@@ -71,6 +73,13 @@ def listings_of(course, scenarios):
     course.lesson("".join(f"/// code | {name}\n///\n\n" for name in scenarios))
     figures = course.html().select("[data-listing]")
     return {name: Listing(figure, course.out) for name, figure in zip(scenarios, figures, strict=True)}
+
+
+@pytest.fixture(scope="module", autouse=True)
+def one_thread():
+    """On a busy machine, scikit-learn's threads spend seconds waiting for one another."""
+    with threadpool_limits(1):
+        yield
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,7 @@ import textwrap
 
 from explainer.core import Floats, Ints
 
-WIDTH = 76
+WIDTH = 72
 
 
 def one_line(text: str) -> str:

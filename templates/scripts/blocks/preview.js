@@ -23,7 +23,6 @@ function reload() {
     // The history entry belongs to this tab and this page, and lasts through any number of reloads.
     history.replaceState({ ...history.state, place }, "");
   }
-  history.scrollRestoration = "manual";
   location.reload();
 }
 
@@ -31,7 +30,6 @@ function restore() {
   const { place, ...others } = history.state ?? {};
   if (!place || showsProblems) return;
   history.replaceState(others, "");
-  history.scrollRestoration = "auto";
   const current = sliders();
   for (const [name, step] of place.steps) {
     const slider = current.get(name);
@@ -57,10 +55,13 @@ function listen() {
   });
 }
 
-addEventListener("load", () => {
+function start() {
   restore();
   listen();
   document.addEventListener("visibilitychange", listen);
-});
+}
+
+// Just after loading, the browser scrolls to where it was last, which after a list of problems is the top.
+addEventListener("load", () => setTimeout(start));
 
 export {};
