@@ -39,11 +39,13 @@ class Decay:
         return lost
 
     def _longest_other(self, moves: Floats, centroids: Floats) -> Floats:
-        if not self.local:
+        others: Floats
+        if self.local:
+            within_reach = (self.spans + moves) * ROOM - np.sqrt(squared_distances(centroids, centroids))
+            np.fill_diagonal(within_reach, 0)
+            others = np.asarray(np.maximum.reduce(np.minimum(within_reach, moves[:, None])))
+            self.spans += np.maximum(moves - others, 0)
+        else:
             second, longest = sorted(moves.tolist())[-2:]
-            return np.where(moves == longest, second, longest)
-        within_reach = (self.spans + moves) * ROOM - np.sqrt(squared_distances(centroids, centroids))
-        np.fill_diagonal(within_reach, 0)
-        others: Floats = np.maximum.reduce(np.minimum(within_reach, moves[:, None]))
-        self.spans += np.maximum(moves - others, 0)
+            others = np.where(moves == longest, second, longest)
         return others

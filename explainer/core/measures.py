@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from explainer.core.arrays import Floats, Ints, blocks
 from explainer.core.distances import squared_distances
-from explainer.core.screen import Screen
+from explainer.core.screen import Screen, lower_bounds
 
 # Silhouettes compare every pair of points, so larger runs are measured on a sample of this size.
 SILHOUETTE_POINTS = 5_000
@@ -54,9 +54,9 @@ def _distances_to_clusters(points: Floats, sizes: Ints) -> Floats:
     for cluster, (first, size) in enumerate(zip(firsts.tolist(), sizes.tolist(), strict=True)):
         # Seen from a cluster's own middle, the product keeps its digits however far off the others are.
         screen = Screen(points[first : first + size])
-        these, later = screen.rows(slice(None), np.float64), screen.weights(points[first:], np.float64).T.copy()
-        for block in blocks(size, later.shape[1], 1 << 17):
-            distances = these[block] @ later
+        these, later = screen.rows(slice(None), np.float64), screen.weights(points[first:], np.float64)
+        for block in blocks(size, len(later), 1 << 17):
+            distances = lower_bounds(later, these[block])[:, : len(later)]
             np.sqrt(np.maximum(distances, 0, out=distances), out=distances)
             totals[first:][block, cluster:] = np.add.reduceat(distances, firsts[cluster:] - first, axis=1)
             totals[first + size :, cluster] += distances[:, size:].sum(axis=0)

@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 
 from explainer.core.arrays import Floats, Ints, frozen
 from explainer.core.checks import as_table
-from explainer.core.distances import nearest, squared_to_own
+from explainer.core.distances import squared_to_own
+from explainer.core.fast_clusters import Prepared
 from explainer.core.history import History, Stop
 from explainer.core.inertia import Inertia, inertia_by_step, measure_inertia
 
@@ -74,7 +75,7 @@ class Trace:
             table = table.T
         if table.shape[1] != columns:
             raise ValueError(f"the run has {columns} columns, but new_points has {table.shape[1]}.")
-        return nearest(table, self.centroids)
+        return Prepared(table).clusters(self.k).assign(self.centroids)[1]
 
     def replay(self) -> "Iterator[tuple[Step, Ints | None]]":
         """Each step with its labels (None at the start): the quick way through a long run."""
