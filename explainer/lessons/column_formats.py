@@ -25,8 +25,12 @@ class ColumnFormat:
         return self._fixed(number, self.decimals)
 
     def mean(self, number: float) -> str:
-        """A mean or a spread, which may need more decimals than the values have."""
+        """A mean, to three digits of the column's range."""
         return self._fixed(number, self.mean_decimals)
+
+    def summary(self, number: float) -> str:
+        """Either kind, where the two stand side by side."""
+        return self._fixed(number, None if self.mean_decimals is None else max(self.decimals or 0, self.mean_decimals))
 
     def _fixed(self, number: float, decimals: int | None) -> str:
         if decimals is None:

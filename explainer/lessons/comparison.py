@@ -1,5 +1,7 @@
 """What several runs have in common, and which of their clusters are alike."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from explainer.core import Ints, Trace
@@ -16,15 +18,16 @@ def same_space(first: Run, second: Run) -> bool:
 
 def same_rows(first: Run, second: Run, scenarios: Scenarios) -> bool:
     """Whether row i is the same thing in both runs, even if they use other columns of it, or other units."""
-    ours, theirs = _origin(first, scenarios), _origin(second, scenarios)
+    ours, theirs = origin(first, scenarios), origin(second, scenarios)
     return np.array_equal(ours.dataset.values, theirs.dataset.values) or (
         _table(ours) is not None and _table(ours) == _table(theirs)
     )
 
 
-def _origin(run: Run, scenarios: Scenarios) -> Run:
+def origin(run: Run, scenarios: Scenarios) -> Run:
+    """The run that first read or made this one's data."""
     like = run.spec.data.like
-    return _origin(scenarios.run(like, Place(run.path)), scenarios) if like else run
+    return origin(scenarios.run(like, Place(run.path)), scenarios) if like else run
 
 
 def _table(run: Run) -> object:
@@ -32,21 +35,35 @@ def _table(run: Run) -> object:
     return data.file and ((run.path.parent / data.file).resolve(), data.sheet, len(dataset.values), dataset.left_out)
 
 
-def shared_colours(traces: list[Trace]) -> list[Ints]:
-    """For runs on the same rows, each cluster's place in the palette.
+@dataclass(frozen=True)
+class Match:
+    """A run coloured after the earlier run `against`, from which `elsewhere` of its rows differ at the end."""
 
-    As many rows as possible end in the colour that they have in the first run. Clusters that the first run lacks
-    follow the run before in the same way.
+    against: int
+    colours: Ints
+    elsewhere: int
+
+
+def match_runs(runs: list[Run], scenarios: Scenarios) -> dict[int, Match]:
+    """Match each run with an earlier one on the same rows: the nearest in k, and of those the first."""
+    matches: dict[int, Match] = {}
+    for index, run in enumerate(runs):
+        earlier = [other for other in range(index) if same_rows(runs[other], run, scenarios)]
+        if not earlier:
+            continue
+        _, against = min((abs(runs[other].trace.k - run.trace.k), other) for other in earlier)
+        reference = runs[against].trace
+        theirs = matches[against].colours if against in matches else np.arange(reference.k)
+        colours = matching_colours(run.trace, reference, theirs)
+        matches[index] = Match(against, colours, int((colours[run.trace.labels] != theirs[reference.labels]).sum()))
+    return matches
+
+
+def matching_colours(trace: Trace, reference: Trace, theirs: Ints) -> Ints:
+    """Each cluster's place in the palette, so that as many rows as possible end in the colour that they have in
+    `reference`, whose clusters have the colours `theirs`. Clusters left over take the lowest colours still free.
     """
-    first = traces[0]
-    colours = [np.arange(first.k)]
-    previous = first.labels
-    for trace in traces[1:]:
-        size = max(trace.k, *(int(used.max()) + 1 for used in colours))
-        with_first, with_previous = (
-            contingency(trace.labels, other, (size, size)) for other in (first.labels, previous)
-        )
-        overlap = with_first * (len(trace.labels) + 1.0) + with_previous
-        colours.append(cheapest_pairing(-overlap)[: trace.k])
-        previous = colours[-1][trace.labels]
-    return colours
+    size = max(trace.k, reference.k)
+    overlap = contingency(trace.labels, reference.labels, (size, size))
+    on_offer = np.append(theirs, np.setdiff1d(np.arange(size), theirs))
+    return on_offer[cheapest_pairing(-overlap.astype(np.float64))[: trace.k]]

@@ -44,7 +44,7 @@ def test_it_names_the_lowest_inertia_and_highlights_the_points_that_end_elsewher
     page.get_by_role("slider", name="History").press("End")
     expect(figure.get_by_role("status")).to_contain_text("The lowest inertia is 4.")
     expect(page.get_by_role("group", name="best")).to_contain_text("Inertia 4 · lowest")
-    expect(figure).to_contain_text("Against “stuck”, 2 of 4 points end up elsewhere in “best”. In “slow”, 2 do.")
+    expect(figure).to_contain_text("than in “stuck”: 2 of 4 in “best”; 2 of 4 in “slow”.")
     canvas = page.locator(".plot canvas").nth(1)
     before = canvas.screenshot()
     page.get_by_label("Points that end up elsewhere").check()

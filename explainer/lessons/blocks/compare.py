@@ -4,7 +4,7 @@ from typing import Literal
 
 from explainer.errors import Report
 from explainer.lessons.block import Block, CommaList, Options
-from explainer.lessons.comparison import same_rows, same_space, shared_colours
+from explainer.lessons.comparison import Match, match_runs, same_space
 from explainer.lessons.packing import embed_run
 from explainer.lessons.page import Page
 from explainer.lessons.player_options import LAYERS, Layers, step_index, true_layers
@@ -39,7 +39,9 @@ def render(block: Block, page: Page) -> str:
     plots: list[dict[str, object]] = [
         {"run": embed_run(run, page), "data": prepare_view(view, run, page, block.place_of("view"))} for run in runs
     ]
-    counts = _match(runs, titles, plots, page) if view == "scatter" else []
+    matches = match_runs(runs, page.scenarios) if view == "scatter" else {}
+    for index, match in matches.items():
+        plots[index] |= {"against": match.against, "colours": match.colours.tolist()}
     for run, plot in zip(runs, plots, strict=True):
         plot["space"] = next(index for index, other in enumerate(runs) if same_space(other, run))
     return page.render(
@@ -51,9 +53,9 @@ def render(block: Block, page: Page) -> str:
         step=step,
         switches=[layer for layer in LAYERS if view == "scatter" and any(layer in true_layers(run) for run in runs)],
         setup={"plots": plots, "count": count, "layers": options.layers},
-        notes=counts + plot_notes(runs, view, page),
-        any_elsewhere=any(plot.get("elsewhere") for plot in plots),
-        strips=[strip(run, page, [0, len(run.trace.steps) - 1]) for run in runs],
+        notes=_counts(matches, runs, titles, page) + plot_notes(runs, view, page),
+        any_elsewhere=any(match.elsewhere for match in matches.values()),
+        strips=[strip(run, page, _printed_steps(run)) for run in runs],
         caption=page.caption(block),
     )
 
@@ -73,19 +75,16 @@ def _runs(block: Block, page: Page) -> list[Run]:
     return runs
 
 
-def _match(runs: list[Run], titles: list[str], plots: list[dict[str, object]], page: Page) -> list[str]:
-    """Colour each plot after the first on the same rows, and say how many of its points end up elsewhere."""
-    leaders = [next(i for i, other in enumerate(runs) if same_rows(other, run, page.scenarios)) for run in runs]
-    sentences = []
-    for leader in sorted(set(leaders)):
-        members = [index for index, own in enumerate(leaders) if own == leader]
-        matched = shared_colours([runs[index].trace for index in members])
-        labels = runs[leader].trace.labels
-        for index, colours in zip(members[1:], matched[1:], strict=True):
-            count = int((colours[runs[index].trace.labels] != labels).sum())
-            plots[index] |= {"colours": colours.tolist(), "against": leader, "elsewhere": count}
-            key = "compare.elsewhere" if index == members[1] else "compare.elsewhere_too"
-            sentences.append(
-                page.strings(key, count=count, total=len(labels), title=titles[index], other=titles[leader])
-            )
-    return sentences
+def _counts(matches: dict[int, Match], runs: list[Run], titles: list[str], page: Page) -> list[str]:
+    """For each run that others are matched with, a sentence on how many points end up elsewhere in them."""
+    counts: dict[int, list[str]] = {}
+    for index, match in matches.items():
+        values = {"count": match.elsewhere, "total": len(runs[index].points), "title": titles[index]}
+        counts.setdefault(match.against, []).append(page.strings("compare.elsewhere_in", **values))
+    return [page.strings("compare.elsewhere", title=titles[i], counts="; ".join(own)) for i, own in counts.items()]
+
+
+def _printed_steps(run: Run) -> list[int]:
+    """The start and the end. Frames of a photo are heavy, and its end says all."""
+    last = len(run.trace.steps) - 1
+    return [last] if run.dataset.image else [0, last]

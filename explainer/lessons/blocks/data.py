@@ -4,6 +4,7 @@ from pydantic import Field
 
 from explainer.lessons.block import Block, Options
 from explainer.lessons.column_formats import column_formats
+from explainer.lessons.comparison import origin
 from explainer.lessons.page import Page
 
 
@@ -15,26 +16,28 @@ def render(block: Block, page: Page) -> str:
     options = block.options(DataOptions)
     run = page.run(block.argument, block.place)
     dataset, values = run.dataset, run.dataset.values
+    # A generator's groups are its own secret, and no column of the table.
+    groups = None if origin(run, page.scenarios).spec.data.generator else dataset.groups
     formats = column_formats(values, page.strings)
     rows = [
         {
             "name": dataset.names[index] if dataset.names else page.strings.number(index + 1),
             "cells": [column.value(value) for column, value in zip(formats, row, strict=True)],
-            "group": dataset.groups and dataset.groups.names[dataset.groups.codes[index]],
+            "group": groups and groups.names[groups.codes[index]],
         }
         for index, row in enumerate(values[: options.rows])
     ]
     measures = values.min(axis=0), values.mean(axis=0), values.std(axis=0), values.max(axis=0)
     summaries = [
-        {"name": name, "cells": [column.value(low), column.mean(mean), column.mean(spread), column.value(high)]}
-        for name, column, low, mean, spread, high in zip(dataset.columns, formats, *measures, strict=True)
+        {"name": name, "cells": [column.summary(number) for number in numbers]}
+        for name, column, *numbers in zip(dataset.columns, formats, *measures, strict=True)
     ]
     page.use(styles=["tables"])
     return page.render(
         "blocks/data.html",
         id=page.unique_id("table"),
         columns=dataset.columns,
-        label=dataset.groups and dataset.groups.column,
+        label=groups and groups.column,
         rows=rows,
         count=len(values),
         summaries=summaries,

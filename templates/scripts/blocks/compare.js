@@ -8,6 +8,7 @@ import { mountView } from "explainer/player/attach";
 import { mountControls } from "explainer/player/controls";
 import { mountLayers } from "explainer/player/layers";
 import { Playback } from "explainer/player/playback";
+import { wantsTicks } from "explainer/views/small-plot";
 
 /** @typedef {import("explainer/model/comparison").Plot & {box: Element}} Plot */
 
@@ -61,7 +62,8 @@ async function mountPlots(root, plots, playback) {
     const alike = plots.filter((plot) => plot.space === space);
     const bounds = view === "scatter" ? unionOf(alike.map((plot) => planeOf(plot.trace).bounds)) : null;
     const adapt = () => ({ trace, colours, bounds, interest: marked[i] ?? null });
-    const options = { data, adapt, label: title, ticks: false, inspect: false, small: true };
-    mountView(view, playback, find(box, ".compare-stage", HTMLElement), options);
+    const stage = find(box, ".compare-stage", HTMLElement);
+    const options = { data, adapt, label: title, ticks: wantsTicks(trace, stage), inspect: false, small: true };
+    mountView(view, playback, stage, options);
   });
 }

@@ -6,6 +6,7 @@ import { embeddedTrace } from "explainer/model/packing";
 import { mountView } from "explainer/player/attach";
 import { followPassages } from "explainer/player/passages";
 import { Playback, reducedMotion } from "explainer/player/playback";
+import { wantsTicks } from "explainer/views/small-plot";
 
 /** @import { State } from "explainer/views/view" */
 
@@ -32,7 +33,9 @@ function mount(root) {
     travel(step);
   });
   const stage = find(root, ".story-stage", HTMLElement);
-  whenNear(root, () => mountView(root.dataset.view ?? "", playback, stage, { data, ticks: false }));
+  whenNear(root, () =>
+    mountView(root.dataset.view ?? "", playback, stage, { data, ticks: wantsTicks(playback.state.trace, stage) }),
+  );
 }
 
 /** @param {State} state */

@@ -23,7 +23,7 @@ export function endingElsewhere(plots) {
   const marked = plots.map(() => null);
   plots.forEach(({ trace, against, colours }, i) => {
     if (against === undefined || !colours) return;
-    const other = plots[against].trace;
+    const { trace: other, colours: theirColours } = plots[against];
     const [ours, theirs] = [trace, other].map((one) => one.labelsAt(one.last) ?? []);
     // Pages may hold different samples of a large table.
     const theirRow = new Map(Array.from(theirs, (_, row) => [other.rowNumber(row), row]));
@@ -31,7 +31,8 @@ export function endingElsewhere(plots) {
     const first = marked[against] ?? new Float32Array(other.n);
     for (let row = 0; row < trace.n; row++) {
       const same = theirRow.get(trace.rowNumber(row));
-      if (same !== undefined && colours[ours[row]] !== theirs[same]) own[row] = first[same] = 1;
+      if (same === undefined) continue;
+      if (colours[ours[row]] !== (theirColours?.[theirs[same]] ?? theirs[same])) own[row] = first[same] = 1;
     }
     [marked[i], marked[against]] = [own, first];
   });

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from explainer.core import kmeans
-from explainer.lessons.comparison import shared_colours
+from explainer.lessons.comparison import matching_colours
 from tests.samples import add_table
 
 SQUARE = "[data]\npoints = [[1, 1], [1, 3], [4, 1], [4, 3]]"
@@ -22,13 +22,13 @@ def test_the_same_clusters_under_other_numbers_share_colours_and_no_point_differ
     course.scenario("b", 'k = 2\ninit = [[4, 1], [1, 1]]\nscale = "standard"\n[data]\nlike = "a"')
     plots, text = compared(course, "a, b")
     assert plots[1]["colours"] == [1, 0]
-    assert "0 of 4 points end up elsewhere" in text
+    assert "0 of 4 in “b”" in text
 
 
 def test_other_columns_of_one_table_are_the_same_rows(course):
     add_table(course, "a", "x,y\n0,0\n1,9\n9,10\n10,10\n", data='columns = ["x"]')
     course.scenario("b", 'k = 2\n[data]\nfile = "../data/a.csv"\ncolumns = ["y"]')
-    assert "1 of 4 points ends up elsewhere" in compared(course, "a, b")[1]
+    assert "1 of 4 in “b”" in compared(course, "a, b")[1]
 
 
 def test_runs_on_different_data_are_not_matched(course):
@@ -36,18 +36,29 @@ def test_runs_on_different_data_are_not_matched(course):
     course.scenario("b", "k = 2\n[data]\npoints = [[0, 0], [1, 1], [5, 5], [6, 6]]")
     plots, text = compared(course, "a, b")
     assert "colours" not in plots[1]
-    assert "elsewhere" not in text
+    assert "end up" not in text
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_matching_keeps_as_many_points_in_their_colour_as_any_pairing(seed):
     random = np.random.RandomState(seed)
     points = random.rand(40, 2)
-    first, *others = traces = [kmeans(points, random.randint(1, 6), seed=i) for i in range(3)]
-    for trace, colours in zip(others, shared_colours(traces)[1:], strict=True):
-        most = max((np.array(order)[trace.labels] == first.labels).sum() for order in permutations(range(5), trace.k))
-        assert len(set(colours)) == trace.k
-        assert (colours[trace.labels] == first.labels).sum() == most
+    trace, reference = (kmeans(points, random.randint(1, 6), seed=i) for i in range(2))
+    theirs = random.permutation(8)[: reference.k]
+    colours = matching_colours(trace, reference, theirs)
+    most = max((np.array(order)[trace.labels] == reference.labels).sum() for order in permutations(range(5), trace.k))
+    assert len(set(colours)) == trace.k
+    assert (colours[trace.labels] == theirs[reference.labels]).sum() == most
+
+
+def test_a_run_is_matched_with_the_earlier_run_nearest_in_k(course):
+    course.scenario("one", "k = 1\n[data]\npoints = [0, 1, 2, 10, 11, 20]")
+    course.scenario("two", 'k = 2\ninit = [12, 0]\n[data]\nlike = "one"')
+    course.scenario("three", 'k = 3\ninit = [20, 0, 10]\n[data]\nlike = "one"')
+    plots, text = compared(course, "one, two, three")
+    high, low = plots[1]["colours"]
+    assert plots[2]["colours"] == [2, low, high]
+    assert "than in “two”: 1 of 6 in “three”." in text
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import pytest
 
 from explainer.lessons.column_formats import column_formats
 from explainer.theme import Theme
-from tests.samples import add_iris, add_table, table_text
+from tests.samples import BLOBS, add_iris, add_table, table_text
 
 
 def test_it_shows_the_first_rows_and_sums_up_every_column(course):
@@ -18,7 +18,7 @@ def test_it_shows_the_first_rows_and_sums_up_every_column(course):
     ]
     assert summary[:2] == [
         ["Column", "Count", "Minimum", "Mean", "Spread", "Maximum"],
-        ["sepal length", "150", "4.3", "5.84", "0.83", "7.9"],
+        ["sepal length", "150", "4.30", "5.84", "0.83", "7.90"],
     ]
     assert page.select_one("figcaption em").text == "flowers"
 
@@ -37,7 +37,14 @@ def test_scaled_data_is_shown_in_its_own_units(course):
     add_table(course, "marks", "hours,marks\n1,20\n11,90\n", 'k = 2\nscale = "standard"')
     course.lesson("/// data | marks\n    rows: 0\n///")
     (summary,) = course.html().select("table")
-    assert table_text(summary)[2] == ["marks", "2", "20", "55.0", "35.0", "90"]
+    assert table_text(summary)[2] == ["marks", "2", "20.0", "55.0", "35.0", "90.0"]
+
+
+def test_a_generators_groups_are_not_a_column(course):
+    course.scenario("blobs", BLOBS.format(k=3, seed=0))
+    course.scenario("again", 'k = 2\n[data]\nlike = "blobs"')
+    course.lesson("/// data | again\n///")
+    assert table_text(course.html().table)[0] == ["Row", "x", "y"]
 
 
 def test_too_many_rows_is_an_error_on_the_options_line(course):
