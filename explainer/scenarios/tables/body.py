@@ -3,27 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import compress
 
 from explainer.scenarios.tables.cells import fold, is_number, is_text, quoted
 from explainer.scenarios.tables.faults import Faults
-from explainer.scenarios.tables.grid import Row
+from explainer.scenarios.tables.grid import FOOTER_ROWS, Block, Row
 from explainer.scenarios.tables.header import Table
-from explainer.scenarios.tables.totals import SUMMARY, TOTAL, TOTAL_WORD
+from explainer.scenarios.tables.totals import SUMMARY, TOTAL, cells_that_say_total
 
-_CELLS_A_BLOCK = 20_000
-_FOOTER_ROWS = 20
-_NOTE = re.compile(r"\s*(?:[#*†(©]|(?:source|note|quelle|fuente|nota)s?\b|\S+\s+\S+\s+\S+\s+\S)", re.IGNORECASE)
+_CELLS_A_BLOCK = 10_000
+_NOTE = re.compile(r"\s*(?:# |[*†(©]|(?:source|note|quelle|fuente|nota)s?\b|\S+\s+\S+\s+\S+\s+\S)", re.IGNORECASE)
 
 _UNIT = re.compile(r"\(\D+\)|\[\D+\]|[mckµ]?[mgsl]|°[CF]?|[%$€£]|EUR|USD|GBP|h|min|hours|years|units?|in|lb")
-
-
-@dataclass(frozen=True)
-class Block:
-    lines: Sequence[int]
-    columns: list[Sequence[str]]
 
 
 class Body:
@@ -41,42 +33,58 @@ class Body:
         self.last_row: Row | None = None
 
     def blocks(self) -> Iterator[Block]:
-        """The last rows are held back until it is known that they are the last."""
-        body, held = self._table.body(), list[Row]()
-        if self._table.sample and _gives_units(self._table.sample[0]):
-            self._passed_over[next(body).line] = "it gives the units"
-        while more := list(islice(body, _CELLS_A_BLOCK // self._width + _FOOTER_ROWS)):
-            rows, held = (held + more)[:-_FOOTER_ROWS], (held + more)[-_FOOTER_ROWS:]
-            yield from self._block(rows)
-        yield from self._block(self._without_footer(held))
+        for block in self._even_blocks():
+            if odd := self._not_data(block):
+                self._passed_over |= odd
+                keep = [line not in odd for line in block.lines]
+                block = Block(list(compress(block.lines, keep)), [list(compress(each, keep)) for each in block.columns])
+            if block.lines:
+                self.last_row = Row(block.lines[-1], [cells[-1] for cells in block.columns])
+                yield block
         lines = sorted(self._passed_over)
         self._faults.passed_over(map(self._passed_over.__getitem__, lines), lines)
 
-    def _block(self, rows: list[Row]) -> Iterator[Block]:
-        if any(len(cells) != self._width for _, cells in rows):
-            rows = [even for row in rows if (even := self._evened(row))]
-        if rows and (odd := self._not_data(rows)):
-            self._passed_over |= odd
-            rows = [row for row in rows if row.line not in odd]
-        if rows:
-            self.last_row = rows[-1]
+    def _even_blocks(self) -> Iterator[Block]:
+        """The latest rows are held back until it is known whether they are the last."""
+        table, held = self._table, list[Row]()
+        start = table.line
+        if table.sample and _gives_units(table.sample[0]):
+            start = table.sample[0].line
+            self._passed_over[start] = "it gives the units"
+        for piece in table.grid.pieces(start, self._width):
+            if isinstance(piece, Block):
+                yield from (*self._as_block(held), piece)
+                held = []
+                continue
+            held.append(piece)
+            if len(held) > _CELLS_A_BLOCK // self._width + FOOTER_ROWS:
+                yield from self._as_block(held[:-FOOTER_ROWS])
+                held = held[-FOOTER_ROWS:]
+        yield from self._as_block(self._without_footer(held))
+
+    def _as_block(self, rows: list[Row]) -> Iterator[Block]:
+        if rows := [even for row in rows if (even := row if len(row.cells) == self._width else self._evened(row))]:
             lines, cells = zip(*rows, strict=True)
             yield Block(lines, list(zip(*cells, strict=True)))
 
-    def _not_data(self, rows: list[Row]) -> dict[int, str]:
+    def _not_data(self, block: Block) -> dict[int, str]:
         """Totals can stand anywhere, and files that were joined repeat their header."""
-        names = self._table.names
-        odd = {line: "it repeats the header" for line, cells in rows if cells[-1] == names[-1] and cells == names}
+        names, odd = self._table.names, {}
+        if names[-1] in block.columns[-1]:
+            rows = zip(block.lines, *block.columns, strict=True)
+            odd = {line: "it repeats the header" for line, *cells in rows if cells == names}
         for column in self._word_columns if self._totals is not False else ():
-            if TOTAL_WORD.search("".join([cells[column] for _, cells in rows]).lower()):
-                odd |= {line: _as_totals(cells[column]) for line, cells in rows if TOTAL.fullmatch(fold(cells[column]))}
+            words = {cell: _as_totals(cell) for cell in cells_that_say_total(block.columns[column])}
+            if words:
+                lined = zip(block.lines, block.columns[column], strict=True)
+                odd |= {line: words[cell] for line, cell in lined if cell in words}
         return odd
 
     def _evened(self, row: Row) -> Row | None:
-        """The row at the header's width, unless its cells may have slipped into the wrong columns."""
+        """A row of another width at the header's, unless its cells may have slipped into the wrong columns."""
         line, cells = row
         names, count = self._table.names, len(cells)
-        if count != self._width and cells[0].startswith("#") and not any(map(is_number, cells[1:])):
+        if cells[0].startswith("#") and not any(map(is_number, cells[1:])):
             self._passed_over[line] = "it is a comment"
         elif count > self._width and not self._is_padding(cells):
             extra = next((column for column in range(self._width, count) if cells[column].strip()), self._width)
@@ -92,7 +100,7 @@ class Body:
                 f"'{names[count]}'. Add {self._table.grid.delimiter!r} where the empty cell belongs.",
             )
         else:
-            return row if count == self._width else Row(line, (cells + [""] * self._width)[: self._width])
+            return Row(line, (cells + [""] * self._width)[: self._width])
         return None
 
     def _is_padding(self, cells: list[str]) -> bool:
@@ -125,10 +133,10 @@ class Body:
 
     def _summary_word(self, rows: list[Row]) -> str | None:
         """A word such as "Average" that labels the last row, and is not one of a column's usual values."""
-        last = rows[-1]
+        last, recent = rows[-1], rows[-FOOTER_ROWS:]
         for column, cell in enumerate(last.cells if self._totals is not False else ()):
             if TOTAL.fullmatch(word := fold(cell)) or SUMMARY.fullmatch(word):
-                others = [row for row in self._table.sample + rows if row.line != last.line]
+                others = [row for row in self._table.sample + recent if row.line != last.line]
                 if not any(word in map(fold, row.cells[column : column + 1]) for row in others):
                     return cell
         return None

@@ -50,7 +50,9 @@ def read_number(cell: str, mark: str) -> Number | None:
 
 
 def is_number(cell: str) -> bool:
-    return bool(read_number(cell, ".") or read_number(cell, ","))
+    return cell.removeprefix("-").replace(".", "", 1).isdecimal() or bool(
+        read_number(cell, ".") or read_number(cell, ",")
+    )
 
 
 def is_text(cell: str) -> bool:

@@ -1,12 +1,15 @@
 """Rows of text cells, from a delimited file or from a sheet."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from itertools import dropwhile
 from pathlib import Path
 from typing import NamedTuple
 
 from explainer import limits
 from explainer.errors import Place
+
+FOOTER_ROWS = 20
 
 
 class Row(NamedTuple):
@@ -14,19 +17,38 @@ class Row(NamedTuple):
     cells: list[str]
 
 
+class Block(NamedTuple):
+    """Rows of one width, held column by column."""
+
+    lines: Sequence[int]
+    columns: list[Sequence[str]]
+
+
 class Typed(str):
     """A number that a workbook stores as a number, so its point is a decimal point in any language."""
 
 
-@dataclass(frozen=True)
-class Grid:
-    """One way to read a file. `rows()` skips blank rows. `count_rows(line)` quickly counts those after a line."""
+class Grid(ABC):
+    """One way to read a file: with one delimiter, or one of its sheets."""
 
     path: Path
-    rows: Callable[[], Iterator[Row]]
-    count_rows: Callable[[int], int]
-    delimiter: str = ""
-    sheet: str = ""
+    delimiter = ""
+    sheet = ""
+
+    @abstractmethod
+    def rows(self) -> Iterator[Row]:
+        """Every row that is not blank."""
+
+    @abstractmethod
+    def count_rows(self, after_line: int) -> int:
+        """Quickly, and closely enough to hold them to the limits."""
+
+    def rows_after(self, line: int) -> Iterator[Row]:
+        return dropwhile(lambda row: row.line <= line, self.rows())
+
+    def pieces(self, after_line: int, width: int) -> Iterator[Row | Block]:
+        """The later rows, some perhaps ready in blocks of that width. The last FOOTER_ROWS come as rows."""
+        return self.rows_after(after_line)
 
 
 def check_size(place: Place, rows: int, columns: int) -> None:

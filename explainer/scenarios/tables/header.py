@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import dropwhile, islice, takewhile
+from itertools import islice, takewhile
 from pathlib import Path
 
 from explainer import limits
@@ -33,7 +33,7 @@ class Table:
         return Place(self.grid.path, line or self.line)
 
     def body(self) -> Iterator[Row]:
-        return dropwhile(lambda row: row.line <= self.line, self.grid.rows())
+        return self.grid.rows_after(self.line)
 
     def sample_of(self, column: int) -> list[str]:
         return [row.cells[column] if column < len(row.cells) else "" for row in self.sample]

@@ -1,10 +1,12 @@
 """Telling a row of totals from a point: by its label, or by arithmetic."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
 from explainer.core import Floats, Ints
+from explainer.scenarios.tables.cells import fold
 from explainer.scenarios.tables.faults import Faults
 from explainer.scenarios.tables.grid import Row
 from explainer.scenarios.tables.header import Table
@@ -20,9 +22,14 @@ _SUMMARIES = (
 _LABEL = r"(?:(?:grand|class|column|overall|sub) )?(?:{})(?: (?:general|général|all|marks?|scores?))?[ .:]*(?:\(.*\))?"
 
 # These match text in lower case.
-TOTAL_WORD = re.compile(_TOTALS)
+_TOTAL_WORD = re.compile(_TOTALS)
 TOTAL = re.compile(_LABEL.format(_TOTALS))
 SUMMARY = re.compile(_LABEL.format(f"{_SUMMARIES}|(?:{_TOTALS}) .+|.+ (?:{_TOTALS})"))
+
+
+def cells_that_say_total(cells: Sequence[str]) -> list[str]:
+    letters = "".join(cells).encode(errors="replace").translate(None, b"0123456789.,- ").decode().lower()
+    return [cell for cell in set(cells) if TOTAL.fullmatch(fold(cell))] if _TOTAL_WORD.search(letters) else []
 
 
 def check_unlabelled_totals(table: Table, last: Row, values: Floats, faults: Faults) -> None:
@@ -35,6 +42,8 @@ def check_unlabelled_totals(table: Table, last: Row, values: Floats, faults: Fau
     means = sums / np.maximum([np.count_nonzero(~np.isnan(above[:, column])) for column in known], 1)
     is_sum = np.isclose(final[known], sums, rtol=2e-3, atol=0)
     is_mean = np.isclose(final[known], means, rtol=5e-3, atol=0)
+    if not (is_sum.any() or is_mean.all()):
+        return
     # Columns that are copies of each other are one coincidence, not two.
     added = np.count_nonzero(np.unique(np.nan_to_num(above[:100, known[is_sum]]), axis=1))
     nameless = (is_sum | is_mean).all() and _lacks_a_name(table, last)

@@ -4,7 +4,6 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -30,9 +29,23 @@ def sheet_grids(path: Path, sheet: str | None, named_at: Place) -> list[Grid]:
         raise Place(path).error(
             "this is not an .xlsx workbook, or it is damaged or locked with a password. Save it again."
         ) from None
-    return [
-        Grid(path, partial(_rows, each), partial(_count_rows, each), sheet=each.name) for each in sheets if each.end
-    ]
+    return [SheetGrid(path, each) for each in sheets if each.end]
+
+
+class SheetGrid(Grid):
+    def __init__(self, path: Path, sheet: CalamineSheet) -> None:
+        self.path = path
+        self.sheet = sheet.name
+        self._cells = sheet
+
+    def rows(self) -> Iterator[Row]:
+        for line, values in enumerate(self._cells.iter_rows(preserve_errors=True), 1):
+            cells = list(map(_as_text, values))
+            if "".join(cells).strip():
+                yield Row(line, cells)
+
+    def count_rows(self, after_line: int) -> int:
+        return (self._cells.end or (0, 0))[0] + 1 - after_line
 
 
 def _sheet_names(book: CalamineWorkbook, wanted: str | None, named_at: Place) -> list[str]:
@@ -66,17 +79,6 @@ def _check_extent(path: Path, xml: IO[bytes]) -> None:
 
 def _column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**power for power, letter in enumerate(reversed(letters[:9])))
-
-
-def _count_rows(sheet: CalamineSheet, after_line: int) -> int:
-    return (sheet.end or (0, 0))[0] + 1 - after_line
-
-
-def _rows(sheet: CalamineSheet) -> Iterator[Row]:
-    for line, values in enumerate(sheet.iter_rows(preserve_errors=True), 1):
-        cells = list(map(_as_text, values))
-        if "".join(cells).strip():
-            yield Row(line, cells)
 
 
 def _as_text(value: object) -> str:

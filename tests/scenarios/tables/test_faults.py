@@ -91,6 +91,12 @@ def test_totals_are_left_out_with_a_notice(read, footer, data):
     assert len(run.points) == 3 and len(run.notices) == footer.count("\n") and not run.dataset.left_out
 
 
+@pytest.mark.parametrize("blank_rows", [0, 39, 40, 41, 500])
+def test_a_summary_is_found_under_a_long_table_and_above_blank_rows(read, blank_rows):
+    run = read(MARKS + "Di,1,1\n" * 200 + "Average,1.1,1.2\n" + ",,\n" * blank_rows, AB)
+    assert len(run.points) == 203 and notices(run)[0][0] == 205
+
+
 def test_subtotals_are_left_out_wherever_they_stand(read):
     run = read(MARKS + "Subtotal,7,65\n" + "Di,1,1\n" * 50, AB)
     assert len(run.points) == 53 and notices(run)[0][0] == 5

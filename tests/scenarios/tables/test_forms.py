@@ -3,6 +3,7 @@
 import csv
 import io
 
+import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -83,6 +84,17 @@ def test_an_encoding_can_be_given(read):
 )
 def test_the_rest_of_the_table_settles_the_decimal_mark(read, table, data, first):
     assert read(table, data).points[0, 0] == first
+
+
+def test_a_long_table_reads_the_same_in_bulk_as_row_by_row(read):
+    numbers = np.random.RandomState(0).lognormal(0, 30, 9000).tolist()
+    rows = [f"{number!r}, {number:.3f},g{row % 3}" for row, number in enumerate(numbers)]
+    rows[500:504] = ["+1,.5,g0", "NA,1,g0", "1,1,Total", "a,b,kind"]
+    rows[5000:5002] = [",,", "1,2"]
+    table = "a,b,kind\n" + "\n".join(rows) + "\n1,1,{}"
+    plain, quoted = (read(table.format(last), 'label = "kind"') for last in ("g0", '"g0"'))
+    assert plain.dataset.fingerprint == quoted.dataset.fingerprint and plain.notices == quoted.notices
+    assert plain.points[:501, 0].tolist() == [*numbers[:500], 1] and plain.dataset.left_out == [503, 5003]
 
 
 @settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
