@@ -154,6 +154,14 @@ def test_an_unusable_table_is_explained_and_nothing_is_written(course, tmp_path,
     assert list(tree(course.root)) == ["course.toml"]
 
 
+def test_an_unclear_decimal_mark_is_asked_for(course, tmp_path):
+    (tmp_path / "table.csv").write_text("x;y\n15.200;3\n7.100;4\n")
+    with pytest.raises(AuthorError, match="decimal"):
+        new("marks", course.root, tmp_path / "table.csv", None)
+    new("marks", course.root, tmp_path / "table.csv", None, decimal=",")
+    assert sorted(copied(course)[1]) == [["15200", "3"], ["7100", "4"]]
+
+
 @pytest.mark.parametrize("existing", ["scenarios/marks.toml", "data/marks.csv", "lessons/07-Marks.md"])
 def test_nothing_is_overwritten(course, gradebook, existing):
     course.write(existing, "mine")

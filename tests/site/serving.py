@@ -24,7 +24,7 @@ class Server:
     @contextmanager
     def rebuilds(self):
         """An iterator that waits for each rebuild from now on, and gives its version."""
-        with self._request("/_preview/events", {}) as stream:
+        with self._request("/__events", {}) as stream:
             versions = (line.decode().split()[1] for line in stream if line.startswith(b"data:"))
             next(versions)
             yield versions

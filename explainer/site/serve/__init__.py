@@ -9,11 +9,13 @@ from tempfile import TemporaryDirectory
 
 from explainer.cache import Cache
 from explainer.errors import Place, Report
+from explainer.figures.studio import Studio
 from explainer.site.builder import Builder
 from explainer.site.course import read_settings
 from explainer.site.serve.changes import Changes
 from explainer.site.serve.preview import Preview
 from explainer.site.serve.server import HOST, PreviewServer
+from explainer.theme.strings import Strings
 
 
 def serve(course: Path, port: int) -> None:
@@ -22,8 +24,8 @@ def serve(course: Path, port: int) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (
         suppress(KeyboardInterrupt),
-        TemporaryDirectory(prefix="explainer-") as cache,
-        closing(Builder(course, Cache(Path(cache)))) as builder,
+        TemporaryDirectory(prefix="explainer-") as folder,
+        closing(_builder(course, Cache(Path(folder)))) as builder,
         _listen(preview := Preview(builder), course, port) as server,
     ):
         changes = Changes(course)
@@ -35,6 +37,11 @@ def serve(course: Path, port: int) -> None:
                 preview.rebuild()
         finally:
             server.shutdown()
+
+
+def _builder(course: Path, cache: Cache) -> Builder:
+    # Workers would draw the whole course in the background. Without them, only the page on show is drawn.
+    return Builder(course, cache, studio=Studio(cache, Strings({}), Report(), workers=1))
 
 
 def _listen(preview: Preview, course: Path, port: int) -> PreviewServer:

@@ -13,7 +13,7 @@ from urllib.parse import unquote
 from explainer.site.serve.preview import Preview
 
 HOST = "127.0.0.1"
-EVENTS = "_preview/events"
+EVENTS = "__events"
 
 # Any other name means that some web site has pointed its own at this computer, to read the drafts.
 _OUR_NAMES = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?", re.IGNORECASE)

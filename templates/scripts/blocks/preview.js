@@ -47,7 +47,7 @@ let events;
 function listen() {
   events?.close();
   if (document.hidden) return;
-  events = new EventSource("/_preview/events");
+  events = new EventSource("/__events");
   events.addEventListener("message", (event) => {
     if (event.data === version) return;
     events?.close();
