@@ -75,7 +75,6 @@ def _run(run: Run, page: Page) -> dict[str, object]:
         "title": run.spec.title,
         "k": trace.k,
         "init": trace.init,
-        "picks": trace.picks,
         "stop": trace.stop,
         "iterations": trace.iterations,
         "scaling": scaling and {"offset": scaling.offset, "scale": scaling.scale},

@@ -9,8 +9,11 @@ import { mountStatus } from "explainer/player/status";
 
 const painted = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 
-/** @param {HTMLElement} root */
-function mount(root) {
+/**
+ * @param {HTMLElement} root
+ * @param {boolean} inView
+ */
+function mount(root, inView) {
   const { run, data, autoplay, ...opening } = JSON.parse(root.dataset.setup ?? "");
   // The slider holds the opening step, or wherever it was moved before this script ran.
   const step = find(root, ".controls input", HTMLInputElement).valueAsNumber;
@@ -27,11 +30,12 @@ function mount(root) {
     furnish(root, playback);
   }
 
-  const { top, bottom } = root.getBoundingClientRect();
-  if (top < innerHeight && bottom > 0) return show();
-  return painted().then(() => whenNear(root, show));
+  return inView ? show() : painted().then(() => whenNear(root, show));
 }
 
-for (const root of document.querySelectorAll("[data-player][data-setup]")) {
-  if (root instanceof HTMLElement) mount(root);
-}
+// All are measured before any is changed, so that the page is laid out once.
+const players = [...document.querySelectorAll("[data-player][data-setup]")];
+const boxes = players.map((root) => root.getBoundingClientRect());
+players.forEach((root, i) => {
+  if (root instanceof HTMLElement) mount(root, boxes[i].top < innerHeight && boxes[i].bottom > 0);
+});

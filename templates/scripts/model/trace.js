@@ -48,8 +48,6 @@ export class Trace {
     this.sample = run.sample ?? null;
     /** @type {string} */
     this.init = run.init ?? "given";
-    /** @type {number[] | null} */
-    this.picks = run.picks ?? null;
     /** @type {string} */
     this.stop = run.stop;
     /** @type {number} */

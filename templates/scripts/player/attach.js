@@ -30,12 +30,13 @@ export function attach(playback, host, view, adapt) {
     if (stale && onScreen && !frame) frame = requestAnimationFrame(draw);
   }
 
-  // The first drawing gives the view its size, so it cannot wait until the view is seen.
-  draw();
   playback.subscribe(() => {
     stale = true;
     request();
   });
+  // The first drawing gives the view its size, so it cannot wait until the view is seen.
+  cancelAnimationFrame(frame);
+  draw();
   new IntersectionObserver((entries) => {
     onScreen = entries[entries.length - 1].isIntersecting;
     request();
