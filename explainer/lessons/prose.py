@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING
 
 from markdown import Markdown
 from markdown.extensions.tables import TableExtension
-from markdown.inlinepatterns import InlineProcessor
+from markdown.inlinepatterns import InlineProcessor, SimpleTagInlineProcessor
 from markdown.util import AMP_SUBSTITUTE, ETX, STX
-from pymdownx.tilde import DeleteSubExtension
 
 from explainer.errors import Place
 from explainer.lessons import values
@@ -40,9 +39,7 @@ class Prose:
     def __init__(self, page: "Page") -> None:
         self._page = page
         self._source = Source(page.file, ())
-        self._markdown = Markdown(
-            output_format="html", extensions=[TableExtension(), DeleteSubExtension(subscript=False)]
-        )
+        self._markdown = Markdown(output_format="html", extensions=[TableExtension()])
         # The lesson's structure is settled before its prose arrives here.
         self._markdown.preprocessors.deregister("html_block")
         for name in ("indent", "code", "olist", "ulist", "quote"):
@@ -51,7 +48,8 @@ class Prose:
         self._markdown.inlinePatterns.register(_Replace(_MATHS, self._maths), "maths", 186)
         self._markdown.inlinePatterns.register(_Replace(rf"(?<!\\){values.VALUE}", self._value), "value", 185)
         self._markdown.inlinePatterns.register(_Address(_BARE_ADDRESS, self._address), "address", 85)
-        self._markdown.ESCAPED_CHARS = [*self._markdown.ESCAPED_CHARS, *"$/<&"]
+        self._markdown.inlinePatterns.register(SimpleTagInlineProcessor(r"(~~)(?=\S)(.+?)~~", "del"), "struck", 65)
+        self._markdown.ESCAPED_CHARS = [*self._markdown.ESCAPED_CHARS, *"$/<&~"]
 
     def learn_references(self, source: Source) -> None:
         """A `[name]: address` line serves the whole lesson, wherever it stands."""

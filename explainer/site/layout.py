@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache, partial
 from textwrap import shorten
 
 from explainer.lessons.page import Page, Producer
@@ -40,8 +41,14 @@ def summary(page: Page) -> str:
 def document(
     template: str, page: Page, course: Settings, lessons: Iterable[Entry] = (), /, **values: object
 ) -> Producer:
-    """Rendered now, so that mistakes are found now; drawings are awaited only when the bytes are wanted."""
-    lessons = list(lessons)
+    """Made when its bytes are wanted, so that a preview renders only the page on show."""
+    render = cache(partial(_render, template, page, course, list(lessons), values))
+    if page.theme.sources.overrides("**/*"):
+        render()  # A course's own files may hold mistakes, to be reported with the rest.
+    return lambda: [page.fill_in(render()).encode()]
+
+
+def _render(template: str, page: Page, course: Settings, lessons: list[Entry], values: dict[str, object]) -> str:
     lesson = next((entry for entry in lessons if entry.slug == page.slug), None)
     assets, modules = page.theme.assets, [*page.scripts, *page.offered_scripts]
     listed = [{"slug": e.slug, "href": e.href, "title": e.title, "questions": e.questions} for e in lessons]
@@ -67,4 +74,4 @@ def document(
         embedded={key: script_json(value) for key, value in shared.items()} | page.embedded,
         **values,
     )
-    return lambda: [page.fill_in(str(html)).encode()]
+    return str(html)

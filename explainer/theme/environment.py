@@ -25,7 +25,9 @@ class Theme:
         self.sources = Sources(course_folder)
         self.strings = load_strings(self.sources, language)
         self.assets = Assets(self.sources, self.strings)
-        self._environment = _Sandbox(
+        self.has_own_templates = any(path.suffix in (".html", ".xml") for path in self.sources.overrides("**/*"))
+        # The sandbox checks every attribute, which only a course's own templates need.
+        self._environment = (_Sandbox if self.has_own_templates else Environment)(
             loader=_Loader(self.sources),
             autoescape=True,
             undefined=StrictUndefined,

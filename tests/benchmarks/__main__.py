@@ -1,11 +1,13 @@
 """`make bench`, or `make bench ONLY="builds pages"`. Prints the tables of docs/performance.md."""
 
+import compileall
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.benchmarks import builds, core, pages
 from tests.benchmarks.rows import Row
+from tests.support import REPOSITORY
 
 
 def measure_core(folder):
@@ -14,6 +16,8 @@ def measure_core(folder):
 
 GROUPS = {"builds": builds.measure, "pages": pages.measure, "growth": builds.measure_growth, "core": measure_core}
 
+# pip compiles an installed package, as it has the peers, but not a checkout.
+compileall.compile_dir(REPOSITORY / "explainer", quiet=1)
 with TemporaryDirectory() as scratch:
     for group in sys.argv[1:] or GROUPS:
         print(f"\n| {group} | Ours | Peer | Ratio |\n|---|--:|--:|--:|")

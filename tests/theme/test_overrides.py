@@ -1,10 +1,12 @@
 import re
+import shutil
 import tomllib
 
 import pytest
 
 from explainer.theme import Theme
 from explainer.theme.sources import BUNDLED
+from tests.support import REPOSITORY
 
 
 def test_a_course_overrides_templates_styles_and_strings(course):
@@ -42,6 +44,13 @@ def test_a_faulty_override_is_reported_at_its_line(course, name, text, words):
     [problem] = course.problems()
     assert problem.startswith(f"templates/{name}:2: ")
     assert words in problem
+
+
+def test_every_bundled_template_also_works_in_the_sandbox(course):
+    shutil.copytree(REPOSITORY / "content", course.root, dirs_exist_ok=True)
+    course.write("templates/partials/footer.html", "")
+    course.write("course.toml", 'title = "Curso"\nlanguage = "es"')
+    assert course.problems() == []
 
 
 def test_spanish_has_every_english_string_with_the_same_values():
