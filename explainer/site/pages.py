@@ -13,7 +13,7 @@ def site_files(
     course: Settings, home: Page, missing: Page, lessons: Sequence[Page], entries: list[Entry]
 ) -> dict[str, Producer]:
     for page in [home, missing, *lessons]:
-        page.use(scripts=["blocks/header", "blocks/progress"], styles=["site", "lesson-list", "progress"])
+        page.use(scripts=["blocks/header", "blocks/progress"], styles=["header", "site", "lesson-list", "progress"])
     home.use(scripts=["blocks/search"], styles=["home", "search"])
     home.embedded["search"] = script_json(search_index([home, *lessons]))
 
