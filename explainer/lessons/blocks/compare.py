@@ -31,6 +31,8 @@ def render(block: Block, page: Page) -> str:
         raise block.place_of("titles").error(
             f"there are {len(runs)} runs, but titles lists {len(titles)}. Give one title a run, with commas between."
         )
+    if "groups" in options.layers and not any(run.dataset.groups for run in runs):
+        raise block.place_of("layers").error("none of these runs has known groups to show. Give their [data] a label.")
     count = max(len(run.trace.steps) for run in runs)
     step = step_index(options.step, count, block.place_of("step"))
     view = options.view or ("image" if all(run.dataset.image for run in runs) else "scatter")

@@ -68,7 +68,8 @@ def test_a_run_is_matched_with_the_earlier_run_nearest_in_k(course):
         ("a, a, a, a, a", ["3: compare takes 2 to 4 scenarios, not 5."]),
         ("one, a, two", ["3: there is no scenario", "3: there is no scenario"]),
         ("a, a\n    titles: Only one", ["4: there are 2 runs, but titles lists 1."]),
-        ("a, a\n    step: 9", ["4: "]),
+        ("a, a\n    step: 9", ["4: there is no step 9"]),
+        ("a, a\n    layers: groups", ["4: none of these runs has known groups"]),
         ("a, a\n    view: image", ["4: the image view needs a photo"]),
     ],
 )
