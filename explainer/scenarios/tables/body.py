@@ -10,7 +10,7 @@ from explainer.scenarios.tables.cells import fold, is_number, is_text, quoted
 from explainer.scenarios.tables.faults import Faults
 from explainer.scenarios.tables.grid import FOOTER_ROWS, Block, Row
 from explainer.scenarios.tables.header import Table
-from explainer.scenarios.tables.totals import SUMMARY, TOTAL, cells_that_say_total
+from explainer.scenarios.tables.totals import cells_that_say_total, is_a_person, summarises
 
 _CELLS_A_BLOCK = 10_000
 _NOTE = re.compile(r"\s*(?:# |[*†(©]|(?:source|note|quelle|fuente|nota)s?\b|\S+\s+\S+\s+\S+\s+\S)", re.IGNORECASE)
@@ -135,9 +135,11 @@ class Body:
         """A word such as "Average" that labels the last row, and is not one of a column's usual values."""
         last, recent = rows[-1], rows[-FOOTER_ROWS:]
         for column, cell in enumerate(last.cells if self._totals is not False else ()):
-            if TOTAL.fullmatch(word := fold(cell)) or SUMMARY.fullmatch(word):
+            if summarises(cell):
+                word = fold(cell)
                 others = [row for row in self._table.sample + recent if row.line != last.line]
-                if not any(word in map(fold, row.cells[column : column + 1]) for row in others):
+                usual = any(word in map(fold, row.cells[column : column + 1]) for row in others)
+                if not usual and not is_a_person(word, last, [row for row in others if not _is_summary(row)]):
                     return cell
         return None
 
@@ -149,6 +151,10 @@ class Body:
         alone = not "".join(cells[1:]).strip()
         after_gap = len(rows) > 2 and rows[-1].line - rows[-2].line > rows[-2].line - rows[-3].line
         return bool(_NOTE.match(cells[0])) or (alone and after_gap and not cells[0].strip()[0].isdigit())
+
+
+def _is_summary(row: Row) -> bool:
+    return any(map(summarises, row.cells))
 
 
 def _gives_units(row: Row) -> bool:

@@ -74,7 +74,8 @@ def _read_body(
     if body.last_row is None:
         raise table.place().error("there are no rows under this header. Add a row for each point.")
     values = np.concatenate(numbers)
-    if data.totals is None:
+    # A last row that lacks a value is left out whatever it is.
+    if data.totals is None and not np.isnan(values[-1]).any():
         check_unlabelled_totals(table, body.last_row, values, faults)
         faults.raise_problems()
     return np.concatenate(lines), values, texts

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from explainer.core import Floats, Ints
-from explainer.scenarios.tables.cells import fold
+from explainer.scenarios.tables.cells import fold, read_number
 from explainer.scenarios.tables.faults import Faults
 from explainer.scenarios.tables.grid import Row
 from explainer.scenarios.tables.header import Table
@@ -23,13 +23,28 @@ _LABEL = r"(?:(?:grand|class|column|overall|sub) )?(?:{})(?: (?:general|généra
 
 # These match text in lower case.
 _TOTAL_WORD = re.compile(_TOTALS)
-TOTAL = re.compile(_LABEL.format(_TOTALS))
-SUMMARY = re.compile(_LABEL.format(f"{_SUMMARIES}|(?:{_TOTALS}) .+|.+ (?:{_TOTALS})"))
+_TOTAL = re.compile(_LABEL.format(_TOTALS))
+_SUMMARY = re.compile(_LABEL.format(f"{_SUMMARIES}|(?:{_TOTALS}) .+|.+ (?:{_TOTALS})"))
 
 
 def cells_that_say_total(cells: Sequence[str]) -> list[str]:
     letters = "".join(cells).encode(errors="replace").translate(None, b"0123456789.,- ").decode().lower()
-    return [cell for cell in set(cells) if TOTAL.fullmatch(fold(cell))] if _TOTAL_WORD.search(letters) else []
+    return [cell for cell in set(cells) if _TOTAL.fullmatch(fold(cell))] if _TOTAL_WORD.search(letters) else []
+
+
+def summarises(cell: str) -> bool:
+    return bool(_TOTAL.fullmatch(word := fold(cell)) or _SUMMARY.fullmatch(word))
+
+
+def is_a_person(word: str, row: Row, others: list[Row]) -> bool:
+    """Max and Min are also names, and they are when another row goes beyond theirs."""
+    sign = {"max": 1, "min": -1}.get(word, 0)
+    for other in others if sign else ():
+        for cells in zip(row.cells, other.cells, strict=False):
+            own, theirs = (read_number(cell, ".") or read_number(cell, ",") for cell in cells)
+            if own and theirs and sign * theirs.value > sign * own.value:
+                return True
+    return False
 
 
 def check_unlabelled_totals(table: Table, last: Row, values: Floats, faults: Faults) -> None:

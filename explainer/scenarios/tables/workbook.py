@@ -3,7 +3,7 @@
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import IO
 
@@ -39,7 +39,8 @@ class SheetGrid(Grid):
         self._cells = sheet
 
     def rows(self) -> Iterator[Row]:
-        for line, values in enumerate(self._cells.iter_rows(preserve_errors=True), 1):
+        rows: Iterable[Sequence[object]] = self._cells.iter_rows(preserve_errors=True)
+        for line, values in enumerate(rows, 1):
             cells = list(map(_as_text, values))
             if "".join(cells).strip():
                 yield Row(line, cells)

@@ -1,7 +1,11 @@
 """Nothing is misread, dropped or published silently."""
 
+import numpy as np
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
+from explainer.errors import AuthorError
 from explainer.scenarios.trace_json import trace_chunks
 
 MARKS = "name,a,b\nAnn,1,20\nBo,2,35\nCy,4,10\n"
@@ -73,6 +77,10 @@ def test_lines_stay_right_across_a_long_table(read):
     assert notices(run)[-1][1].startswith("5 more rows")
 
 
+def test_a_last_row_that_lacks_a_value_is_never_taken_for_totals(read):
+    assert read("a,b\n1,1\n2,2\n,3\n").dataset.left_out == [4]
+
+
 def test_na_is_a_group_among_other_codes(read):
     assert read("a,region\n1,EU\n2,NA\n", 'label = "region"').dataset.groups.names == ["EU", "NA"]
 
@@ -82,6 +90,7 @@ def test_na_is_a_group_among_other_codes(read):
     [
         ("Total,7,65\n", ""),
         ("GESAMT:,7,\n", ""),
+        ("Sum,7,65\nMin,1,10\nMax,4,35\n", ""),
         ("Sum,7,65\nClass average,2.3,21.7\n", ""),
         ("x,7,65\n", "totals = true"),
     ],
@@ -106,6 +115,7 @@ def test_subtotals_are_left_out_wherever_they_stand(read):
     ("table", "data"),
     [
         (MARKS + "Total,7,65\n", AB + "totals = false"),
+        (MARKS + "Max,5,30\n", AB),
         ("a\n0\n1\n9\n10\n", ""),
         ("a,b\n0,0\n1,1\n2,2\n3,3\n", ""),
         ("a,grade\n1,average\n5,good\n2,poor\n3,average\n", 'label = "grade"'),
@@ -114,6 +124,15 @@ def test_subtotals_are_left_out_wherever_they_stand(read):
 def test_a_last_row_that_only_resembles_totals_is_kept(read, table, data):
     run = read(table, data)
     assert len(run.points) == 4 and not run.notices
+
+
+@settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(st.sampled_from([*'ab,,;\t\n\n\n"1120.-e #%', "NA", "Total", "a,b\n", "1,2\n"]), max_size=25))
+def test_any_text_gives_finite_points_or_a_mistake_at_a_line(read, pieces):
+    try:
+        assert np.isfinite(read("".join(pieces)).points).all()
+    except AuthorError as error:
+        assert error.problems[0].place.line >= 1
 
 
 def test_only_named_columns_reach_the_trace_and_text_stays_text(read):
