@@ -15,7 +15,7 @@ from explainer.core import Floats, Ints
 from explainer.lessons.page import Page
 from explainer.scenarios import Photo, Run
 
-# Even pure noise of this size leaves a lesson under 1 MB.
+# Pure noise of this size takes 640 kB of a page, and a real photo about half that.
 MOST_PIXELS = 400 * 400
 
 

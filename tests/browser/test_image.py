@@ -63,7 +63,7 @@ def test_the_slider_uncovers_the_original_by_touch_and_keyboard_on_one_screen(vi
     assert axe_violations(page) == []
 
 
-def test_four_figures_of_a_large_photo_of_pure_noise_stay_under_a_megabyte(visit, course):
+def test_four_figures_share_one_sample_of_a_large_photos_pixels(visit, course):
     assert (course.out / "noise.html").stat().st_size < 1_000_000
     page = visit(course.out / "noise.html")
     expect(page.locator(".photo").first).to_contain_text("a sample of 400 × 400 pixels")
