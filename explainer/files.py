@@ -11,13 +11,19 @@ def decode(raw: bytes, encoding: str | None = None) -> str:
     """Text from bytes as editors and spreadsheets save them, with every line ending as `\\n`."""
     from bs4 import UnicodeDammit
 
-    dammit = UnicodeDammit(raw, [encoding] if encoding else [], user_encodings=["utf-8", "cp1252"])
-    return (dammit.unicode_markup or "").replace("\r\n", "\n").replace("\r", "\n")
+    if encoding or not raw:
+        text = raw.decode(encoding or "utf-8").removeprefix("\ufeff")
+    else:
+        text = UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:
     try:
         return decode(path.read_bytes(), encoding)
+    except UnicodeDecodeError as error:
+        place = Place(path, error.object.count(b"\n", 0, error.start) + 1)
+        raise place.error(f"this line is not {encoding} text. Correct 'encoding', or leave it out.") from None
     except OSError as error:
         raise Place(path).error(f"cannot read this file ({error.strerror}). Check its name and permissions.") from None
 
@@ -27,8 +33,8 @@ def existing_file(path: Path, root: Path | None, named_at: Place) -> Path:
     path = Path(os.path.normpath(path))
     if root is not None and not Path(os.path.realpath(path)).is_relative_to(root.resolve()):
         raise named_at.error(f"'{path.name}' leads outside the course folder. Copy the file into the course.")
-    if not path.is_file():
-        hint = suggest(path.name, sorted(file.name for file in path.parent.glob("*") if file.is_file()))
+    if not os.path.isfile(path):  # noqa: PTH113 (too long a name must not raise)
+        hint = suggest(path.name, sorted(next(os.walk(path.parent), ("", [], []))[2]))
         raise named_at.error(f"there is no file '{path.name}' in {path.parent}. {hint}")
     return path
 
