@@ -4,6 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from explainer.core import Floats
 from explainer.figures.inline_svg import InlineSvg
 from explainer.figures.layout import FIGURE
 from explainer.figures.scene import Curve, SilhouettePlot
@@ -50,44 +51,45 @@ def _draw_curve(axes: Axes, curve: Curve) -> None:
 def _draw_silhouettes(axes: Axes, plot: SilhouettePlot) -> None:
     count = sum(map(len, plot.clusters))
     gap, top = count * 0.12 / len(plot.clusters), 0.0
-    middles = {}
     for cluster, values in enumerate(plot.clusters):
-        if not len(values):
-            continue
-        bars = min(len(values), max(2, _MOST_BARS * len(values) // count))
-        lengths = np.sort(values)[::-1][np.linspace(0, len(values) - 1, bars).round().astype(int)]
-        edges = np.linspace(top, top + len(values), bars + 1)
-        # A bar for each point while they are few enough to see; a smooth outline after that.
-        outline = (lengths.repeat(2), edges.repeat(2)[1:-1])
-        if bars < len(values):
-            outline = (lengths, np.linspace(edges[0], edges[-1], bars))
-        axes.fill([0, *outline[0], 0], [edges[0], *outline[1], edges[-1]], color=LIGHT.cluster(cluster), linewidth=0)
-        if len(values) + gap > count / 12:
-            middles[cluster] = top + len(values) / 2
-        top += len(values) + gap
+        if len(values):
+            lengths, heights = _outline(values, most_bars=max(2, _MOST_BARS * len(values) // count))
+            axes.fill(lengths, top + heights, color=LIGHT.cluster(cluster), linewidth=0)
+            if len(values) + gap > count / 12:
+                _name_cluster(axes, cluster, top + len(values) / 2)
+            top += len(values) + gap
 
     low = min(-0.05, *(values.min(initial=0) - 0.02 for values in plot.clusters))
     marks = ticks(low, 1.02, 6, plot.strings)
     axes.set_xticks(list(marks), list(marks.values()))
-    axes.set_yticks(list(middles.values()), [str(cluster + 1) for cluster in middles])
-    axes.tick_params("y", pad=1.3 * _SIZE)
-    axes.set(xlim=(low, 1.02), ylim=(top, -gap))
-    for cluster, middle in middles.items():
-        marker = np.array([*shape(cluster), shape(cluster)[0]])
-        where = axes.get_yaxis_transform()
-        axes.plot(
-            -0.025, middle, marker=marker, ms=18 * abs(marker).max(), mew=0, c=LIGHT.cluster(cluster), transform=where
-        )
+    axes.set(xlim=(low, 1.02), ylim=(top, -gap), yticks=[])
     for mark in marks:
         axes.axvline(mark, color=LIGHT.line if mark else LIGHT.muted, linewidth=1.5, zorder=0)
     axes.axvline(plot.mean, color=LIGHT.ink, linewidth=2.5, dashes=(4, 3))
     mean = plot.strings("figure.mean", value=round(plot.mean, 2))
     side = "right" if plot.mean > 0.85 else "left" if plot.mean < 0.3 else "center"
-    axes.text(
-        plot.mean, 1.02, mean, size=_SIZE, c=LIGHT.ink, ha=side, va="bottom", transform=axes.get_xaxis_transform()
-    )
-    longest = max((len(str(cluster + 1)) for cluster in middles), default=0)
-    _frame(axes, "", plot.strings("figure.silhouette_axis"), longest + 2)
+    above = axes.get_xaxis_transform()
+    axes.text(plot.mean, 1.02, mean, size=_SIZE, color=LIGHT.ink, ha=side, va="bottom", transform=above)
+    _frame(axes, "", plot.strings("figure.silhouette_axis"), len(str(len(plot.clusters))) + 2)
+
+
+def _outline(values: Floats, most_bars: int) -> tuple[Floats, Floats]:
+    """Around the sorted values: a bar for each while they are few enough to see, and a smooth edge after that."""
+    falling, count = np.sort(values)[::-1], len(values)
+    if count <= most_bars:
+        lengths, heights = falling.repeat(2), np.arange(count + 1.0).repeat(2)[1:-1]
+    else:
+        lengths, heights = np.quantile(values, np.linspace(1, 0, most_bars)), np.linspace(0, count, most_bars)
+    return np.pad(lengths, 1), np.pad(heights, 1, mode="edge")
+
+
+def _name_cluster(axes: Axes, cluster: int, height: float) -> None:
+    beside = axes.get_yaxis_transform()
+    marker = np.array([*shape(cluster), shape(cluster)[0]])
+    # matplotlib scales every marker to the same box, which would undo the shapes' equal weight.
+    size = 18 * abs(marker).max()
+    axes.plot(-0.025, height, marker=marker, markersize=size, mew=0, color=LIGHT.cluster(cluster), transform=beside)
+    axes.text(-0.05, height, str(cluster + 1), size=_SIZE, color=LIGHT.muted, ha="right", va="center", transform=beside)
 
 
 def _frame(axes: Axes, y_name: str, x_name: str, longest_label: int) -> None:

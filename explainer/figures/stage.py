@@ -18,6 +18,9 @@ from explainer.theme.captions import caption
 def key_steps(run: Run) -> list[int]:
     """At most six steps that tell the story: the first round and a half, the middle, and the end."""
     last = len(run.trace.steps) - 1
+    if run.dataset.image:
+        # A photo's steps are heavy, and those in between look much alike.
+        return [0, 1, last]
     return list(range(last + 1)) if last < 6 else [0, 1, 2, 3, (last + 3) // 2, last]
 
 

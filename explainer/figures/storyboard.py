@@ -37,7 +37,7 @@ class _Board(Artist):
         super().__init__()
         self.scene = scene
         self.moments = moments
-        self.columns = 2 if len(moments) <= 4 else 3
+        self.columns = 2 if len(moments) == 4 else 3
         self.width = MARGIN + self.columns * (PANEL.width + MARGIN)
         self.height = _HEADING + math.ceil(len(moments) / self.columns) * (_ABOVE + PANEL.height + _BELOW)
 

@@ -49,6 +49,15 @@ def test_the_frames_view_carries_the_published_frames(site):
     assert {frame.read_bytes() for frame in (site / "frames/short").iterdir()} <= set(map(b64decode, urls))
 
 
+def test_a_photos_strip_is_only_its_start_first_assign_and_end(course):
+    Image.radial_gradient("L").resize((24, 24)).save(course.write("data/glow.png", b""))
+    course.scenario("glow", 'k = 4\n[data]\nimage = "../data/glow.png"')
+    course.lesson("/// player | glow\n///")
+    items = course.html(draft=False).select(".strip li")
+    assert [item.text[:5] for item in items] == ["Start", "Round", "Last "]
+    assert "the picture in 4 colours" in items[-1].img["alt"]
+
+
 def test_a_draft_has_the_captions_alone(course):
     course.scenario("short")
     course.lesson("/// player | short\n///")
