@@ -1,4 +1,18 @@
-from explainer.cli import main
+"""The `explainer` program."""
+
+import gc
+
+
+def run() -> None:
+    # Imports make many objects and no garbage, so the collector's usual pace wastes a tenth of a short command.
+    gc.set_threshold(200_000)
+    from explainer.cli import main
+
+    try:
+        main(prog_name="explainer")
+    finally:
+        gc.freeze()  # Likewise its last sweep, at exit.
+
 
 if __name__ == "__main__":
-    main()
+    run()
