@@ -22,6 +22,11 @@ class _Commands(click.Group):
         except AuthorError as error:
             click.echo(error, err=True)
             ctx.exit(1)
+        except BrokenPipeError:
+            raise  # click ends quietly, as `explainer trace | head` should.
+        except OSError as error:
+            click.echo(f"{error.filename or 'explainer'}: {error.strerror or error}.", err=True)
+            ctx.exit(1)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

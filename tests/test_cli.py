@@ -45,6 +45,13 @@ def test_a_missing_course_says_how_to_start_one(tmp_path):
     assert result.stderr == "content/course.toml:1: there is no course here. Start one with: explainer init DIR\n"
 
 
+def test_what_the_system_refuses_is_a_message(tmp_path):
+    result = explainer("init", "x" * 300, cwd=tmp_path)
+    assert result.returncode == 1
+    assert "too long" in result.stderr
+    assert "Traceback" not in result.stderr
+
+
 def test_trace_prints_json(course):
     trace = json.loads(explainer("trace", course.scenario("four")).stdout)
     assert (trace["format"], trace["inertia"], trace["labels"]) == (1, 9, [0, 1, 0, 1])
