@@ -9,6 +9,8 @@ MAX_ITER = 1_000
 RESTARTS = 1_000
 PHOTO_PIXELS = 120_000_000
 LESSON_BYTES = 2_000_000
+PARAGRAPH_MARKS = 20_000
+FORMULA_CHARACTERS = 10_000
 NESTING = 20
 
 # Larger runs are still clustered whole, but pages and frames show a sample.

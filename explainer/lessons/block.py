@@ -10,7 +10,7 @@ from explainer.errors import AuthorError, Place, Problem, suggest
 from explainer.lessons.source import Line, Source
 from explainer.scenarios.toml_file import explain
 
-_OPTION = re.compile(r" *(?P<key>[\w-]+) *:(?!//) *(?P<value>.*)")
+_OPTION = re.compile(r"\s*(?P<key>[\w-]+)\s*:(?!//)\s*(?P<value>.*)")
 _QUOTED = re.compile(r"""(["'])((?:(?!\1).)*)\1""")
 
 

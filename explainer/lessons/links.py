@@ -20,9 +20,11 @@ if TYPE_CHECKING:
 
 ATTACHMENT_BYTES = 20_000_000
 _ATTRIBUTE = re.compile(r"""([^\s"'<>/=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+)))?""")
-_TAG = re.compile(r"""<(?P<name>[a-zA-Z][\w-]*)(?P<attributes>\s(?:"[^"<]*"|'[^'<]*'|[^"'<>])*)>""")
+_TAG = re.compile(r"""<(?P<name>[a-zA-Z][\w-]*)(?P<attributes>\s(?:"[^"]*+"|'[^']*+'|[^"'<>])*+)>""")
+_MATHS_IN_ALT = re.compile(r'alt="(?:[^"<]|<span\b[^<>]*><math.*?</math></span>)*+"')
 _LOADS = ("src", "srcset", "poster", "data", "background", "href", "xlink:href")
 _SCHEME = re.compile(r"[a-z][a-z\d+.-]+:|//", re.IGNORECASE)
+_ON_THIS_COMPUTER = re.compile(r"file:|[a-z]:[/\\]", re.IGNORECASE)
 STYLE_REQUEST = re.compile(r"""@import|url\(\s*["']?(?!data:|#)[^\s"')]""", re.IGNORECASE)
 _PICTURES = {".jpg", ".jpeg", ".png", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".avif", ".heic", ".heif"}
 
@@ -58,10 +60,12 @@ def resolve(html: str, source: Source, page: "Page") -> str:
         kept = "".join(f' {key}="{escape(value)}"' for key, value in attributes.items() if value or key != "href")
         return f"<{name}{kept}{'/' if tag[0].endswith('/>') else ''}>"
 
-    return _TAG.sub(rewrite, html)
+    return _TAG.sub(rewrite, _MATHS_IN_ALT.sub(lambda alt: re.sub("<[^<>]*>", "", alt[0]), html))
 
 
 def _link(key: str, address: str, place: Place, page: "Page") -> dict[str, str]:
+    if _ON_THIS_COMPUTER.match(address):
+        raise place.error(f"'{address[:80]}' is on your computer only. Copy it into the course, and link to the copy.")
     if _SCHEME.match(address):
         return {}
     written_path, _, anchor = address.partition("#")
@@ -85,6 +89,8 @@ def _link(key: str, address: str, place: Place, page: "Page") -> dict[str, str]:
 def _load(key: str, address: str, place: Place, page: "Page") -> dict[str, str]:
     if address.lower().startswith(("data:", "#")):
         return {}
+    if not address or _ON_THIS_COMPUTER.match(address):
+        raise place.error(f"'{address[:80]}' names no file of the course. Give its path from this lesson's folder.")
     if _SCHEME.match(address) or key == "srcset":
         advice = "Copy the file into the course, or link to it."
         raise place.error(f"'{address[:80]}' would need a network, and pages work offline. {advice}")
@@ -92,7 +98,7 @@ def _load(key: str, address: str, place: Place, page: "Page") -> dict[str, str]:
 
 
 def _beside(page: "Page", name: str) -> Path:
-    return path_key(page.file.parent / unquote(name).replace("\\", "/"))
+    return path_key(page.file.parent / unquote(name).replace("\\", "/").replace("\0", "%00"))
 
 
 def path_key(path: Path) -> Path:

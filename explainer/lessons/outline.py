@@ -6,8 +6,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from html import escape, unescape
 
-_HEADING = re.compile(r"<h([1-6])\b[^>]*>(.*?)</h\1>", re.DOTALL)
-_UNSEEN = re.compile(r"<(script|style|svg|annotation)\b.*?</\1>|<[^>]*>", re.DOTALL)
+_HEADING = re.compile(r"<h([1-6])\b[^<>]*>((?:(?!<h[1-6]).)*?)</h\1>", re.DOTALL)
+_UNSEEN = re.compile(r"<(script|style|svg|annotation)\b.*?(?:</\1>|\Z)|<[^<>]*>", re.DOTALL)
 
 
 @dataclass

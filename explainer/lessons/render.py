@@ -17,7 +17,7 @@ from explainer.lessons.structure import BLOCK_OPENER, Piece, pieces
 if TYPE_CHECKING:
     from explainer.lessons.page import Page
 
-_HTML_CODE = re.compile(r"(<(?:pre|code|script|style)\b.*?</(?:pre|code|script|style)>)", re.DOTALL | re.IGNORECASE)
+_HTML_CODE = re.compile(r"(?is)(<(?:pre|code|script|style)\b.*?(?:</(?:pre|code|script|style)>|\Z))")
 # Search must not give answers away.
 _UNSEARCHED = {"quiz", "challenge"}
 
@@ -105,7 +105,7 @@ class Renderer:
     def _list(self, piece: Piece, source: Source) -> str:
         items = [source.with_lines(lines) for lines in piece.parts]
         spaced = any(item.lines[-1].blank for item in items[:-1])
-        tight = not spaced and not any(re.search(r"\n *\n+\S", item.text) for item in items)
+        tight = not spaced and not any(re.search(r"\n *\n\S", item.text) for item in items)
         inner = "\n".join(f"<li>{self.render(item, tight)}</li>" for item in items)
         if not piece.detail:
             return f"<ul>{inner}</ul>"
@@ -135,4 +135,8 @@ def _unpaired(piece: Piece) -> str:
         return f"this {opener['name']} block is never closed. End it with a line that holds only {opener['slashes']}."
     if piece.kind == "stray":
         return "this line closes no block. Remove it, or give it as many slashes as the block's first line."
+    if piece.first.text.strip() == "$$":
+        return "this $$ has no partner. Close the maths with $$, and leave no blank line inside it."
+    if tag := re.match(r" *<(\w+)", piece.first.text):
+        return f"this <{tag[1]}> is never closed. End it with </{tag[1]}>, or put it in `code`."
     return "this code fence is never closed. End it with a line of the same backticks or tildes."

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +13,9 @@ from explainer.files import read_text
 
 # A fence may open inside a list item or a quotation.
 _FENCE = re.compile(r"(?:[ >]|[-*+] |\d{1,9}[.)] )*(`{3,}(?=[^`]*$)|~{3,})")
-_CODE_SPAN_OR_COMMENT = re.compile(r"\\.|(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)|(?P<comment><!--)")
+# An escaped character counts too, since neither is markup.
+CODE_SPAN = r"\\.|(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)"
+_CODE_SPAN_OR_COMMENT = re.compile(rf"{CODE_SPAN}|(?P<comment><!--)")
 
 
 class Line(NamedTuple):
@@ -36,7 +39,7 @@ class Source:
     file: Path
     lines: tuple[Line, ...]
 
-    @property
+    @cached_property
     def text(self) -> str:
         return "\n".join(line.text for line in self.lines)
 
@@ -52,8 +55,8 @@ class Source:
 
     def place_of(self, snippet: str) -> Place:
         """The first line that holds the start of `snippet`, else the first line of all."""
-        start = snippet.strip().partition("\n")[0]
-        return self.place(next((line for line in self.lines if start in line.text), self.lines[0]))
+        found = self.text.find(snippet.strip().partition("\n")[0])
+        return self.place(self.lines[self.text.count("\n", 0, max(found, 0))])
 
     def outside_code(self) -> Iterator[tuple[Line, bool]]:
         """Each line, and whether it is outside every code fence."""
@@ -67,32 +70,42 @@ class Fences:
 
     def __init__(self) -> None:
         self.opener = ""
+        # What stands before the opener: indents, and the marks of lists and quotations.
+        self.margin = ""
 
     def holds(self, text: str) -> bool:
         if self.opener:
-            bare = text.strip(" >")
-            if bare.startswith(self.opener) and not bare.strip(self.opener[0]):
-                self.opener = ""
-            return True
-        if fence := _FENCE.match(text):
-            self.opener = fence[1]
-        return bool(self.opener)
+            text = text.expandtabs(4)
+            bare = text.lstrip(" >")
+            column, quotes = len(text) - len(bare), self.margin.count(">")
+            marks = text.count(">", 0, column)
+            # A fence ends with the list item or quotation that it is in.
+            if marks >= quotes and (not bare or column > len(self.margin) - 4):
+                aligned = marks == quotes and column < len(self.margin) + 4
+                if aligned and bare.startswith(self.opener) and not bare.rstrip().strip(self.opener[0]):
+                    self.opener = ""
+                return True
+        fence = _FENCE.match(text)
+        self.opener, self.margin = (fence[1], text[: fence.start(1)]) if fence else ("", "")
+        return bool(fence)
 
 
 def read_source(path: Path) -> Source:
     """A lesson file, less its HTML comments."""
     if path.stat().st_size > limits.LESSON_BYTES:
         raise Place(path).error(f"this lesson is over the limit of {limits.LESSON_BYTES // 10**6} MB. Split it up.")
-    text = re.sub(r"[\0\2\3]", "", read_text(path)).expandtabs(4)
+    text = re.sub(r"[\0\2\3]", "", read_text(path))
     return Source(path, tuple(_without_comments(path, text.split("\n"))))
 
 
 def _without_comments(path: Path, texts: list[str]) -> Iterator[Line]:
     fences = Fences()
     numbered = enumerate(texts, 1)
-    for number, text in numbered:
-        if fences.holds(text) or "<!--" not in text:
-            yield Line(text, number)
+    for number, written in numbered:
+        text = written.expandtabs(4)
+        if (fenced := fences.holds(text)) or "<!--" not in text:
+            # Code keeps its tabs, unless it must be dedented.
+            yield Line(written if fenced and fences.opener and not fences.margin else text, number)
             continue
         kept = ""
         while start := next((found for found in _CODE_SPAN_OR_COMMENT.finditer(text) if found["comment"]), None):
@@ -100,7 +113,7 @@ def _without_comments(path: Path, texts: list[str]) -> Iterator[Line]:
             while "-->" not in text:
                 if (following := next(numbered, None)) is None:
                     raise Place(path, number).error("this comment is never closed. End it with -->.")
-                text = following[1]
+                text = following[1].expandtabs(4)
             text = text.partition("-->")[2]
         if (kept + text).strip():
             yield Line(kept + text, number)

@@ -11,13 +11,14 @@ from typing import Literal
 
 from explainer.lessons.source import Fences, Line, Source
 
-BLOCK_OPENER = re.compile(r" *(?P<slashes>/{3,}) *(?P<name>[^\s|/]+) *(?P<bar>\|?) *(?P<argument>.*)")
-_BLOCK_CLOSER = re.compile(r" *(/{3,}) *$")
+BLOCK_OPENER = re.compile(r" *(?P<slashes>/{3,})\s*(?P<name>[^\s|/]+)\s*(?P<bar>\|?)\s*(?P<argument>.*)")
+TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[-|: ]+$")
+_BLOCK_CLOSER = re.compile(r" *(/{3,})\s*$")
 _FENCE = re.compile(r" {0,3}(?:`{3,}(?=[^`]*$)|~{3,}) *(?P<language>[^\s`]*)")
 _MATHS = re.compile(r" {0,3}\$\$(?!.*\$\$)")
 _QUOTE = re.compile(r" {0,3}> ?")
 _RULE = re.compile(r" {0,3}([-*_])(?: *\1){2,} *$")
-_HEADING = re.compile(r" {0,3}#{1,6}(?: |$)")
+_HEADING = re.compile(r" {0,3}#{1,6}(?:\s|$)")
 _UNDERLINE = re.compile(r" {0,3}(?:=+|-+) *$")
 _ITEM = re.compile(r" {0,3}(?P<number>\d{1,9}(?=[.)])|(?=[-*+]))(?P<mark>.)(?: {1,4}(?=\S)| |$)")
 _VERBATIM_HTML = re.compile(r" {0,3}<(pre|script|style|textarea|svg)(?:[\s>]|$)", re.IGNORECASE)
@@ -76,11 +77,12 @@ def _leaf(lines: Sequence[Line], at: int) -> tuple[Kind, int]:
     text = lines[at].text
     if _MATHS.match(text):
         end = _until(lines, at + 1, re.compile(r".*\$\$| *$"))
-        return (
-            ("maths", end + 1) if end < len(lines) and lines[end].text.rstrip().endswith("$$") else ("prose", end + 1)
-        )
+        if end < len(lines) and not lines[end].blank:
+            return "maths" if lines[end].text.rstrip().endswith("$$") else "prose", end + 1
+        return "unclosed" if text.strip() == "$$" else "prose", end
     if verbatim := _VERBATIM_HTML.match(text):
-        return "html", _until(lines, at, re.compile(f".*</{verbatim[1]}>", re.IGNORECASE)) + 1
+        end = _until(lines, at, re.compile(f".*</{verbatim[1]}>", re.IGNORECASE))
+        return "html" if end < len(lines) else "unclosed", end + 1
     if _HTML.match(text):
         return "html", _until(lines, at, re.compile(r" *$"))
     if _HEADING.match(text) or _RULE.match(text):
@@ -90,6 +92,8 @@ def _leaf(lines: Sequence[Line], at: int) -> tuple[Kind, int]:
             return "prose", end + 1
         if _ends_paragraph(lines[end]):
             return "prose", end
+        if end > at + 1 and TABLE_RULE.match(lines[end].text) and not TABLE_RULE.match(lines[at + 1].text):
+            return "prose", end - 1  # A table's header ends the paragraph above it.
     return "prose", len(lines)
 
 

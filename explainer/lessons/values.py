@@ -14,14 +14,14 @@ if TYPE_CHECKING:
     from explainer.lessons.page import Page
 
 VALUE = r"\{\{(?P<expression>[^{}]*)\}\}"
-_EXPRESSION = re.compile(r"(?P<name>[^.:]+)\.(?P<path>[^:]+)(?::(?P<format>.*))?", re.DOTALL)
+_EXPRESSION = r"(?s)(?P<name>{}[^.:]+)\.(?P<path>[^:]+)(?::(?P<format>.*))?"
 # No width or fill: a page has no columns to align.
 _FORMAT = re.compile(r"[+]?,?(?:\.\d{1,2})?[defg%]?")
 
 
 def value_text(expression: str, place: Place, page: "Page", for_readers: bool = True) -> str:
     """A value in the course's language, or, when it is not `for_readers`, whole and as Python reads it."""
-    parts = _EXPRESSION.fullmatch(expression.strip())
+    parts = _parts(expression, page)
     if not parts:
         raise place.error(
             f"'{{{{{expression}}}}}' is not a value. Write {{{{ scenario.value }}}}, or put the braces in `code`."
@@ -46,7 +46,7 @@ def fill_maths(tex: str, place: Place, page: "Page") -> str:
     """In TeX, doubled braces are a value only when they name a scenario."""
 
     def replace(value: re.Match[str]) -> str:
-        parts = _EXPRESSION.fullmatch(value["expression"].strip())
+        parts = _parts(value["expression"], page)
         if not parts:
             return value[0]
         # `{{ irsi.k }}` is a slip, whereas `{{0.5}}` and `{{a.b}}` are TeX.
@@ -56,6 +56,12 @@ def fill_maths(tex: str, place: Place, page: "Page") -> str:
         return _as_tex(value_text(value["expression"], place, page))
 
     return re.sub(VALUE, replace, tex)
+
+
+def _parts(expression: str, page: "Page") -> re.Match[str] | None:
+    """The name ends at the first dot, unless a scenario has a dot of its own, as `v1.2` does."""
+    dotted = sorted((name for name in page.scenarios.names if "." in name), key=len, reverse=True)
+    return re.fullmatch(_EXPRESSION.format("".join(f"{re.escape(name)}|" for name in dotted)), expression.strip())
 
 
 def _as_tex(text: str) -> str:

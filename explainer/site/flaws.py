@@ -10,6 +10,8 @@ from explainer.lessons.links import STYLE_REQUEST
 from explainer.lessons.page import Page
 from explainer.theme import Theme
 
+# Each hint compares an anchor with every heading.
+_MOST_HINTS = 20
 _ID = re.compile(r"""\s(?:id|name)=["']?([^"'\s>]+)""")
 _REMOTE = r"""["'`]?(?:https?:)?//"""
 _REQUESTS = {
@@ -26,18 +28,19 @@ _REQUESTS = {
 def broken_links(pages: Sequence[Page], files: Collection[str]) -> list[Problem]:
     linked = {link.target for page in pages for link in page.links if link.anchor}
     anchors = {
-        name: [unescape(found) for found in _ID.findall(page.content)]
+        name: dict.fromkeys([*map(unescape, _ID.findall(page.content)), "top"])
         for page in pages
         if (name := f"{page.slug}.html") in linked
     }
     lesson_names = [page.file.name for page in pages]
-    problems = []
+    problems: list[Problem] = []
     for link in (link for page in pages for link in page.links):
         # A draft has no frames to look for.
         if link.target not in files and not (pages[0].draft and link.target.startswith("frames/")):
-            problems.append(Problem(link.place, f"'{link.target}' leads nowhere. {suggest(link.target, lesson_names)}"))
-        elif link.anchor and (known := anchors.get(link.target)) is not None and link.anchor.split("=")[0] not in known:
-            hint = suggest(link.anchor, [anchor for anchor in known if anchor == anchor.lower()])
+            hint = "Start it with https://." if link.target.startswith("www.") else suggest(link.target, lesson_names)
+            problems.append(Problem(link.place, f"'{link.target}' leads nowhere. {hint}"))
+        elif link.anchor and (known := anchors.get(link.target)) and link.anchor.split("=")[0] not in known:
+            hint = suggest(link.anchor, filter(str.islower, known)) if len(problems) < _MOST_HINTS else "Correct it."
             problems.append(Problem(link.place, f"{link.target} has no heading '#{link.anchor}'. {hint}"))
     return problems
 

@@ -45,6 +45,17 @@ def is_progress(tag):
             '<p>See <a href="https://example.org/a_b_c">https://example.org/a_b_c</a>.</p>',
         ),
         ("- [a][r]\n\n[r]: https://example.org", '<ul><li><a href="https://example.org">a</a></li></ul>'),
+        ("## C#", '<h2 id="c">C#</h2>'),
+        ("a\\\nb", "<p>a<br/>b</p>"),
+        ("If x<y and y>z, use <b>a</b> <script>", "<p>If x&lt;y and y&gt;z, use <b>a</b> &lt;script&gt;</p>"),
+        ("a <code>{{ x }}</code>", "<p>a <code>{{ x }}</code></p>"),
+        ("[Aside]: $1 or \\{{ 2 }}, say", "<p>[Aside]: $1 or {{ 2 }}, say</p>"),
+        ("```\na\tb\n> ```\n    ```\n```", '<pre tabindex="0"><code>a\tb&gt; ```    ```</code></pre>'),
+        ("    ```\n\n<!-- secret -->", '<pre tabindex="0"><code>```</code></pre>'),
+        (
+            "(https://e.org/A_(b)?c&copy=1)",
+            '<p>(<a href="https://e.org/A_(b)?c&amp;copy=1">https://e.org/A_(b)?c&amp;copy=1</a>)</p>',
+        ),
         ("<div>\n\n- a\n\n</div>", "<div><ul><li>a</li></ul></div>"),
     ],
 )
@@ -69,7 +80,7 @@ def test_maths_becomes_mathml_even_with_doubled_braces_or_list_marks(course):
 
 
 def test_code_is_highlighted_and_tables_scroll(course):
-    course.lesson("```python\nimport numpy\n```\n\n| a | b |\n|---|---|\n| 1 | 2 |")
+    course.lesson("```python\nimport numpy\n```\n\nStraight above:\n| a | b |\n|---|---|\n| 1 | 2 |")
     page = course.html()
     assert page.select_one("pre .kn").text == "import"
     assert [cell.text for cell in page.select(".scroll-x td")] == ["1", "2"]
@@ -80,6 +91,26 @@ def test_blocks_nest_with_the_same_or_more_slashes(course):
     fold = course.html().select_one("details.fold[open]")
     assert fold.summary.em.text == "one"
     assert fold.select_one(".note .note").text.split() == ["In", "text"]
+
+
+@pytest.mark.parametrize("unit", ["[a](", "![", "<svg>", "<div><pre ", "<div><h1>", "*a **a "])
+def test_thousands_of_unclosed_marks_build_or_are_reported(course, unit):
+    course.lesson(unit * 3000)
+    assert all(problem.startswith("lessons/01-intro.md:3: ") for problem in course.problems())
+
+
+def test_values_stay_text_in_attributes_and_may_come_from_a_dotted_name(course):
+    course.scenario("Run v1.2", "title = '\"><b>'\nk = 1\n[data]\npoints = [1]")
+    course.lesson('[Aside]: {{ Run v1.2.k }} is <abbr title="{{ Run v1.2.title }}">k</abbr>')
+    abbreviation = course.html().abbr
+    assert (abbreviation["title"], abbreviation.parent.text) == ('"><b>', "[Aside]: 1 is k")
+
+
+def test_a_picture_is_inlined_whatever_its_alt_text_holds(course):
+    course.write("data/p.svg", "<svg/>")
+    course.lesson('![$k$ groups](../data/p.svg) <img alt="a < b" src="../data/p.svg">')
+    pictures = [(picture["alt"], picture["src"][:5]) for picture in course.html().select("article img")]
+    assert pictures == [("k groups", "data:"), ("a < b", "data:")]
 
 
 def test_any_jumble_of_markup_builds_or_is_reported(course):

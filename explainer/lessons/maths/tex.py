@@ -17,7 +17,7 @@ _RESPELLINGS = [
     (r"\\arg\s*(?:\\[,;! ]\s*)?\\(min|max)(?![a-zA-Z])", r"\\arg\1"),
     (r"\\arg(?![a-zA-Z])", r"\\operatorname{arg}"),
     (r"\\operatorname\s*(\*?)\s*\{\s*arg\s*(?:\\[,;! ]\s*)?(min|max)\s*\}", r"\\arg\2 "),
-    (r"\\operatorname\s*\*?\s*\{((?:[^{}]*?)[^a-zA-Z{}][^{}]*)\}", r"\\mathop{\1}"),
+    (r"\\operatorname\s*\*?\s*\{([a-zA-Z]*[^a-zA-Z{}][^{}]*)\}", r"\\mathop{\1}"),
     (r"\\(begin|end)\s*\{(?:aligned|align|split)\}", r"\\\1{align*}"),
     (r"\\(begin|end)\s*\{(?:gathered|gather\*?|equation\*?)\}", r"\\\1{displaylines}"),
     (r"\\(begin|end)\s*\{dcases\}", r"\\\1{cases}"),
@@ -42,6 +42,8 @@ _REFUSED = {
 def prepare(tex: str) -> str:
     if not tex.strip():
         raise ValueError("there is nothing to show. Write a formula, or \\$ for a dollar sign.")
+    if len(tex) > limits.FORMULA_CHARACTERS:
+        raise ValueError(f"the length is over the limit of {limits.FORMULA_CHARACTERS:,} characters. Split it up.")
     tex = _TEXT.sub(_protect_text, tex)
     for pattern, replacement in _RESPELLINGS:
         tex = re.sub(pattern, replacement, tex)
