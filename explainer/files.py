@@ -34,9 +34,20 @@ def existing_file(path: Path, root: Path | None, named_at: Place) -> Path:
     if root is not None and not Path(os.path.realpath(path)).is_relative_to(root.resolve()):
         raise named_at.error(f"'{path.name}' leads outside the course folder. Copy the file into the course.")
     if not os.path.isfile(path):  # noqa: PTH113 (too long a name must not raise)
-        hint = suggest(path.name, sorted(next(os.walk(path.parent), ("", [], []))[2]))
-        raise named_at.error(f"there is no file '{path.name}' in {path.parent}. {hint}")
+        raise named_at.error(_absence(path))
     return path
+
+
+def _absence(path: Path) -> str:
+    if os.path.isdir(path):  # noqa: PTH112 (too long a name must not raise)
+        return f"'{path.name or path}' is a folder. Name a file in it."
+    if os.path.lexists(path):
+        return f"'{path.name}' is a broken link, or not an ordinary file. Replace it with a copy of the file."
+    if not (listing := next(os.walk(path.parent), None)):
+        return f"there is no file '{path.name}', as there is no folder {path.parent}. Correct the path."
+    folder = path.parent if path.parent.parts else "this folder"
+    hint = suggest(path.name, sorted(name for name in listing[2] if not name.startswith(".")))
+    return f"there is no file '{path.name}' in {folder}. {hint}"
 
 
 def replace_file(path: Path, content: bytes) -> None:
@@ -50,11 +61,20 @@ def replace_file(path: Path, content: bytes) -> None:
         partial.unlink(missing_ok=True)
 
 
+def refuse_file_as_folder(folder: Path) -> None:
+    for path in (folder, *folder.parents):
+        if os.path.lexists(path) and not path.is_dir():
+            raise Place(path).error("this is not a folder, so nothing can be written in it. Give -o another place.")
+
+
 def write_output(path: Path, content: bytes, inputs: Iterable[Path]) -> None:
     """Write the file that `-o` names, unless it is one that the command read."""
-    if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
-        raise Place(path).error("this file is an input, so it is not overwritten. Give -o another name.")
     try:
+        if path.is_dir():
+            raise Place(path).error("this is a folder. Give -o the name of a file.")
+        if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
+            raise Place(path).error("this file is an input, so it is not overwritten. Give -o another name.")
+        refuse_file_as_folder(path.parent)
         replace_file(path, content)
     except OSError as error:
         raise Place(path).error(f"cannot write this file ({error.strerror}). Give -o another name.") from None

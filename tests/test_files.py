@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from explainer.errors import AuthorError, Place
@@ -28,3 +30,11 @@ def test_an_output_never_replaces_an_input_even_through_a_link(tmp_path):
     with pytest.raises(AuthorError, match="is an input"):
         write_output(tmp_path / "out", b"new", [tmp_path / "in"])
     assert (tmp_path / "in").read_text() == "mine"
+
+
+@pytest.mark.parametrize(("name", "words"), [(".", "is a folder"), ("file/a", "not a folder"), ("a" * 300, "too long")])
+def test_an_output_that_cannot_be_written_says_why(tmp_path, monkeypatch, name, words):
+    monkeypatch.chdir(tmp_path)
+    Path("file").touch()
+    with pytest.raises(AuthorError, match=words):
+        write_output(Path(name), b"", [])

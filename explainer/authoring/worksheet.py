@@ -10,10 +10,9 @@ import numpy as np
 from explainer.authoring.exercises import GRID, ROUNDS, exercises
 from explainer.core import Floats, Ints, Trace
 from explainer.core.distances import squared_distances
-from explainer.errors import Place, Report
-from explainer.files import write_output
+from explainer.errors import Place
 from explainer.scenarios import Run, load_run
-from explainer.site.course import read_settings
+from explainer.site.surroundings import Surroundings
 from explainer.theme import Theme, palette
 from explainer.theme.strings import Strings
 
@@ -49,18 +48,8 @@ def worksheet(scenario: Path, variants: int, out: Path) -> None:
     if out.suffix.lower() not in (".html", ".htm"):
         raise Place(out).error("a worksheet is a web page. End its name in .html, and print it from a browser.")
     run = load_run(scenario)
-    write_output(out, _page(run, exercises(run, variants), _theme_around(scenario)).encode(), run.inputs)
-
-
-def _theme_around(scenario: Path) -> Theme:
-    """A scenario in a course takes the course's language and templates."""
-    course = scenario.absolute().parent.parent
-    if scenario.absolute().parent.name != "scenarios" or not (course / "course.toml").is_file():
-        return Theme()
-    report = Report()
-    settings = read_settings(course, report)
-    report.raise_problems()
-    return Theme(course, settings.language)
+    around = Surroundings.of(scenario)
+    around.write(out, _page(run, exercises(run, variants), around.theme).encode(), run)
 
 
 def _page(run: Run, traces: list[Trace], theme: Theme) -> str:

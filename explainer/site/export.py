@@ -12,8 +12,8 @@ from explainer.figures import animation
 from explainer.figures.orders import Drawings
 from explainer.figures.stage import key_steps
 from explainer.figures.studio import Studio
-from explainer.files import write_output
 from explainer.scenarios import Run, load_run
+from explainer.site.surroundings import Surroundings
 from explainer.theme import Theme
 
 # A vector file holds every mark of every panel, and viewers crawl past this many a panel.
@@ -28,28 +28,28 @@ def export(scenario: Path, out: Path) -> list[Problem]:
         raise Place(out).error(f"cannot export {kind}. End the name with one of: {', '.join(FORMATS)}.")
     if extension == ".mp4" and not find_spec("imageio_ffmpeg"):
         raise Place(out).error("MP4 needs the video extra. Run 'pip install imageio-ffmpeg', or export a .gif.")
-    run = load_run(scenario)
-    with Studio(Cache(None), Theme().strings, Report()) as studio:
-        content = FORMATS[extension](run, studio)
-    write_output(out, content, [scenario, *run.inputs])
+    run, around = load_run(scenario), Surroundings.of(scenario)
+    with Studio(Cache(None), around.theme.strings, Report()) as studio:
+        content = FORMATS[extension](run, studio, around.theme)
+    around.write(out, content, run)
     return [*run.notices, *studio.report.notices]
 
 
-def _animation(encode: Callable[[list[bytes]], bytes], run: Run, studio: Studio) -> bytes:
+def _animation(encode: Callable[[list[bytes]], bytes], run: Run, studio: Studio, theme: Theme) -> bytes:
     return encode(list(Drawings(studio, run).frames()))
 
 
-def _storyboard(file_format: str, most_points: int, run: Run, studio: Studio) -> bytes:
+def _storyboard(file_format: str, most_points: int, run: Run, studio: Studio, theme: Theme) -> bytes:
     return Drawings(studio, run, most_points).storyboard(key_steps(run), file_format).pictures()[0]
 
 
-def _player(run: Run, studio: Studio) -> bytes:
+def _player(run: Run, studio: Studio, theme: Theme) -> bytes:
     from explainer.site.lone import lone_page
 
-    return lone_page(run).encode()
+    return lone_page(run, theme).encode()
 
 
-FORMATS: dict[str, Callable[[Run, Studio], bytes]] = {
+FORMATS: dict[str, Callable[[Run, Studio, Theme], bytes]] = {
     ".gif": partial(_animation, animation.gif),
     ".mp4": partial(_animation, animation.mp4),
     ".png": partial(_storyboard, "png", limits.DRAWN_POINTS),

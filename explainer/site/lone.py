@@ -23,19 +23,19 @@ class _OneRun(Page):
         return self.only
 
 
-def lone_page(run: Run, draft: bool = False) -> str:
-    theme, cache, here = Theme(), Cache(None), Path()
+def lone_page(run: Run, theme: Theme, draft: bool = False) -> str:
+    cache, here = Cache(None), Path()
     with closing(Studio(cache, theme.strings, Report())) as studio:
         page = _OneRun(Workshop(here, theme, Scenarios(here, cache), studio, cache, draft, {}), here, "player")
         page.only = run
         page.read(Source(here, (Line("/// player | run", 1), Line("///", 2))))
         page.report.raise_problems()
         page.use(styles=["lone"])
-        return b"".join(
-            document("lone.html", page, Settings.model_validate({"title": run.title or run.name}))()
-        ).decode()
+        settings = Settings.model_validate({"title": run.title or run.name, "language": theme.language})
+        return b"".join(document("lone.html", page, settings)()).decode()
 
 
 def notebook_player(trace: Trace) -> str:
     """In a frame, because a notebook's own page cannot take a second import map."""
-    return str(Theme().render("notebook.html", page=lone_page(run_from_trace(trace), draft=True)))
+    theme = Theme()
+    return str(theme.render("notebook.html", page=lone_page(run_from_trace(trace), theme, draft=True)))

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from explainer.errors import Place, Report
-from explainer.files import replace_file
+from explainer.files import refuse_file_as_folder, replace_file
 from explainer.lessons.page import Producer
 
 MANIFEST = ".explainer-manifest.json"
@@ -17,6 +17,7 @@ MANIFEST = ".explainer-manifest.json"
 def write_site(files: Mapping[str, Producer], out: Path) -> None:
     """Stage every file, then replace them one by one, so that a failure leaves the last site whole."""
     try:
+        refuse_file_as_folder(out)
         folder = out.resolve()
         ours = _read_manifest(folder)
         _refuse_to_overwrite(set(files), ours, out)

@@ -94,3 +94,18 @@ def test_rows_left_out_are_mentioned(course, tmp_path):
     course.write("scenarios/gaps.csv", "x,y\n1,1\n2,\n5,5\n")
     [notice] = export(course.scenario("gaps", 'k = 2\n[data]\nfile = "gaps.csv"'), tmp_path / "run.gif")
     assert notice.place.file.name == "gaps.csv"
+
+
+def test_an_export_speaks_the_language_of_its_course(course, scenario, tmp_path):
+    course.write("course.toml", 'title = "Curso"\nlanguage = "es"')
+    export(scenario, tmp_path / "run.html")
+    page = BeautifulSoup((tmp_path / "run.html").read_text(encoding="utf-8"), "html.parser")
+    assert page.html["lang"] == "es"
+    assert "Ronda" in page.img["alt"] + page.main.text
+
+
+def test_an_export_spares_the_other_files_of_its_course(course, scenario):
+    other = course.write("data/photo.png", "mine")
+    with pytest.raises(AuthorError, match="not overwritten"):
+        export(scenario, other)
+    assert other.read_text() == "mine"

@@ -1,0 +1,36 @@
+"""The course that a lone scenario file lies in, for the commands that are given only the file."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from explainer.errors import Report
+from explainer.files import write_output
+from explainer.scenarios import Run
+from explainer.site.course import read_settings
+from explainer.theme import Theme
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """A scenario in a course takes the course's language and templates, and spares its files."""
+
+    course: Path | None
+    theme: Theme
+
+    @classmethod
+    def of(cls, scenario: Path) -> "Surroundings":
+        folder = Path(os.path.normpath(scenario.absolute())).parent
+        if folder.name != "scenarios" or not (folder.parent / "course.toml").is_file():
+            return cls(None, Theme())
+        report = Report()
+        settings = read_settings(folder.parent, report)
+        report.raise_problems()
+        return cls(folder.parent, Theme(folder.parent, settings.language))
+
+    def write(self, out: Path, content: bytes, run: Run) -> None:
+        write_output(out, content, [*run.inputs, *self._course_files()])
+
+    def _course_files(self) -> list[Path]:
+        folders = ("data", "lessons", "scenarios", "templates")
+        return [path for name in folders for path in (self.course / name).rglob("*")] if self.course else []
