@@ -27,6 +27,8 @@ _SCHEME = re.compile(r"[a-z][a-z\d+.-]+:|//", re.IGNORECASE)
 _ON_THIS_COMPUTER = re.compile(r"file:|[a-z]:[/\\]", re.IGNORECASE)
 STYLE_REQUEST = re.compile(r"""@import|url\(\s*["']?(?!data:|#)[^\s"')]""", re.IGNORECASE)
 _PICTURES = {".jpg", ".jpeg", ".png", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".avif", ".heic", ".heif"}
+# A camera's tags must not slip out under another name, such as .jfif or .dng: JPEG, PNG, TIFF, WebP and HEIF.
+_PHOTO_START = re.compile(rb"\xff\xd8\xff|\x89PNG|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(?:hei|avi|mif)", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,8 @@ def _link(key: str, address: str, place: Place, page: "Page") -> dict[str, str]:
     elif (lesson := page.lesson_hrefs.get(path)) is not None:
         target = lesson
     elif os.path.isfile(path) and path.suffix.lower() != ".md":  # noqa: PTH113 (too long a name must not raise)
-        return {key: _data_url(path, place, page), "download": path.name}
+        url = _data_url(path, place, page)
+        return {key: url, "download": _download_name(path, url)}
     elif path.suffix.lower() == ".md" and path.is_file():
         page.flaws.problem(place, f"'{path.name}' is not published, so this link is shown as text. Remove the link.")
         return {key: ""}
@@ -84,6 +87,12 @@ def _link(key: str, address: str, place: Place, page: "Page") -> dict[str, str]:
         target = quote(_normal(unquote(name)).removeprefix("./"))
     page.links.append(Link(place, unquote(target), _normal(unquote(anchor))))
     return {key: f"{target if name else ''}{asks}{query}{'#' if anchor else ''}{anchor}" or "#"}
+
+
+def _download_name(path: Path, url: str) -> str:
+    """A picture may have been saved again in another format."""
+    saved_as = re.match(r"data:image/(png|webp);", url)
+    return f"{path.stem}.{saved_as[1]}" if saved_as else path.name
 
 
 def _load(key: str, address: str, place: Place, page: "Page") -> dict[str, str]:
@@ -111,11 +120,16 @@ def _normal(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def _is_picture(path: Path) -> bool:
+    with path.open("rb") as file:
+        return path.suffix.lower() in _PICTURES or bool(_PHOTO_START.match(file.read(12)))
+
+
 def _data_url(path: Path, place: Place, page: "Page") -> str:
     path = existing_file(path, page.root, place)
     if any(part.startswith(".") for part in path.resolve().relative_to(page.root.resolve()).parts):
         raise place.error(f"'{path.name}' is a hidden file, which is never published. Copy it to a plain name.")
-    if path.suffix.lower() in _PICTURES:
+    if _is_picture(path):
         from explainer.lessons.pictures import publishable
 
         media_type, content = publishable(path)

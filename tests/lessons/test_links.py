@@ -20,18 +20,24 @@ def test_links_to_lessons_become_links_to_pages(course):
     assert (course.out / "café 2.html").exists()
 
 
-@pytest.mark.parametrize("markdown", ["![view](../data/a.jpg)", "[view](../data/a.jpg)"])
-def test_a_photo_is_inlined_upright_and_without_its_tags(course, markdown):
+@pytest.mark.parametrize(("mark", "name"), [("!", "a.jpg"), ("", "a.jpg"), ("!", "a.jfif"), ("", "photo")])
+def test_a_photo_is_inlined_upright_and_without_its_tags(course, mark, name):
     tags, photo = Image.Exif(), BytesIO()
     tags[0x0112] = 6
     tags.get_ifd(0x8825)[27] = b"SECRET PLACE"
     Image.new("RGB", (40, 20), "red").save(photo, "JPEG", exif=tags, comment="SECRET PLACE")
-    course.write("data/a.jpg", photo.getvalue())
-    course.lesson(markdown)
+    course.write(f"data/{name}", photo.getvalue())
+    course.lesson(f"{mark}[view](../data/{name})")
     tag = course.html().select_one("article p > *")
     published = decoded(tag.get("src") or tag["href"])
     assert Image.open(BytesIO(published)).size == (20, 40)
     assert b"SECRET" not in published
+
+
+def test_a_linked_picture_downloads_under_the_format_that_it_now_has(course):
+    Image.new("RGB", (4, 2)).save(course.write("data/a.bmp", b""))
+    course.lesson("[view](../data/a.bmp)")
+    assert course.html().select_one("a[download]")["download"] == "a.png"
 
 
 def test_a_linked_file_travels_inside_the_page(course):
