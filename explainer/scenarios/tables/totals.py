@@ -13,7 +13,7 @@ from explainer.scenarios.tables.header import Table
 
 _TOTALS = (
     "(?:sub-?)?total(?:s|es|e|t)?|totaal|totaux|sums?|summe|somme|suma|(?:ins)?gesamt(?:summe|ergebnis)?"
-    "|итого|всего|合計|合计|总计|総計|小計|합계"
+    "|итого|всего|合計|合计|总计|総計|小計|합계|points ?possible"
 )
 _SUMMARIES = (
     r"averages?|avg|means?|median|min(?:imum)?|max(?:imum)?|count|sd|std?\.? ?dev|standard deviation|overall"

@@ -106,8 +106,9 @@ def test_a_summary_is_found_under_a_long_table_and_above_blank_rows(read, blank_
     assert len(run.points) == 203 and notices(run)[0][0] == 205
 
 
-def test_subtotals_are_left_out_wherever_they_stand(read):
-    run = read(MARKS + "Subtotal,7,65\n" + "Di,1,1\n" * 50, AB)
+@pytest.mark.parametrize("label", ["Subtotal", "  Points Possible"])
+def test_subtotals_are_left_out_wherever_they_stand(read, label):
+    run = read(MARKS + f"{label},7,65\n" + "Di,1,1\n" * 50, AB)
     assert len(run.points) == 53 and notices(run)[0][0] == 5
 
 
