@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from html import escape, unescape
 
 _HEADING = re.compile(r"<h([1-6])\b[^<>]*>((?:(?!<h[1-6]).)*?)</h\1>", re.DOTALL)
+_BETWEEN_CELLS = re.compile(r"</t[dh]>(?!\s*</tr>\s*</tbody>)")
 _UNSEEN = re.compile(r"<(script|style|svg|annotation)\b.*?(?:</\1>|\Z)|<[^<>]*>", re.DOTALL)
 
 
@@ -32,7 +33,7 @@ class Outline:
         return _HEADING.sub(self._anchored, html)
 
     def add_text(self, html: str) -> None:
-        self.sections[-1].paragraphs.append(plain_text(_HEADING.sub("", html)))
+        self.sections[-1].paragraphs.append(plain_text(_BETWEEN_CELLS.sub(" · ", _HEADING.sub("", html))))
 
     def _anchored(self, heading: re.Match[str]) -> str:
         # The first heading is the page's title, however many #s it has.

@@ -6,7 +6,7 @@ from explainer import limits
 from explainer.lessons.source import CODE_SPAN, Source
 from explainer.lessons.structure import TABLE_RULE
 
-_MARK = re.compile(r"[\[<*_$`\\{&~|]")
+_MARK = re.compile(r"[\[<*_$`\\{&~|]|://")
 _FOOTNOTE = re.compile(r" {0,3}\[\^[^\]]+\]:")
 
 

@@ -107,13 +107,13 @@ def _without_comments(path: Path, texts: list[str]) -> Iterator[Line]:
             # Code keeps its tabs, unless it must be dedented.
             yield Line(written if fenced and fences.opener and not fences.margin else text, number)
             continue
-        kept = ""
-        while start := next((found for found in _CODE_SPAN_OR_COMMENT.finditer(text) if found["comment"]), None):
-            kept, text = kept + text[: start.start()], text[start.end() :]
-            while "-->" not in text:
+        kept, at = "", 0
+        while start := next((found for found in _CODE_SPAN_OR_COMMENT.finditer(text, at) if found["comment"]), None):
+            kept, at = kept + text[at : start.start()], start.end()
+            while (end := text.find("-->", at)) < 0:
                 if (following := next(numbered, None)) is None:
                     raise Place(path, number).error("this comment is never closed. End it with -->.")
-                text = following[1].expandtabs(4)
-            text = text.partition("-->")[2]
-        if (kept + text).strip():
-            yield Line(kept + text, number)
+                text, at = following[1].expandtabs(4), 0
+            at = end + len("-->")
+        if (kept := kept + text[at:]).strip():
+            yield Line(kept, number)

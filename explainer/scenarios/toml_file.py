@@ -57,7 +57,9 @@ def explain(details: Mapping[str, Any], model: type[BaseModel]) -> str:
         return str(context["error"])
     if kind in ("literal_error", "enum"):
         choices = re.findall(r"'([^']*)'", context["expected"]) or re.findall(r"\d+", context["expected"])
-        return f"{name} cannot be {given}. {suggest(str(details['input']), choices)}"
+        hint = suggest(str(details["input"]), choices)
+        or_a_list = "<one>" in details["loc"] and not hint.endswith("?")
+        return f"{name} cannot be {given}. {hint}{' Or give a list in [square brackets].' if or_a_list else ''}"
     if kind == "too_long":
         return f"{name} has {context['actual_length']:,} items, and the limit is {context['max_length']:,}."
     if kind in ("too_short", "string_too_short"):

@@ -81,6 +81,9 @@ def lesson_files(root: Path, report: Report) -> list[LessonFile]:
             by_page[page] = lesson
     for misplaced in sorted((root / "lessons").glob("[!_.]*/[0-9]*.md")):
         report.problem(Place(misplaced), "lessons in a subfolder are not built. Move this file up into lessons/.")
+    # Notepad adds .txt to a name, and Windows hides it.
+    for misnamed in sorted((root / "lessons").glob("[!_.]*.md.txt")):
+        report.problem(Place(misnamed), f"a .txt file is not built. Rename it {misnamed.stem}.")
     return list(by_page.values())
 
 

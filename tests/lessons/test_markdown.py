@@ -86,6 +86,11 @@ def test_code_is_highlighted_and_tables_scroll(course):
     assert [cell.text for cell in page.select(".scroll-x td")] == ["1", "2"]
 
 
+def test_search_keeps_the_cells_of_a_table_apart(course):
+    course.lesson("| Term | Meaning |\n|---|---|\n| Elbow | A bend |")
+    assert '"Term · Meaning · Elbow · A bend"' in course.html("index").select_one("#data-search").text
+
+
 def test_blocks_nest_with_the_same_or_more_slashes(course):
     course.lesson("//// details | Outer *one*\n    open: true\n/// note\n/// note | In\ntext\n///\n///\n////")
     fold = course.html().select_one("details.fold[open]")

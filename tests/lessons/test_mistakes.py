@@ -60,6 +60,11 @@ def test_a_lesson_needs_a_title_and_no_front_matter(course):
     assert "front matter" in second
 
 
+def test_a_lesson_that_notepad_named_is_not_passed_over(course):
+    course.write("lessons/1-a.md.txt", "# A")
+    assert course.problems() == ["lessons/1-a.md.txt:1: a .txt file is not built. Rename it 1-a.md."]
+
+
 def test_a_huge_lesson_is_refused(course):
     course.lesson("a" * limits.LESSON_BYTES)
     assert course.problems() == ["lessons/01-intro.md:1: this lesson is over the limit of 2 MB. Split it up."]
