@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -138,3 +140,29 @@ def test_without_scripts_a_challenge_gives_its_numbers_and_folds_its_answer_away
     expect(answer).to_be_hidden()
     move.get_by_text("Show the answer").click()
     expect(answer).to_be_visible()
+
+
+RECORD_WRITING = """
+const { fillText, clearRect } = CanvasRenderingContext2D.prototype;
+Object.assign(CanvasRenderingContext2D.prototype, {
+  clearRect(...area) { this.canvas.written = []; clearRect.apply(this, area); },
+  fillText(text, ...place) { (this.canvas.written ??= []).push(text); fillText.call(this, text, ...place); },
+});
+"""
+
+
+@pytest.mark.parametrize("copies", [1, 6], ids=["few enough for the plot to name", "too many"])
+def test_points_that_have_names_are_offered_by_name_and_labelled_once(visit, course, copies):
+    points = [[0, 0], [2, 2], [1, 3], [9, 5], [10, 3], [8, 7]] * copies
+    names = [f"town {row}" for row in range(len(points))]
+    course.scenario("run", f"k = 2\ninit = [[0, 0], [2, 2]]\n[data]\npoints = {points}\nnames = {names}")
+    course.lesson("/// challenge | run\n    kind: switch\n///")
+    page = visit(course.build() / "intro.html")
+    canvas = page.locator(".plot canvas")
+    canvas.wait_for()
+    page.evaluate(f"() => {{ {RECORD_WRITING} }}")
+    page.get_by_role("checkbox", name="town 1 in cluster 2 at (2, 2)").check()
+    page.wait_for_function("canvas => canvas.written?.length", arg=canvas.element_handle())
+    written = canvas.evaluate("canvas => canvas.written")
+    labels = [text for text in written if re.fullmatch(r"town \d+|[A-F]", text)]
+    assert sorted(labels) == sorted(page.locator(".question-option b").all_inner_texts())

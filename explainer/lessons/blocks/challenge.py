@@ -32,7 +32,7 @@ def render(block: Block, page: Page) -> str:
             f"'{run.name}' has {columns} columns, so what looks nearest on a plot may not be. "
             "Use a scenario with one or two."
         )
-    scene, kind = Scene(run.trace, page_rows(run)), KINDS[options.kind]
+    scene, kind = Scene(run.trace, page_rows(run), run.dataset.names), KINDS[options.kind]
     subject = _subject(block, options, run, scene)
     first = _first_case(block, options, kind, scene, subject)
     cases = [first, *_other_cases(first, kind, scene)]

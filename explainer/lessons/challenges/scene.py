@@ -73,11 +73,12 @@ class Contest:
 
 
 class Scene:
-    """A trace, and the `rows` of it (in rising order) that the page draws."""
+    """A trace, the `rows` of it (in rising order) that the page draws, and the `names` of all its rows, if any."""
 
-    def __init__(self, trace: Trace, rows: Ints) -> None:
+    def __init__(self, trace: Trace, rows: Ints, names: list[str] | None = None) -> None:
         self.trace = trace
         self.rows = rows
+        self.names = names
         self.extent = float(np.ptp(np.vstack([trace.points[rows], trace.steps[0].centroids]), axis=0).max()) or 1.0
 
     def contests(self, step: int, indices: Ints | None = None) -> list[Contest]:

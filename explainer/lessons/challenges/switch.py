@@ -3,12 +3,13 @@
 import math
 from dataclasses import dataclass
 from itertools import product
+from string import ascii_uppercase
 
 from explainer.lessons.challenges.scene import Case, Contest, Scene, Unclear
 
 _OPTIONS = 6
 _MOST_SWITCHING = 3
-# Lettered points keep the first share of the plot between them if they can, and always the second.
+# The points on offer keep the first share of the plot between them if they can, and always the second.
 _APART = (0.15, 0.07)
 
 
@@ -16,10 +17,11 @@ _APART = (0.15, 0.07)
 class SwitchCase:
     step: int
     contests: list[Contest]
+    names: list[str]
 
     @property
     def clusters(self) -> list[int]:
-        """Those that the lettered points are in, or might join."""
+        """Those that the points on offer are in, or might join."""
         return sorted({cluster for one in self.contests for cluster in (one.was_in, one.rival) if cluster is not None})
 
     @property
@@ -44,8 +46,13 @@ def cases(scene: Scene, step: int, _subject: int | None) -> list[Case]:
     _add_apart(chosen, [contest for contest in fair if not contest.switches], _OPTIONS, scene)
     if len(chosen) == 1:
         raise Unclear("the points lie too close together to choose between")
-    # Lettered from left to right, which gives nothing away.
-    return [SwitchCase(step, sorted(chosen, key=lambda contest: contest.point.tolist()))]
+    # Listed from left to right, which gives nothing away.
+    chosen.sort(key=lambda contest: contest.point.tolist())
+    names = [
+        scene.names[scene.rows[contest.index]] if scene.names else letter
+        for contest, letter in zip(chosen, ascii_uppercase, strict=False)
+    ]
+    return [SwitchCase(step, chosen, names)]
 
 
 def _add_apart(chosen: list[Contest], candidates: list[Contest], most: int, scene: Scene) -> None:

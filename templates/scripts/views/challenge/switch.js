@@ -1,6 +1,7 @@
-/** Which of the lettered points are about to change cluster? */
+/** Which of the ringed points are about to change cluster? */
 
 import { colour } from "explainer/lib/palette";
+import { FEW_POINTS } from "explainer/model/plane";
 import { clickNearest } from "explainer/views/challenge/prediction";
 import { drawLabel, drawRing } from "explainer/views/markers";
 import { attach } from "explainer/views/quiz/choice";
@@ -18,6 +19,7 @@ export function predict(sheet, { points }, scatter, trace) {
   const choice = attach(sheet);
   const interest = new Float32Array(trace.n);
   for (const index of points) interest[index] = 1;
+  const plotShowsNames = trace.names && trace.n <= FEW_POINTS;
 
   return {
     ...choice,
@@ -39,7 +41,11 @@ export function predict(sheet, { points }, scatter, trace) {
         const token = inputs[at].closest("li")?.dataset.mark ?? (checked && "accent");
         const ink = colour(token || "ink");
         drawRing(pen, [x, y], 9, ink, token ? 3.5 : 1.25);
-        drawLabel(pen, [x - 9, y - 13], dataset.letter ?? "", ink, "right");
+        if (plotShowsNames) continue;
+        const name = dataset.name ?? "";
+        // A long name that would run off the left edge goes on the other side of its point.
+        const side = pen.measureText(name).width < x - 9 ? -1 : 1;
+        drawLabel(pen, [x + 9 * side, y - 13], name, ink, side < 0 ? "right" : "left");
       }
     },
   };
