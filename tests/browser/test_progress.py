@@ -155,3 +155,15 @@ def test_damaged_and_newer_entries_count_as_unanswered(visit, site):
             expect(page.locator("[data-progress]")).to_contain_text("This lesson has 1 question.")
             expect(page.locator(":checked")).to_have_count(0)
         choose(question, "Good")
+
+
+@pytest.mark.parametrize(("first", "count"), [("01-one", "1 of 1 lesson done."), ("one", "1 of 2 lessons done.")])
+def test_an_unnumbered_page_counts_as_a_lesson_only_when_none_has_a_number(visit, course, first, count):
+    course.lesson(one_answer("First?"), name=first)
+    course.lesson("# Glossary\n\nSome words.", name="glossary")
+    site = course.build()
+    page = visit(site / "one.html")
+    choose(quizzes(page)[0], "Good")
+    page.wait_for_function("localStorage.length")
+    page.goto((site / "index.html").as_uri())
+    expect(page.locator("[data-progress]")).to_contain_text(count)

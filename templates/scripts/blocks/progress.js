@@ -44,6 +44,11 @@ function reviewLinks(lesson) {
  */
 function mountPanel(panel, covered) {
   const count = covered.flatMap((lesson) => lesson.questions).length;
+  // Beside numbered lessons, a page such as a glossary is not one more to do.
+  const numbered = covered.filter(({ slug }) =>
+    document.querySelector(`[data-numbered][data-lesson="${CSS.escape(slug)}"]`),
+  );
+  const counted = numbered.length ? numbered : covered;
   const reset = find(panel, "button", HTMLButtonElement);
   const review = find(panel, ".progress-review", HTMLElement);
   // The home page also clears the answers to questions that have since been edited away.
@@ -56,9 +61,9 @@ function mountPanel(panel, covered) {
     const { right, answered } = tally(results);
     const begun = stored().length > 0;
     if (begun) undo = null;
-    const done = covered.filter((lesson) => tally(resultsIn(lesson)).done).length;
+    const done = counted.filter((lesson) => tally(resultsIn(lesson)).done).length;
     const sentences = [
-      !thisLesson && results.some(Boolean) && t("progress.lessons", { done, count: covered.length }),
+      !thisLesson && results.some(Boolean) && t("progress.lessons", { done, count: counted.length }),
       answered && t("progress.score", { right, count }),
       answered && answered < count && t("progress.left", { count: count - answered }),
       undo && t("progress.cleared"),
