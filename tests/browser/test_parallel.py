@@ -168,3 +168,13 @@ def test_a_brushed_view_passes_axe_in_the_dark(visit, course):
     drag(page, "label", 0.4, 0.9)
     expect(page.get_by_label("Rows in")).to_be_visible()
     assert axe_violations(page) == []
+
+
+def test_laying_out_the_axes_sets_off_no_loop_of_resizes(visit, course):
+    page = visit("about:blank")
+    # The browser tells only the window of such a loop.
+    page.add_init_script("window.faults = []; addEventListener('error', (event) => faults.push(event.message))")
+    page.goto((course.out / "iris.html").as_uri())
+    page.locator("[data-axis=margin]").wait_for()
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    assert page.evaluate("faults") == []

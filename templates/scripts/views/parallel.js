@@ -87,7 +87,7 @@ class Parallel {
     this.scatter = createScatter(beside, { ...context, ticks: host.clientWidth >= UPRIGHT_FROM });
     this.scatter.overlays.add((pen, scatter) => enlargeSelected(pen, scatter, this.#selected));
 
-    new ResizeObserver(() => this.#layOut()).observe(this.plot);
+    new ResizeObserver(() => this.#layOut()).observe(this.main);
     onThemeChange(() => this.#repaint());
   }
 
