@@ -1,9 +1,11 @@
 """The bundled course, as a reader gets it."""
 
 import pytest
+from bs4 import BeautifulSoup
 
 from explainer.authoring.check import check
 from explainer.site.build import build
+from tests.browser.screen import on_one_screen
 from tests.browser.support import axe_violations
 from tests.support import REPOSITORY
 
@@ -39,3 +41,38 @@ def test_each_page_draws_its_figures_fits_a_phone_and_is_accessible(site, visit,
         assert page.locator("[data-quiz]").count() >= 3
         assert page.locator(".fold math").count()
         assert page.locator("canvas").count()
+
+
+def test_neither_length_nor_place_gives_the_right_options_away(site):
+    pages = [BeautifulSoup((site / f"{name}.html").read_bytes(), "html.parser") for name in LESSONS]
+    quizzes = [quiz.select(".question-options > li") for page in pages for quiz in page.select("[data-inputs=choice]")]
+    by_length = [sorted(options, key=lambda option: len(option.label.text)) for options in quizzes]
+    for orders in (quizzes, by_length):
+        one_answer = [options for options in orders if options[0].input["type"] == "radio"]
+        for guess in (0, 1, -1):
+            assert sum(options[guess].has_attr("data-right") for options in one_answer) < len(one_answer) / 2
+
+
+def test_the_tenth_lessons_number_stays_on_one_line_when_bold(site, visit):
+    number = visit(site / "playground.html").locator("[aria-current] .lesson-number")
+    lines = "n => { const all = new Range(); all.selectNodeContents(n); return all.getClientRects().length }"
+    assert number.evaluate(lines) == 1
+
+
+def test_on_a_phone_the_inertia_chart_shares_a_screen_with_the_plot_and_a_lone_chart_takes_the_width(site, visit):
+    page = visit(site / "why-it-stops.html", phone=True)
+    page.locator("[data-player]").scroll_into_view_if_needed()
+    page.locator("[data-chart=sizes] .panel-chart svg").wait_for()
+    assert on_one_screen(page, ".plot", "[data-chart=inertia]")
+    inertia, sizes = (chart.bounding_box()["width"] for chart in page.locator("[data-chart]").all())
+    assert inertia == sizes
+
+
+def test_the_noise_figure_opens_on_the_colours_that_its_caption_speaks_of(site, visit):
+    figure = visit(site / "where-it-fails.html").locator("[data-player=noise]")
+    assert "converged" in figure.get_by_role("status").text_content()
+
+
+def test_without_scripts_a_compared_photo_is_as_large_as_its_frame(site, visit):
+    page = visit(site / "photo.html", java_script_enabled=False)
+    assert [photo.bounding_box()["width"] for photo in page.locator(".compare-strips img").all()] == [240] * 3
