@@ -5,16 +5,24 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.benchmarks import builds, core, pages
+from tests.benchmarks import builds, core, features, gestures, pages
 from tests.benchmarks.rows import Row
 from tests.support import REPOSITORY
 
 
 def measure_core(folder):
-    return [Row(row["case"], row["ours"], row["peer"], "s") for row in core.measure()]
+    yield from (Row(row["case"], row["ours"], row["peer"], "s") for row in core.measure())
+    yield Row("Peak memory, 1,000,000 × 10", core.peak_megabytes(), None, "MB")
 
 
-GROUPS = {"builds": builds.measure, "pages": pages.measure, "growth": builds.measure_growth, "core": measure_core}
+GROUPS = {
+    "builds": builds.measure,
+    "pages": pages.measure,
+    "growth": builds.measure_growth,
+    "core": measure_core,
+    "features": features.measure,
+    "gestures": gestures.measure,
+}
 
 # pip compiles an installed package, as it has the peers, but not a checkout.
 compileall.compile_dir(REPOSITORY / "explainer", quiet=1)
