@@ -13,6 +13,7 @@ const PLAINER = { ß: "ss", ς: "σ", ı: "i", ø: "o", ł: "l", đ: "d", æ: "a
 const ORNATE = new RegExp(`[${Object.keys(PLAINER).join("")}]`, "g");
 const SNIPPET_LEAD = 50;
 const SNIPPET_LENGTH = 200;
+const STRETCH = 400;
 
 /** @param {string} text */
 function fold(text) {
@@ -85,7 +86,7 @@ function occurrences(text, term, most) {
  * @returns {Piece[]}
  */
 export function snippet(text, words) {
-  const letters = text.match(/\P{M}\p{M}*/gu) ?? [];
+  const letters = aroundFirstMatch(text, words).match(/\P{M}\p{M}*/gu) ?? [];
   const folded = letters.map((letter) =>
     letter.length === 1 && letter < "\x7f" ? letter.toLowerCase() : fold(letter),
   );
@@ -104,6 +105,21 @@ export function snippet(text, words) {
     pieces[pieces.length - 1].text += letters[index];
   }
   return end < letters.length ? [...pieces, { text: "…", found: false }] : pieces;
+}
+
+/**
+ * Enough of a long text for its snippet, because going letter by letter is slow.
+ * @param {string} text
+ * @param {string[]} words
+ */
+function aroundFirstMatch(text, words) {
+  for (let at = 0; at < text.length; at += STRETCH) {
+    const stretch = fold(text.slice(at, at + STRETCH + SNIPPET_LENGTH));
+    if (words.some((word) => stretch.includes(word))) {
+      return text.slice(Math.max(0, at - SNIPPET_LENGTH), at + 3 * STRETCH);
+    }
+  }
+  return text.slice(0, STRETCH);
 }
 
 /**
