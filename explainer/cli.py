@@ -1,5 +1,6 @@
 """The commands. Each imports its own work, so that none pays for the others."""
 
+import io
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -33,6 +34,9 @@ class _Commands(click.Group):
 @click.version_option(package_name="explainer")
 def main() -> None:
     """Make animated k-means explainer pages from Markdown lessons and TOML scenarios."""
+    # A pipe on Windows may not be able to spell a column's name.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 @main.command()
@@ -119,7 +123,9 @@ def seeds(scenario: Path, tries: int, find: str | None) -> None:
     """List the outcomes that different seeds reach."""
     from explainer.authoring.seeds import seeds_report
 
-    click.echo(seeds_report(scenario, tries, find))
+    with _progress("Trying seeds"):
+        report = seeds_report(scenario, tries, find)
+    click.echo(report)
 
 
 @main.command()
@@ -142,7 +148,8 @@ def worksheet(scenario: Path, variants: int, out: Path) -> None:
     """Write printable exercises and their answer key."""
     from explainer.authoring.worksheet import worksheet
 
-    worksheet(scenario, variants, out)
+    with _progress("Finding exercises"):
+        worksheet(scenario, variants, out)
     _wrote(out, [])
 
 
