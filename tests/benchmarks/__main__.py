@@ -6,20 +6,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.benchmarks import builds, core, features, gestures, pages
-from tests.benchmarks.rows import Row
 from tests.support import REPOSITORY
-
-
-def measure_core(folder):
-    yield from (Row(row["case"], row["ours"], row["peer"], "s") for row in core.measure())
-    yield Row("Peak memory, 1,000,000 × 10", core.peak_megabytes(), None, "MB")
-
 
 GROUPS = {
     "builds": builds.measure,
     "pages": pages.measure,
-    "growth": builds.measure_growth,
-    "core": measure_core,
+    "kmeans": lambda folder: core.measure_kmeans(),
+    "measures": lambda folder: core.measure_others(),
+    "growth": lambda folder: [*builds.measure_growth(folder), *core.measure_growth()],
     "features": features.measure,
     "gestures": gestures.measure,
 }

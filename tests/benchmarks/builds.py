@@ -73,14 +73,11 @@ def measure(folder):
 
 
 def measure_growth(folder):
-    """Here the "peer" is our own time for ten times the input."""
-    for name, small, large in [
-        ("8 lessons, and 80", {}, {"lessons": 80}),
-        (
-            "A table of 100,000 rows, and of 1,000,000",
-            {"lessons": 1, "points": (10, 100_000)},
-            {"lessons": 1, "points": (10, 1_000_000)},
-        ),
-    ]:
-        courses = [write_course(folder / f"{name} {size}", **shape) for size, shape in enumerate([small, large])]
-        yield Row(name, *in_turns(*[(ours(course), folder / "grown") for course in courses], repeats=1), "s")
+    """The second figure is our own time on ten times the input, so the ratio should be at most 11."""
+    courses = [write_course(folder / f"lessons-{count}", lessons=count) for count in (8, 80)]
+    tables = [write_course(folder / f"rows-{rows}", lessons=1, points=(10, 10**6)) for rows in (10**5, 10**6)]
+    # A tenth of the same table from the same start, so that both runs take about as many rounds.
+    tenth = tables[0] / "data/run-1b.csv"
+    tenth.write_text("".join(tenth.read_text().splitlines(keepends=True)[: 10**5 + 1]))
+    for name, pair in [("Build of 8 lessons, and of 80", courses), ("Build of 100,000 rows, and of 1,000,000", tables)]:
+        yield Row(name, *in_turns(*[(ours(course), folder / "grown") for course in pair], repeats=1), "s")

@@ -1,6 +1,5 @@
-"""The core against scikit-learn: `python -m tests.benchmarks.core [kmeans] [others] [growth]`."""
+"""The core against scikit-learn."""
 
-import sys
 import time
 import tracemalloc
 from functools import partial
@@ -13,6 +12,7 @@ from sklearn.metrics import silhouette_score
 from explainer.core import STARTS, kmeans
 from explainer.core.measures import silhouette
 from explainer.core.outcomes import outcomes, sweep
+from tests.benchmarks.rows import Row
 
 # Shape, points, columns and k. Clear blobs settle in few rounds; uniform points take hundreds.
 CASES = [
@@ -57,8 +57,8 @@ def quickest(work):
     return min(times)
 
 
-def row(case, ours, peer):
-    return {"case": case, "ours": ours, "peer": peer, "ratio": peer / ours}
+def row(work, ours, peer):
+    return Row(work, ours, peer, "s")
 
 
 def our_inertia(points, k, init, **settings):
@@ -79,7 +79,7 @@ def measure_kmeans():
         peer = min(quickest(partial(fit, points, k, init=start, algorithm=each)) for each in ("lloyd", "elkan"))
         rounds = kmeans(points, k, start).iterations
         rows.append(row(f"{shape}, {n:,} × {d}, k = {k}, {rounds} rounds", ours, peer))
-    means = (float(np.exp(np.mean(np.log([each[side] for each in rows])))) for side in ("ours", "peer"))
+    means = (float(np.exp(np.mean(np.log([getattr(each, side) for each in rows])))) for side in ("ours", "peer"))
     return [*rows, row("kmeans, geometric mean", *means)]
 
 
@@ -120,10 +120,12 @@ def measure_others():
 
 
 def measure_growth():
-    """Here the peer is the budget: 11 times our own time on a tenth of the points, for the same number of rounds."""
     points = make_points("overlapping", 1_000_000, 10, 10)
     tenth, whole = (quickest(partial(our_inertia, points[:n], 10, points[:10], max_iter=8)) for n in (10**5, 10**6))
-    return [row("1,000,000 × 10, against 11 times a tenth", whole, 11 * tenth)]
+    return [
+        row("`kmeans` on 100,000 × 10, and on 1,000,000 × 10, 8 rounds", tenth, whole),
+        Row("Peak memory of `kmeans`, 1,000,000 × 10", peak_megabytes(), None, "MB"),
+    ]
 
 
 def peak_megabytes():
@@ -134,19 +136,3 @@ def peak_megabytes():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return (peak + points.nbytes) / 1e6
-
-
-GROUPS = {"kmeans": measure_kmeans, "others": measure_others, "growth": measure_growth}
-
-
-def measure(groups=GROUPS):
-    """Times in seconds. A ratio above 1 means that ours is the quicker."""
-    return [each for group in groups for each in GROUPS[group]()]
-
-
-if __name__ == "__main__":
-    chosen = sys.argv[1:] or GROUPS
-    for result in measure(chosen):
-        print("{case:52}{ours:9.4f} s{peer:9.4f} s{ratio:7.2f}×".format(**result))
-    if "growth" in chosen:
-        print(f"peak memory, 1,000,000 × 10: {peak_megabytes():.0f} MB")

@@ -10,7 +10,7 @@ class Row(NamedTuple):
     unit: str
 
     def __str__(self):
-        against = f"{self._figure(self.peer)} | {self.peer / self.ours:.1f}×" if self.peer else " | "
+        against = f"{self._figure(self.peer)} | {self.peer / self.ours:.2f}×" if self.peer else " | "
         return f"| {self.work} | {self._figure(self.ours)} | {against} |"
 
     def _figure(self, value):
