@@ -1,5 +1,8 @@
 import random
 import shutil
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
 
 import pytest
 from playwright.sync_api import expect
@@ -91,3 +94,17 @@ def test_scripts_write_numbers_as_python_does(site, visit):
     numbers += [round(rng.uniform(-10, 10), rng.randrange(7)) * 10.0 ** rng.randrange(-7, 17) for _ in range(500)]
     script = "async numbers => numbers.map((await import('explainer/lib/strings')).formatNumber)"
     assert visit(site / "intro.html").evaluate(script, numbers) == list(map(Theme().strings.number, numbers))
+
+
+def test_links_search_and_players_work_under_a_subpath(site, visit, tmp_path):
+    shutil.copytree(site, tmp_path / "class/week3")
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
+        Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        page = visit(f"http://127.0.0.1:{server.server_port}/class/week3/second.html")
+        page.get_by_role("searchbox").fill("run")
+        page.keyboard.press("Enter")
+        page.locator(".search-results a").first.click()
+        page.get_by_role("button", name="Step", exact=True).click()
+        expect(page.locator("[data-player]")).to_have_attribute("data-step", "1")
+        assert page.url.endswith("/class/week3/intro.html#a-run")
+        server.shutdown()
