@@ -43,7 +43,7 @@ def document(
 ) -> Producer:
     """Made when its bytes are wanted, so that a preview renders only the page on show."""
     render = cache(partial(_render, template, page, course, list(lessons), values))
-    if page.theme.sources.overrides("**/*"):
+    if page.theme.is_overridden:
         render()  # A course's own files may hold mistakes, to be reported with the rest.
     return lambda: [page.fill_in(render()).encode()]
 

@@ -25,10 +25,11 @@ class Theme:
         self.sources = Sources(course_folder)
         self.strings = load_strings(self.sources, language)
         self.assets = Assets(self.sources, self.strings)
-        self.has_own_templates = any(path.suffix in (".html", ".xml") for path in self.sources.overrides("**/*"))
+        self.is_overridden = course_folder is not None and (course_folder / "templates").is_dir()
+        self._loader = _Loader(self.sources if self.is_overridden else Sources(None))
         # The sandbox checks every attribute, which only a course's own templates need.
-        self._environment = (_Sandbox if self.has_own_templates else Environment)(
-            loader=_Loader(self.sources),
+        self._environment = (_Sandbox if self.is_overridden else Environment)(
+            loader=self._loader,
             autoescape=True,
             undefined=StrictUndefined,
             trim_blocks=True,
@@ -46,7 +47,7 @@ class Theme:
             raise
         except Exception as error:
             # Whatever fails in a course's own template is the author's to mend; anything else is our bug.
-            theirs = {str(path) for path in self.sources.overrides("**/*")}
+            theirs = self._loader.overrides_read
             frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in theirs]
             if not frames:
                 raise
@@ -72,12 +73,15 @@ class _Sandbox(ImmutableSandboxedEnvironment):
 class _Loader(BaseLoader):
     def __init__(self, sources: Sources) -> None:
         self.sources = sources
+        self.overrides_read: set[str] = set()
 
     def get_source(self, environment: Environment, template: str) -> tuple[str, str, Callable[[], bool] | None]:
         parts = split_template_path(template)
         sources = Sources(None) if parts[:1] == [_DEFAULT] else self.sources
         name = "/".join(parts).removeprefix(f"{_DEFAULT}/")
-        if not sources.override(name) and not (BUNDLED / name).is_file():
+        if override := sources.override(name):
+            self.overrides_read.add(str(override))
+        elif not (BUNDLED / name).is_file():
             raise TemplateNotFound(template)
         return sources.text(name), str(sources.path(name)), None
 

@@ -46,6 +46,15 @@ def test_a_faulty_override_is_reported_at_its_line(course, name, text, words):
     assert words in problem
 
 
+def test_a_template_in_a_linked_folder_is_sandboxed_and_reported_too(course):
+    footer = course.write("elsewhere/footer.html", "\n{{ course.__class__.__mro__ }}")
+    (course.root / "templates").mkdir()
+    (course.root / "templates/partials").symlink_to(footer.parent)
+    [problem] = course.problems()
+    assert problem.startswith("templates/partials/footer.html:2: ")
+    assert "unsafe" in problem
+
+
 def test_every_bundled_template_also_works_in_the_sandbox(course):
     shutil.copytree(REPOSITORY / "content", course.root, dirs_exist_ok=True)
     course.write("templates/partials/footer.html", "")
