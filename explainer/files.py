@@ -1,6 +1,7 @@
 """Reading and writing an author's files safely."""
 
 import os
+from base64 import b64encode
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -26,6 +27,11 @@ def read_text(path: Path, encoding: str | None = None) -> str:
         raise place.error(f"this line is not {encoding} text. Correct 'encoding', or leave it out.") from None
     except OSError as error:
         raise Place(path).error(f"cannot read this file ({error.strerror}). Check its name and permissions.") from None
+
+
+def data_url(media_type: str, content: bytes) -> str:
+    """A file as an address, for a page to carry inside itself."""
+    return f"data:{media_type};base64,{b64encode(content).decode()}"
 
 
 def existing_file(path: Path, root: Path | None, named_at: Place) -> Path:

@@ -4,7 +4,6 @@ Unlike matplotlib's own, it writes the page's colour tokens, so one drawing serv
 its size to the style sheet; and it spends eight bytes on a point, not eighty.
 """
 
-from base64 import b64encode
 from html import escape
 from typing import Any
 
@@ -23,6 +22,7 @@ from explainer.figures.inks import TINT_SHARE, UNASSIGNED, png, tint
 from explainer.figures.layout import Layout
 from explainer.figures.scene import Moment, Scene
 from explainer.figures.sheet import painter
+from explainer.files import data_url
 from explainer.theme.palette import LIGHT
 
 _TOKENS = {getattr(LIGHT, name): f"var(--{name})" for name in ("paper", "ink", "muted", "line", "accent")}
@@ -99,7 +99,7 @@ class InlineSvg(RendererBase):
 
     def draw_image(self, gc: GraphicsContextBase, x: float, y: float, im: ArrayLike, transform: Any = None) -> None:
         image = Image.fromarray(np.asarray(im)[::-1])
-        url = "data:image/png;base64," + b64encode(_small_png(image)).decode()
+        url = data_url("image/png", _small_png(image))
         top = self._size[1] - y - image.height
         self._elements.append(f'<image x="{x}" y="{top}" width="{image.width}" height="{image.height}" href="{url}"/>')
 

@@ -1,6 +1,5 @@
 """Makes a lesson's links and images work in a page that stands alone and makes no request."""
 
-import base64
 import mimetypes
 import os
 import re
@@ -12,7 +11,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote
 
 from explainer.errors import Place
-from explainer.files import existing_file
+from explainer.files import data_url, existing_file
 from explainer.lessons.source import Source
 
 if TYPE_CHECKING:
@@ -78,7 +77,7 @@ def _link(key: str, address: str, place: Place, page: "Page") -> dict[str, str]:
     elif (lesson := page.lesson_hrefs.get(path)) is not None:
         target = lesson
     elif os.path.isfile(path) and path.suffix.lower() != ".md":  # noqa: PTH113 (too long a name must not raise)
-        url = _data_url(path, place, page)
+        url = _inlined(path, place, page)
         return {key: url, "download": _download_name(path, url)}
     elif path.suffix.lower() == ".md" and path.is_file():
         page.flaws.problem(place, f"'{path.name}' is not published, so this link is shown as text. Remove the link.")
@@ -103,7 +102,7 @@ def _load(key: str, address: str, place: Place, page: "Page") -> dict[str, str]:
     if _SCHEME.match(address) or key == "srcset":
         advice = "Copy the file into the course, or link to it."
         raise place.error(f"'{address[:80]}' would need a network, and pages work offline. {advice}")
-    return {key: _data_url(_beside(page, re.split("[?#]", address)[0]), place, page)}
+    return {key: _inlined(_beside(page, re.split("[?#]", address)[0]), place, page)}
 
 
 def _beside(page: "Page", name: str) -> Path:
@@ -125,7 +124,7 @@ def _is_picture(path: Path) -> bool:
         return path.suffix.lower() in _PICTURES or bool(_PHOTO_START.match(file.read(12)))
 
 
-def _data_url(path: Path, place: Place, page: "Page") -> str:
+def _inlined(path: Path, place: Place, page: "Page") -> str:
     path = existing_file(path, page.root, place)
     if any(part.startswith(".") for part in path.resolve().relative_to(page.root.resolve()).parts):
         raise place.error(f"'{path.name}' is a hidden file, which is never published. Copy it to a plain name.")
@@ -140,4 +139,4 @@ def _data_url(path: Path, place: Place, page: "Page") -> str:
         media_type = mimetypes.MimeTypes().guess_type(path.name)[0] or "application/octet-stream"
         content = path.read_bytes()
     page.files.append(path)
-    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
+    return data_url(media_type, content)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from base64 import b64encode
 from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
@@ -12,6 +11,7 @@ from markupsafe import Markup
 
 from explainer.figures.descriptions import describe
 from explainer.figures.stage import Stage, key_steps
+from explainer.files import data_url
 from explainer.theme.captions import caption
 
 if TYPE_CHECKING:
@@ -61,4 +61,4 @@ def _frame_file(frames: Frames, step: int) -> list[bytes]:
 
 
 def _data_url(png: bytes) -> str:
-    return "data:image/png;base64," + b64encode(png).decode()
+    return data_url("image/png", png)

@@ -1,6 +1,5 @@
 """`code`: Python that reproduces a scenario, with its output, its data and a notebook."""
 
-import base64
 from collections.abc import Callable
 from typing import Literal
 from urllib.parse import quote
@@ -10,6 +9,7 @@ from pydantic import FiniteFloat
 
 from explainer.cache import digest
 from explainer.core import Floats
+from explainer.files import data_url
 from explainer.lessons.block import Block, CommaList, Options
 from explainer.lessons.listing.notebook import note_key, notebook
 from explainer.lessons.listing.programs import Listing, made_up_point
@@ -36,7 +36,7 @@ def render(block: Block, page: Page) -> str:
 
     def link(name: str, media_type: str, make: Callable[[], bytes]) -> dict[str, str]:
         if _fits_in_page(run):
-            return {"name": name, "href": f"data:{media_type};base64,{base64.b64encode(make()).decode()}"}
+            return {"name": name, "href": data_url(media_type, make())}
         page.publish(f"{folder}/{name}", lambda: [make()])
         return {"name": name, "href": quote(f"{folder}/{name}")}
 

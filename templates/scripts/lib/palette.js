@@ -21,6 +21,12 @@ export function colour(token) {
 export const clusterColour = (cluster) => colour(`cluster-${cluster % colours}`);
 
 /**
+ * For SVG and CSS, where it follows the theme by itself.
+ * @param {number} cluster
+ */
+export const clusterPaint = (cluster) => `var(--cluster-${cluster % colours})`;
+
+/**
  * The corners of a cluster's marker, with y up.
  * @param {number} cluster
  */
@@ -32,7 +38,7 @@ export function marker(cluster) {
   return svg(
     "svg",
     { class: "marker", viewBox: "-1.5 -1.5 3 3", "aria-hidden": "true" },
-    svg("polygon", { points: points.join(" "), fill: `var(--cluster-${cluster % colours})` }),
+    svg("polygon", { points: points.join(" "), fill: clusterPaint(cluster) }),
   );
 }
 

@@ -1,6 +1,6 @@
 // Beside the plot: the pseudocode, and charts of the inertia, the sizes and the shares over the steps.
 import { element, find, svg } from "explainer/lib/dom";
-import { marker } from "explainer/lib/palette";
+import { clusterPaint, marker } from "explainer/lib/palette";
 import { formatNumber, t } from "explainer/lib/strings";
 
 /** @import { Step, Trace } from "explainer/model/trace" */
@@ -95,7 +95,7 @@ function bands(parts) {
   return parts[0].map((_, cluster) => {
     const top = across(upper);
     upper = upper.map((level, i) => level - parts[i][cluster] / totals[i]);
-    const fill = marker(cluster).firstElementChild?.getAttribute("fill");
+    const fill = clusterPaint(cluster);
     return svg("polygon", { points: [...top, ...across(upper).reverse()].join(" "), fill });
   });
 }

@@ -1,6 +1,6 @@
 // The endings reached on the present points, each a small picture that brings its run back.
 import { element, find, svg } from "explainer/lib/dom";
-import { marker } from "explainer/lib/palette";
+import { clusterPaint } from "explainer/lib/palette";
 import { t } from "explainer/lib/strings";
 import { OutcomeLog } from "explainer/model/outcome-log";
 
@@ -73,9 +73,7 @@ function picture({ setup, labels, k }) {
     const [x, y] = [points[row][0] - (left + right) / 2, (bottom + top) / 2 - points[row][1]];
     dots[labels[row]] += `M${(x * scale).toFixed(1)},${(y * scale).toFixed(1)}h0`;
   }
-  const paths = dots.map((d, cluster) =>
-    svg("path", { d, stroke: marker(cluster).firstElementChild?.getAttribute("fill") }),
-  );
+  const paths = dots.map((d, cluster) => svg("path", { d, stroke: clusterPaint(cluster) }));
   return svg(
     "svg",
     { viewBox: "-50 -32 100 64", "stroke-width": points.length > 50 ? 2 : 5, "aria-hidden": "true" },
