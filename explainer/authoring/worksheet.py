@@ -58,7 +58,7 @@ def _page(run: Run, traces: list[Trace], theme: Theme) -> str:
         title=run.title,
         topic=run.spec.title,
         language=theme.language,
-        styles=theme.assets.styles(["worksheet"], None),
+        styles=theme.styles.joined(["worksheet"], None),
         columns=run.dataset.columns if len(run.dataset.columns) == 2 else ["x", "y"],
         sheets=list(map(_sheet, traces)),
         asked_k=run.trace.k,

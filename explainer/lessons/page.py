@@ -22,12 +22,13 @@ from explainer.lessons.source import Line, Source
 from explainer.scenarios import Run, Scenarios
 from explainer.scenarios.trace_json import trace_chunks
 from explainer.theme import Theme
-from explainer.theme.assets import script_json
+from explainer.theme.scripts import script_json
 
 Producer = Callable[[], Iterable[bytes]]
 
 # Random, so that no lesson or table can spell a placeholder. It never reaches the output.
 _LATER = f"later-{secrets.token_hex(8)}"
+OPENING_SPOT = f"{_LATER}-opening"
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,8 @@ class Page:
         self.files: list[Path] = []
         self.scripts: list[str] = []
         self.offered_scripts: list[str] = []
+        self.opening_scripts: list[str] = []
+        self.opening_data: list[str] = []
         self.styles: list[str] = []
         self.embedded: dict[str, Markup] = {}
         self.published: dict[str, Producer] = {}
@@ -113,6 +116,16 @@ class Page:
     def offer_script(self, name: str) -> None:
         """Carry a module that a script imports by a computed name."""
         self.offered_scripts.append(name)
+
+    def open_with(self, scripts: Iterable[str]) -> str:
+        """For the first block to ask, a spot where the first of `scripts` runs before the page is read any further.
+
+        It has the other `scripts` at hand, and the data embedded so far.
+        """
+        if self.opening_scripts:
+            return ""
+        self.opening_scripts, self.opening_data = list(scripts), list(self.embedded)
+        return OPENING_SPOT
 
     def embed(self, key: str, make: Callable[[], object]) -> str:
         """Carry JSON, once however many blocks ask, for `data(key)` in a script."""

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from functools import cache, partial
 from textwrap import shorten
 
-from explainer.lessons.page import Page, Producer
+from markupsafe import Markup, escape
+
+from explainer.lessons.page import OPENING_SPOT, Page, Producer
 from explainer.site.course import Settings
 from explainer.theme import palette
-from explainer.theme.assets import script_json
+from explainer.theme.scripts import script_json
 
 _DESCRIPTION_LENGTH = 200
 
@@ -50,13 +52,8 @@ def document(
 
 def _render(template: str, page: Page, course: Settings, lessons: list[Entry], values: dict[str, object]) -> str:
     lesson = next((entry for entry in lessons if entry.slug == page.slug), None)
-    assets, modules = page.theme.assets, [*page.scripts, *page.offered_scripts]
     listed = [{"slug": e.slug, "href": e.href, "title": e.title, "questions": e.questions} for e in lessons]
-    shared = {
-        "settings": {"course": course.id or course.title, "lesson": lesson and lesson.slug, "lessons": listed},
-        "strings": assets.strings(modules),
-        "palette": {"colours": len(palette.LIGHT.clusters), "shapes": palette.SHAPES},
-    }
+    settings = {"course": course.id or course.title, "lesson": lesson and lesson.slug, "lessons": listed}
     html = page.render(
         template,
         course=course,
@@ -65,13 +62,34 @@ def _render(template: str, page: Page, course: Settings, lessons: list[Entry], v
         title=page.title,
         href=page.href,
         description=summary(page),
-        content=page.content,
         sections=[section for section in page.outline.sections if section.level == 2],
-        styles=assets.styles(["base", "prose", *page.styles], course.accent),
-        import_map=assets.import_map(modules),
-        # Players first, because the first step is what a reader waits for.
-        scripts=sorted(page.scripts, key=lambda script: script != "blocks/player"),
-        embedded={key: script_json(value) for key, value in shared.items()} | page.embedded,
+        styles=page.theme.styles.joined(["base", "prose", *page.styles], course.accent),
+        **_with_scripts(page, settings),
         **values,
     )
     return str(html)
+
+
+def _with_scripts(page: Page, settings: object) -> dict[str, Markup]:
+    """The page's content, and its scripts and data, with all that its opening needs ahead of the rest."""
+    shared = {
+        "settings": settings,
+        "strings": page.theme.scripts.strings([*page.scripts, *page.offered_scripts]),
+        "palette": {"colours": len(palette.LIGHT.clusters), "shapes": palette.SHAPES},
+    }
+    # A course's own template may have left the spot out.
+    before, spot, after = str(page.content).partition(OPENING_SPOT)
+    scripts = page.theme.scripts.elements(page.scripts, page.offered_scripts, page.opening_scripts if spot else [])
+    late = dict(page.embedded)
+    early = {key: late.pop(key) for key in page.opening_data} if scripts.opening else {}
+    return {
+        "head_scripts": Markup(_data({key: script_json(value) for key, value in shared.items()}) + scripts.head),
+        "content": Markup(before + _data(early) + scripts.opening + after),
+        "scripts": Markup(_data(late) + scripts.end),
+    }
+
+
+def _data(embedded: dict[str, Markup]) -> str:
+    return "".join(
+        f'<script type="application/json" id="data-{escape(key)}">{json}</script>\n' for key, json in embedded.items()
+    )

@@ -6,7 +6,7 @@ from explainer.lessons.page import Page, Producer
 from explainer.site.course import Settings
 from explainer.site.layout import Entry, document
 from explainer.site.search import search_index
-from explainer.theme.assets import script_json
+from explainer.theme.scripts import script_json
 
 
 def site_files(

@@ -11,9 +11,10 @@ from markupsafe import Markup
 
 from explainer.errors import AuthorError, Place
 from explainer.theme import palette
-from explainer.theme.assets import Assets
+from explainer.theme.scripts import Scripts
 from explainer.theme.sources import BUNDLED, Sources
 from explainer.theme.strings import load_strings
+from explainer.theme.styles import Styles
 
 # An override reaches the template that it replaces as "default/NAME", to extend it.
 _DEFAULT = "default"
@@ -24,7 +25,8 @@ class Theme:
         self.language = language
         self.sources = Sources(course_folder)
         self.strings = load_strings(self.sources, language)
-        self.assets = Assets(self.sources, self.strings)
+        self.scripts = Scripts(self.sources, self.strings)
+        self.styles = Styles(self.sources)
         self.is_overridden = course_folder is not None and (course_folder / "templates").is_dir()
         self._loader = _Loader(self.sources if self.is_overridden else Sources(None))
         # The sandbox checks every attribute, which only a course's own templates need.

@@ -64,6 +64,6 @@ def measure(folder):
         (folder / f"ours/lesson-{i}.html", folder / f"matplotlib/site/{i:02}-lesson-{i}.html") for i in range(1, 9)
     ]
     with sync_playwright() as playwright, launch_chromium(playwright) as browser:
-        times = [[first_step(browser, path) for path in pair] for pair in pairs * 2]
+        times = [[first_step(browser, path) for path in pair] for pair in pairs * 4]
         yield Row("Open to first step, CPU slowed 4×, against matplotlib", *map(median, zip(*times, strict=True)), "ms")
         yield Row("Playing 100,000 points", frame_rate(browser, folder / "large-site/lesson-1.html"), None, "fps")

@@ -59,7 +59,7 @@ def test_the_page_and_the_frames_draw_the_same_regions(visit, lesson):
     cases = [random.randint(-6, 7, (k, 2)).tolist() for k in random.randint(1, 25, 40)]
     in_page = visit(lesson).evaluate(
         """async ([cases, box]) => {
-          const { regions } = await import("explainer/model/regions");
+          const { regions } = await $import("model/regions");
           return cases.map(centroids => regions(centroids, box));
         }""",
         [cases, list(BOX)],

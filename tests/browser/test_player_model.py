@@ -50,7 +50,7 @@ def script(site, browser):
 
     def run(body, name="level", given=None):
         source = f"""async ([name, given]) => {{
-            const use = (module) => import(`explainer/${{module}}`);
+            const use = $import;
             const {{ embeddedTrace, loadPoints }} = await use("model/packing");
             const {{ setup }} = document.querySelector(`[data-player=${{name}}]`).dataset;
             const trace = embeddedTrace(JSON.parse(setup).run);

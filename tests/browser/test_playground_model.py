@@ -17,7 +17,7 @@ MODULES = [f"model/{name}" for name in ("lloyd", "starts", "blobs", "pasted-colu
 def call(browser):
     """`call(module, function, argument_lists)` gives the results, carried as JSON so that no bit is lost."""
     page = browser.new_page()
-    page.set_content(f'<script type="importmap">{Theme().assets.import_map(MODULES)}</script>')
+    page.set_content(Theme().scripts.import_map(MODULES))
     script = """async ([module, name, cases]) => {
         const run = (await import(`explainer/model/${module}`))[name];
         return JSON.stringify(JSON.parse(cases).map((each) => run(...each)));

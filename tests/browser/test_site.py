@@ -92,7 +92,7 @@ def test_scripts_write_numbers_as_python_does(site, visit):
     rng = random.Random(0)
     numbers = [0, 0.5, 1.0625, -2.5, 999.95, 1000.5, 99999.5, 1e-4, 9.99996e-5, 1e15, 1234567.891, -1e300, 1.23456e-300]
     numbers += [round(rng.uniform(-10, 10), rng.randrange(7)) * 10.0 ** rng.randrange(-7, 17) for _ in range(500)]
-    script = "async numbers => numbers.map((await import('explainer/lib/strings')).formatNumber)"
+    script = "numbers => numbers.map($require('lib/strings').formatNumber)"
     assert visit(site / "intro.html").evaluate(script, numbers) == list(map(Theme().strings.number, numbers))
 
 

@@ -63,6 +63,7 @@ def player_figure(
         status=step_caption(run.trace, step, page.strings),
         notes=_notes(run, view, page),
         frames=frame_urls(run, page) if view == "frames" else "",
+        opening=page.open_with(["blocks/first-player", f"views/{view}"]),
         strip=strip(run, page),
         caption=caption,
     )

@@ -58,7 +58,7 @@ class Preview:
                 except Exception as error:
                     problems = _reported(error)
             page = self._theme.render(
-                "preview.html", problems=problems, styles=self._theme.assets.styles(["base"], None)
+                "preview.html", problems=problems, styles=self._theme.styles.joined(["base"], None)
             )
             return HTTPStatus.INTERNAL_SERVER_ERROR, self._live(page.encode())
 

@@ -81,3 +81,20 @@ export function whenNear(target, action) {
   );
   observer.observe(target);
 }
+
+const LONGEST_WAIT_MS = 300;
+
+/**
+ * Resolves once the browser has time to spare, or as soon as the reader reaches for `target`.
+ * @param {Element} target
+ * @returns {Promise<unknown>}
+ */
+export function whenIdle(target) {
+  return new Promise((resolve) => {
+    for (const type of ["pointerover", "focusin"]) target.addEventListener(type, resolve, { once: true });
+    // Safari has no idle callback.
+    requestAnimationFrame(
+      () => window.requestIdleCallback?.(resolve, { timeout: LONGEST_WAIT_MS }) ?? setTimeout(resolve),
+    );
+  });
+}

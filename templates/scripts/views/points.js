@@ -63,7 +63,7 @@ export function drawPoints(pen, scene) {
  */
 function stamp(pen, { x, y, radius, labels, before, progress, hue }, { strength, known, plain }) {
   const ratio = pen.getTransform().a;
-  /** @type {HTMLCanvasElement[]} */
+  /** @type {ImageBitmap[]} */
   const inUse = [];
 
   /** @type {(row: number, cluster: number, alpha: number) => void} */
@@ -89,7 +89,7 @@ function stamp(pen, { x, y, radius, labels, before, progress, hue }, { strength,
   pen.restore();
 }
 
-/** @type {Map<string, HTMLCanvasElement>} */
+/** @type {Map<string, ImageBitmap>} */
 const sprites = new Map();
 
 /**
@@ -101,16 +101,17 @@ const sprites = new Map();
 function sprite(ink, shape, hollow, radius) {
   const rounded = Math.round(radius * 4) / 4;
   const key = [ink, shape, hollow, rounded].join();
-  let canvas = sprites.get(key);
-  if (!canvas) {
-    canvas = document.createElement("canvas");
-    canvas.width = canvas.height = Math.ceil(rounded * (hollow ? 4 : 3)) + 1;
-    const pen = /** @type {Pen} */ (canvas.getContext("2d"));
-    markerPath(pen, [canvas.width / 2, canvas.width / 2], shape, rounded * (hollow ? 1.1 : 1));
+  let image = sprites.get(key);
+  if (!image) {
+    const side = Math.ceil(rounded * (hollow ? 4 : 3)) + 1;
+    const canvas = new OffscreenCanvas(side, side);
+    const pen = /** @type {Pen} */ (/** @type {unknown} */ (canvas.getContext("2d")));
+    markerPath(pen, [side / 2, side / 2], shape, rounded * (hollow ? 1.1 : 1));
     Object.assign(pen, { fillStyle: ink, lineJoin: "round" });
     if (hollow) stroke(pen, ink, rounded * 0.4);
     else pen.fill();
-    sprites.set(key, canvas);
+    image = canvas.transferToImageBitmap();
+    sprites.set(key, image);
   }
-  return canvas;
+  return image;
 }

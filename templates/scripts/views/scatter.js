@@ -1,5 +1,5 @@
 // The scatter plot: state in, pixels out.
-import { element } from "explainer/lib/dom";
+import { element, whenIdle } from "explainer/lib/dom";
 import { colour, onThemeChange } from "explainer/lib/palette";
 import { t } from "explainer/lib/strings";
 import { FEW_POINTS, planeOf } from "explainer/model/plane";
@@ -62,7 +62,7 @@ export class Scatter {
     new ResizeObserver(() => this.#measure() && this.redraw()).observe(this.element);
     onThemeChange(() => this.redraw());
     if (!inspect) return;
-    import("explainer/views/inspector").then(({ addInspector }) => addInspector(this));
+    whenIdle(this.element).then(async () => (await import("explainer/views/inspector")).addInspector(this));
     if (set && trace?.plane) {
       // In backticks, so that only a page that was offered the module carries it.
       import(`explainer/views/axis-chooser`).then(({ addAxisChooser }) => addAxisChooser(this, trace, set));
@@ -133,7 +133,8 @@ export class Scatter {
   /** @param {State} state */
   draw(state) {
     this.state = state;
-    this.redraw();
+    // A move that has not begun looks like the picture that is already there.
+    if (state.progress > 0 || !this.scene) this.redraw();
   }
 
   redraw() {

@@ -1,0 +1,40 @@
+"""Joins our own modules into plain scripts, because a browser fetches each module of an import map like a file.
+
+A module becomes a function that runs when it is first imported. That is exact for the forms that ours keep to:
+`import { a, b as c } from`, `import()`, and `export` before a `const`, `function` or `class`, with no cycles.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+
+_STATIC_IMPORT = re.compile(r'\bimport\{([^}]*)\}from"explainer/([\w/-]+)"')
+_DYNAMIC_IMPORT = re.compile(r'\bimport\((["`])explainer/')
+_EXPORT = re.compile(r"\bexport (?=(?:const|class|(?:async )?function\*?) ?([\w$]+))")
+
+# `$import` waits for a module that is further down the page.
+LOADER = (
+    "const $modules={},$loaded={},$require=name=>$loaded[name]??=$modules[name](),$import=async name=>{"
+    'if(!$modules[name]&&document.readyState==="loading")'
+    'await new Promise(parsed=>addEventListener("DOMContentLoaded",parsed));'
+    "return $require(name)};"
+)
+# Chromium then compiles a script in one pass, and not function by function.
+COMPILE_AT_ONCE = "//# allFunctionsCalledOnLoad\n"
+
+
+def as_function(code: str) -> str:
+    """A minified module as the body of a function that returns its exports."""
+    exports = ",".join(_EXPORT.findall(code))
+    code = _STATIC_IMPORT.sub(lambda found: f'const{{{found[1].replace(" as ", ":")}}}=$require("{found[2]}")', code)
+    code = _DYNAMIC_IMPORT.sub(r"$import(\1", _EXPORT.sub("", code))
+    return f'"use strict";{code}\nreturn{{{exports}}}'
+
+
+def define(functions: Mapping[str, str]) -> str:
+    table = ",".join(f'"{name}"(){{{body}}}' for name, body in functions.items())
+    return f"Object.assign($modules,{{{table}}});" if table else ""
+
+
+def run(names: Iterable[str]) -> str:
+    """One that fails does not take the others with it."""
+    return "".join(f'try{{$require("{name}")}}catch(error){{reportError(error)}}' for name in names)

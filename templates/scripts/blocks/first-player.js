@@ -1,0 +1,5 @@
+// Runs inside the page's first player, which then works while the rest of the page is still being read.
+import { mountPlayer } from "explainer/player/mount";
+
+const root = document.currentScript?.closest("[data-player]");
+if (root instanceof HTMLElement) mountPlayer(root)();

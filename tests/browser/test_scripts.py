@@ -1,0 +1,116 @@
+"""How scripts reach a page: joined, or as a course's own modules, and the first player ahead of the rest."""
+
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from threading import Event, Thread
+
+import pytest
+from playwright.sync_api import expect
+
+from explainer.theme import Theme
+from explainer.theme.sources import BUNDLED
+
+LESSON = """
+    /// player | four
+    ///
+
+    /// player | four
+    ///
+
+    /// quiz | Which?
+    - [x] Good
+    - [ ] Bad
+    ///
+"""
+
+
+@pytest.fixture
+def course(course):
+    course.scenario("four")
+    course.lesson(LESSON)
+    return course
+
+
+def step(player):
+    player.get_by_role("button", name="Step", exact=True).click()
+    expect(player).to_have_attribute("data-step", "1")
+
+
+def assert_all_works(page):
+    for player in page.locator("[data-player]").all():
+        step(player)
+        expect(player.locator("canvas")).to_have_count(1)
+        expect(player.locator(".panel-chart svg").first).to_be_visible()
+    page.get_by_label("Good").check()
+    page.get_by_role("button", name="Check").click()
+    expect(page.locator("[data-quiz]")).to_have_attribute("data-result", "right")
+
+
+def test_every_joined_module_exports_what_the_browser_finds_in_it(course, visit):
+    folder = BUNDLED / "scripts"
+    names = [path.relative_to(folder).with_suffix("").as_posix() for path in sorted(folder.rglob("*.js"))]
+    names.remove("blocks/preview")
+    scripts = Theme().scripts
+    joined = scripts.elements([], names, [])
+    path = course.build() / "intro.html"
+    data = "".join(map(str, course.html().select("script[type='application/json']")))
+    path.write_text(data + scripts.import_map(names) + joined.head + joined.end, encoding="utf-8")
+    # An entry point exports nothing, and needs its block on the page.
+    libraries = [name for name in names if name.count("/") > 1 or not name.startswith("blocks/")]
+    ours, native = visit(path).evaluate(
+        """names => Promise.all([$import, name => import(`explainer/${name}`)].map(
+          load => Promise.all(names.map(async name => Object.keys(await load(name)).sort()))))""",
+        libraries,
+    )
+    assert all(native) and ours == native
+
+
+def test_the_first_player_works_before_the_rest_of_the_page_has_arrived(course, visit):
+    html = (course.build() / "intro.html").read_bytes()
+    cut, may_go_on = html.index(b"</figure>"), Event()
+
+    class Slow(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.send_header("Content-Type", "text/html")
+            self.end_headers()
+            self.wfile.write(html[:cut])
+            may_go_on.wait(30)
+            self.wfile.write(html[cut:])
+
+    with HTTPServer(("127.0.0.1", 0), Slow) as server:
+        Thread(target=server.handle_request, daemon=True).start()
+        page = visit("about:blank")
+        page.goto(f"http://127.0.0.1:{server.server_port}/", wait_until="commit")
+        player = page.locator("[data-player]")
+        step(player)
+        expect(player.locator("canvas")).to_be_visible()
+        player.get_by_role("button", name="Back").click()
+        may_go_on.set()
+        page.wait_for_load_state()
+        assert_all_works(page)
+
+
+def test_a_courses_own_module_may_use_any_of_the_language(course, visit):
+    course.write(
+        "templates/scripts/blocks/header.js",
+        "import * as dom from 'explainer/lib/dom'\nexport default await 1\ndocument.body.append(dom.element('output'))",
+    )
+    page = visit(course.build() / "intro.html")
+    expect(page.locator("body > output")).to_have_count(1)
+    assert_all_works(page)
+
+
+def test_players_work_when_a_courses_template_leaves_the_opening_out(course, visit):
+    template = (BUNDLED / "blocks/player.html").read_text(encoding="utf-8")
+    course.write("templates/blocks/player.html", template.replace("{{ opening }}", ""))
+    assert_all_works(visit(course.build() / "intro.html"))
+
+
+def test_a_script_that_fails_does_not_take_the_others_with_it(course, browser):
+    course.write("templates/partials/header.html", "<header>No theme switch</header>")
+    with browser.new_context() as context:
+        page = context.new_page()
+        with page.expect_event("pageerror") as failure:
+            page.goto((course.build() / "intro.html").as_uri())
+        assert "data-theme-switch" in str(failure.value)
+        assert_all_works(page)
