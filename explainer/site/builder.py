@@ -21,6 +21,7 @@ from explainer.site.flaws import broken_links, requests_in_overrides
 from explainer.site.layout import Entry
 from explainer.site.pages import site_files
 from explainer.theme import Strings, Theme
+from explainer.theme.sources import theme_files
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ class Builder:
                 for page, file in zip(lessons, listed, strict=True)
             ]
             files = site_files(settings, home, Page(workshop, self.root / "404.md", "404"), lessons, entries)
-            report.include(Report(requests_in_overrides(workshop.theme)))
+            report.include(Report(requests_in_overrides(self.root)))
             self.flaws.include(Report(broken_links([home, *lessons], files)))
         report.raise_problems()
         report.include(Report(notices=self.flaws.problems))
@@ -81,7 +82,7 @@ class Builder:
     def _prepare(self, settings: Settings, listed: list[LessonFile], report: Report) -> Workshop:
         hrefs = {path_key(lesson.path): quote(f"{lesson.slug}.html") for lesson in listed}
         hrefs[path_key(self.root / "index.md")] = "index.html"
-        theme_key = _contents(sorted((self.root / "templates").rglob("*")), self.root) + settings.language
+        theme_key = _contents(theme_files(self.root), self.root) + settings.language
         if self._workshop is None or theme_key != self._theme_key:
             theme, self._theme_key = None, ""
             with report.collecting():

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Collection, Sequence
 from html import unescape
+from pathlib import Path
 
 from explainer.errors import Place, Problem, suggest
-from explainer.files import read_text
+from explainer.files import existing_file, read_text
 from explainer.lessons.links import STYLE_REQUEST
 from explainer.lessons.page import Page
-from explainer.theme import Theme
+from explainer.theme.sources import theme_files
 
 # Each hint compares an anchor with every heading.
 _MOST_HINTS = 20
@@ -45,12 +46,12 @@ def broken_links(pages: Sequence[Page], files: Collection[str]) -> list[Problem]
     return problems
 
 
-def requests_in_overrides(theme: Theme) -> list[Problem]:
+def requests_in_overrides(course: Path) -> list[Problem]:
     message = "this loads another file, and pages work offline. Put its contents here, or use a data: URL."
     return [
         Problem(Place(path, number), message)
-        for suffix, pattern in _REQUESTS.items()
-        for path in theme.sources.overrides(f"**/*{suffix}")
-        for number, line in enumerate(read_text(path).split("\n"), 1)
+        for path in theme_files(course)
+        if (pattern := _REQUESTS.get(path.suffix))
+        for number, line in enumerate(read_text(existing_file(path, course, Place(path))).split("\n"), 1)
         if pattern.search(line)
     ]

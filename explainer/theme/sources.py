@@ -1,5 +1,6 @@
 """Finding a template, style, script or string table: the course's own copy first, then ours."""
 
+import os
 from pathlib import Path
 
 from explainer.errors import Place
@@ -32,3 +33,17 @@ class Sources:
             return []
         found = sorted((self.course_folder / "templates").glob(pattern))
         return [existing_file(path, self.course_folder, Place(path)) for path in found if path.is_file()]
+
+
+def theme_files(course_folder: Path) -> list[Path]:
+    """All that is under the course's templates/, through links too, as long as they stay in the course."""
+    root, seen, found = course_folder.resolve(), set(), list[Path]()
+    for folder, subfolders, names in os.walk(course_folder / "templates", followlinks=True):
+        real = Path(folder).resolve()
+        subfolders.sort()
+        if real in seen or not real.is_relative_to(root):
+            subfolders.clear()
+        else:
+            seen.add(real)
+            found += (path for name in sorted(names) if (path := Path(folder, name)).is_file())
+    return found

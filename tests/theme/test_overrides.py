@@ -55,6 +55,15 @@ def test_a_template_in_a_linked_folder_is_sandboxed_and_reported_too(course):
     assert "unsafe" in problem
 
 
+def test_a_request_in_a_linked_folder_is_found_even_when_links_go_round(course):
+    footer = course.write("elsewhere/footer.html", '\n<img src="https://example.org/logo.png">')
+    (course.root / "templates").mkdir()
+    (course.root / "templates/partials").symlink_to(footer.parent)
+    (footer.parent / "again").symlink_to(course.root / "templates")
+    [problem] = course.problems()
+    assert problem.startswith("templates/partials/footer.html:2: this loads another file")
+
+
 def test_every_bundled_template_also_works_in_the_sandbox(course):
     shutil.copytree(REPOSITORY / "content", course.root, dirs_exist_ok=True)
     course.write("templates/partials/footer.html", "")
