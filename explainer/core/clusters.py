@@ -39,6 +39,8 @@ def cluster_means(points: Floats, labels: Ints, if_empty: Floats) -> Floats:
 
 def means_of(sums: Floats, sizes: Ints, if_empty: Floats) -> Floats:
     counts = sizes[:, None]
+    if np.count_nonzero(sizes) == len(sizes):
+        return sums / counts
     means: Floats = np.divide(sums, counts, out=if_empty.copy(), where=counts > 0)
     return means
 

@@ -5,6 +5,8 @@ up every lead. So where it pays, a move counts only against the clusters that it
 plus twice the distance to its centroid, and no centroid further than that from its own can narrow its lead.
 """
 
+import math
+
 import numpy as np
 
 from explainer.core.arrays import Floats, Ints
@@ -37,6 +39,11 @@ class Decay:
         moves = np.sqrt(squared_lengths(after - before) + self.underflow)
         lost: Floats = (moves + self._longest_other(moves, after)) * ROOM
         return lost
+
+    def most_lost(self, before: Floats, after: Floats) -> float:
+        """The most that any point can lose by this move."""
+        second, longest = sorted(squared_lengths(after - before).tolist())[-2:]
+        return (math.sqrt(second + self.underflow) + math.sqrt(longest + self.underflow)) * ROOM
 
     def _longest_other(self, moves: Floats, centroids: Floats) -> Floats:
         others: Floats

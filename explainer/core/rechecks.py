@@ -1,12 +1,14 @@
 """Assign without looking at every point again.
 
 A point's lead is how much nearer its own centroid is than any other. When centroids move, the lead shrinks by no more
-than `Decay` allows. So only the points whose lead is used up need another look.
+than `Decay` allows. So only the points whose lead is used up need another look. Where they are few enough, the
+points whose lead would not last some more rounds form a `Border`, and those rounds look at nothing else.
 """
 
 import numpy as np
 
 from explainer.core.arrays import Floats, Ints, joined
+from explainer.core.borders import Border, most_rows
 from explainer.core.decay import Decay
 from explainer.core.distances import nearest
 from explainer.core.screen import UNDERFLOW, Precision, Reals, Screen, leads
@@ -14,12 +16,20 @@ from explainer.core.threads import by_block
 
 # Below this many subtractions, the textbook is quicker than setting up a screen.
 TEXTBOOK_TERMS = 6_000
-# Above this many clusters and distances, it pays to try the old labels before searching for new ones.
-CONFIRM_K = 12
-CONFIRM_CELLS = 100_000
+# Above this many distances, it pays to try the old labels before searching for new ones.
+CONFIRM_CELLS = 60_000
 # Past this share of the points, it is quicker to take them all than to pick them out.
 MOST_ROWS = 0.5
 SCREEN_CELLS = 1 << 19
+# TEXTBOOK_TERMS, for rows that have no use for a lead.
+BORDER_TERMS = 100_000
+# While more than one point in this many switches, no lead would last, and every point is on the border.
+CHURN = 50
+# A narrower border pays once it could hold this many rows for each that switches.
+CREEP = 300
+# It is made wide enough for so many rounds like the last, and made afresh after so many in any case.
+ROUNDS_AHEAD = 3.5
+OLDEST_BORDER = 14
 
 
 class Rechecker:
@@ -29,39 +39,80 @@ class Rechecker:
         count = len(screen.points)
         self.screen, self.centroids = screen, start
         self.precision: Precision = np.float32 if screen.suits_single(start) else np.float64
-        self.underflow = UNDERFLOW[self.precision]
         self.labels = np.empty(count, np.intp)
         self.leads = np.empty(count, self.precision)
-        self.decay = Decay(start, count, self.underflow)
-        self.rechecked, self.few_switch = count, False
+        self.decay = Decay(start, count, UNDERFLOW[self.precision])
+        self.rechecked = self.switched = count
+        # The leads are reckoned from `anchor`, `age` rounds ago. Every row outside the border has one above `horizon`.
+        self.anchor, self.age, self.horizon = start, 0, 0.0
+        self.border: Border | None = None
+        self.most_watched = most_rows(*start.shape)
         self._search(np.arange(count))
 
     def reassign(self, centroids: Floats) -> tuple[Ints, Ints, Ints]:
         """Returns the rows that switched, the clusters that they left, and those that they joined."""
-        rows = self._spend_leads(centroids)
-        self.centroids, self.rechecked = centroids, len(rows)
+        previous, self.centroids = self.centroids, centroids
+        self.age += 1
+        if border := self._lasting_border():
+            return self._relabel(border.in_doubt(centroids), BORDER_TERMS)
+        creeping = self.switched * 8 < self.rechecked and self.switched * CREEP <= self.most_watched
+        self.horizon = ROUNDS_AHEAD * self.decay.most_lost(previous, centroids) if creeping else 0.0
+        switches = self._renew(self._spend_leads())
+        if creeping:
+            self._watch((self.leads <= self.horizon).nonzero()[0])
+        return switches
+
+    def _lasting_border(self) -> Border | None:
+        """A border that holds every row that can switch in this round, if there is one."""
+        count = len(self.labels)
+        if self.switched * CHURN > count and count <= self.most_watched:
+            if not self.border or len(self.border.rows) < count:
+                self._watch(np.arange(count))
+            self.horizon = 0.0
+        elif self.border and (
+            self.age > OLDEST_BORDER or self.decay.most_lost(self.anchor, self.centroids) > self.horizon
+        ):
+            self.leads[self.border.rows] = 0
+            self.border = None
+        return self.border
+
+    def _watch(self, rows: Ints) -> None:
+        self.rechecked = len(rows)
+        if len(rows) <= self.most_watched:
+            self.border = Border(self.screen, rows, self.labels, len(self.centroids), self.precision)
+
+    def _renew(self, rows: Ints) -> tuple[Ints, Ints, Ints]:
+        """Give these rows fresh labels and leads."""
+        k = len(self.centroids)
+        few_switch, self.rechecked = self.switched * 8 < self.rechecked, len(rows)
         if len(rows) > MOST_ROWS * len(self.labels):
             rows = np.arange(len(self.labels))
             self.decay.spans[:] = 0
-        confirm = self.few_switch and len(centroids) > CONFIRM_K and len(rows) * len(centroids) > CONFIRM_CELLS
+        confirm = few_switch and len(rows) * k > CONFIRM_CELLS
         if confirm:
             rows = self._sift(rows, self.precision, confirm=True)
-        before = self.labels.take(rows)
         # What fails to be confirmed lies on a border, so a screen would give it next to no lead.
-        self._search(rows, TEXTBOOK_TERMS * (4 if confirm else 1))
+        return self._relabel(rows, TEXTBOOK_TERMS * (4 if confirm else 1))
+
+    def _relabel(self, rows: Ints, few_terms: int) -> tuple[Ints, Ints, Ints]:
+        before = self.labels.take(rows)
+        self._search(rows, few_terms)
         after = self.labels.take(rows)
         switched = (before != after).nonzero()[0]
-        self.few_switch = len(switched) * 8 < self.rechecked
+        self.switched = len(switched)
+        if len(switched) == len(rows):
+            return rows, before, after
         return rows.take(switched), before.take(switched), after.take(switched)
 
-    def _spend_leads(self, centroids: Floats) -> Ints:
-        """Take from each lead the most that the move to these centroids can cost. Returns the rows with none left."""
-        lost = self.decay.lost(self.centroids, centroids).astype(self.leads.dtype)
+    def _spend_leads(self) -> Ints:
+        """Take from each lead the most that the moves since can cost. Returns the rows that are within the horizon."""
+        lost = self.decay.lost(self.anchor, self.centroids).astype(self.leads.dtype)
+        self.anchor, self.age = self.centroids, 0
 
         def spend(block: slice) -> Ints:
             left = self.leads[block]
             left -= lost.take(self.labels[block])
-            rows = (left <= 0).nonzero()[0]
+            rows = (left <= self.horizon).nonzero()[0]
             return rows + block.start if block.start else rows
 
         return joined(by_block(spend, len(self.labels), 1 << 17, nanoseconds=1.5))
@@ -89,7 +140,7 @@ class Rechecker:
         def sift(block: slice) -> Ints:
             where = block if len(rows) == len(self.labels) else rows[block]
             guess = self.labels[where] if confirm else None
-            labels, lead, own = leads(self.screen.rows(where, precision), weights, guess, self.underflow)
+            labels, lead, own = leads(self.screen.rows(where, precision), weights, guess)
             self.leads[where] = lead
             if self.decay.local:
                 spans.append(self.decay.spans_of(labels, lead, own))

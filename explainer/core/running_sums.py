@@ -11,6 +11,8 @@ from explainer.core.threads import by_block
 
 # Rounding loses 1e-16 of each amount that is added. A sum is redone before that comes to 1e-12 of what it is now.
 MOST_WEAR = 1e4
+# Up to this many multiplications, a switch costs little more than its numpy calls, so it makes the fewest.
+FEW_PRODUCTS = 100_000
 
 
 class RunningSums:
@@ -24,11 +26,20 @@ class RunningSums:
         self.usual = middle(np.abs(points[:: len(points) // 64]))
 
     def switch(self, rows: Ints, left: Ints, joined: Ints) -> None:
+        if len(rows) * self.k * max(self.points.shape[1], 16) <= FEW_PRODUCTS:
+            self._switch_few(rows, left, joined)
+            return
         change, traffic = self._change(rows, joined, left)
         leavers = np.bincount(left, minlength=self.k)
         self.sums += change
         self.sizes += np.bincount(joined, minlength=self.k) - leavers
         self.wear += np.sign(leavers)[:, None] * traffic
+
+    def _switch_few(self, rows: Ints, left: Ints, joined: Ints) -> None:
+        moved, leaving = self.points.take(rows, axis=0), self.unit.take(left, axis=0)
+        self.sums += np.dot((self.unit.take(joined, axis=0) - leaving).T, moved)
+        self.sizes += np.bincount(joined, minlength=self.k) - np.bincount(left, minlength=self.k)
+        self.wear += np.dot(leaving.T, np.abs(moved, out=moved))
 
     def means(self, if_empty: Floats, current_labels: Callable[[], Ints]) -> Floats:
         magnitudes = np.abs(self.sums)
@@ -48,7 +59,7 @@ class RunningSums:
 
         def change(block: slice) -> tuple[Floats, Floats | float]:
             moved = self.points[block] if rows is None else self.points.take(rows[block], axis=0)
-            if k <= min(columns * 2, 24) or len(moved) * k < 2_000:
+            if k <= min(columns * 2, 24):
                 gained = self._change_by_product(moved, joined[block], None if left is None else left[block])
             else:
                 gained = cluster_sums(moved, joined[block], k)
@@ -61,7 +72,7 @@ class RunningSums:
         return gained, traffic
 
     def _change_by_product(self, moved: Floats, joined: Ints, left: Ints | None) -> Floats:
-        """With few clusters or few rows, multiplying by a table of 1, -1 and 0 beats adding cell by cell."""
+        """With few clusters, multiplying by a table of 1, -1 and 0 beats adding cell by cell."""
         signs = self.unit.take(joined, axis=0)
         if left is not None:
             signs -= self.unit.take(left, axis=0)

@@ -71,9 +71,9 @@ class Screen:
         centred = centroids - self.origin
         shrink = 1 - rounding_error(centroids.shape[1], precision)
         weights = np.empty((len(centred), centred.shape[1] + 2), precision)
-        np.multiply(centred, -2, out=weights[:, :-2])
+        weights[:, :-2] = centred * -2.0
         weights[:, -2] = shrink
-        weights[:, -1] = shrink * squared_lengths(centred)
+        weights[:, -1] = squared_lengths(centred) * shrink
         return weights
 
     def _lifted(self, points: Reals, precision: Precision) -> Reals:
@@ -86,7 +86,7 @@ class Screen:
             if columns <= 6:
                 np.subtract(points[block].T, self.origin[:, None], out=centred.T, order="C")
             else:
-                centred[:] = points[block] - self._origins[: len(centred)]
+                np.subtract(points[block], self._origins[: len(centred)], out=centred)
             lifted[block, -2] = squared_lengths(lifted[block])
             lifted[block, -1] = 1
 
@@ -99,11 +99,15 @@ def rounding_error(columns: int, precision: Precision) -> float:
     return (1.5 * columns + 8) * EPSILON[precision]
 
 
-def lower_bounds(rows: Reals, weights: Reals) -> Reals:
+def bounds_table(k: int, count: int, precision: Precision) -> Reals:
+    # Lines whose length is a power of two would all compete for the same part of the cache.
+    return np.empty((k, (count + 15) // 16 * 16 | 16), precision)
+
+
+def lower_bounds(rows: Reals, weights: Reals, table: Reals | None = None) -> Reals:
     """At most the squared distance from each centroid to each row: (k, rows or a few more, which are junk)."""
     (count, width), k = rows.shape, len(weights)
-    # Lines whose length is a power of two would all compete for the same part of the cache.
-    bounds = np.empty((k, (count + 15) // 16 * 16 | 16), rows.dtype)
+    bounds = bounds_table(k, count, rows.dtype.type) if table is None else table
     tile = max(64, TILE_PRODUCTS // (k * width) // 16 * 16)
     whole = count - count % tile
     if whole:
@@ -113,20 +117,30 @@ def lower_bounds(rows: Reals, weights: Reals) -> Reals:
     return bounds
 
 
-def leads(rows: Reals, weights: Reals, guess: Ints | None, underflow: float) -> tuple[Ints, Reals, Reals]:
+def upper_margins(rows: Reals, k: int) -> tuple[Reals, float]:
+    """What to add to a row's lower bound, and then multiply it by, to be sure of at least the squared distance."""
+    # The lower bound is short by at most 2 error (|x|² + |c|²), and |c|² ≤ 2 |x|² + 2 |x - c|².
+    precision = rows.dtype.type
+    error = rounding_error(rows.shape[1] - 2, precision)
+    slack = rows[:, -2] * (6.1 * error)
+    slack += UNDERFLOW[precision]
+    return slack, 1 + 6 * error + 8 * k * EPSILON[precision]
+
+
+def leads(rows: Reals, weights: Reals, guess: Ints | None) -> tuple[Ints, Reals, Reals]:
     """A centroid for each row (the `guess`, or else the likeliest), its lead, and its distance.
 
     The lead is at most how much nearer it is than any other: above 0, it proves that the textbook would choose that
     centroid too. The distance errs on the long side.
     """
     padded = lower_bounds(rows, weights)
-    guess, own, other = _two_least(padded, len(rows)) if guess is None else _own_and_least_other(padded, guess)
-
-    # The lower bound is short by at most 2 error (|x|² + |c|²), and |c|² ≤ 2 |x|² + 2 |x - c|².
-    error = rounding_error(rows.shape[1] - 2, rows.dtype.type)
-    own += rows[:, -2] * (6.1 * error)
-    own *= 1 + 6 * error + 8 * len(weights) * EPSILON[rows.dtype.type]
-    own += underflow
+    if guess is None:
+        guess, own, other = _two_least(padded, len(rows))
+    else:
+        own, other = own_and_least_other(padded, guess * padded.shape[1] + np.arange(len(guess)))
+    slack, stretch = upper_margins(rows, len(weights))
+    own += slack
+    own *= stretch
     lead: Reals = np.sqrt(np.maximum(other, 0, out=other), out=other)
     lead -= np.sqrt(own, out=own)
     return guess, lead, own
@@ -153,9 +167,9 @@ def _two_least(padded: Reals, count: int) -> tuple[Ints, Reals, Reals]:
     return least & low, least.view(padded.dtype), second.view(padded.dtype)
 
 
-def _own_and_least_other(padded: Reals, guess: Ints) -> tuple[Ints, Reals, Reals]:
-    cells, own_cells = padded.ravel(), guess * padded.shape[1]
-    own_cells += np.arange(len(guess))
+def own_and_least_other(padded: Reals, own_cells: Ints) -> tuple[Reals, Reals]:
+    """For each column: the value in its own cell, which is then overwritten, and the least of the others."""
+    cells = padded.ravel()
     own = cells.take(own_cells)
     cells[own_cells] = np.inf
-    return guess, own, np.minimum.reduce(padded[:, : len(guess)])
+    return own, np.minimum.reduce(padded[:, : len(own_cells)])

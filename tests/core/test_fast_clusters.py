@@ -5,6 +5,7 @@ import pytest
 
 from explainer.core import kmeans, threads
 from explainer.core.checks import count_distinct
+from explainer.core.fast_clusters import FastClusters, Prepared
 from explainer.core.screen import Screen, leads, lower_bounds
 from tests.core.textbook import SHAPES, squared_table
 
@@ -44,6 +45,26 @@ def test_every_step_is_the_textbooks(shape, n, d, k, init):
     assert_textbook(kmeans(points, count_distinct(points, k), init, max_iter=8))
 
 
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize(("n", "d", "k"), [(4000, 2, 7), (3000, 1, 25), (2000, 9, 4)])
+def test_the_creeping_rounds_of_a_long_run_stay_the_textbooks(shape, n, d, k):
+    points = SHAPES[shape](np.random.RandomState(d), n, d)
+    assert_textbook(kmeans(points, count_distinct(points, k), "partition", max_iter=50))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_labels_stay_the_textbooks_when_centroids_creep_and_then_jump(seed):
+    random = np.random.RandomState(seed)
+    points = random.randint(0, 40, (3000, 2)) / 4 if seed % 2 else random.randn(3000, 3)
+    centroids, labels = points[: 5 + 5 * seed].copy(), np.empty(len(points), int)
+    clusters = FastClusters(Prepared(points))
+    for size in random.choice([0, 1e-9, 0.001, 0.003, 0.01, 0.03, 1], 150, p=[0.1, 0.1, 0.25, 0.25, 0.2, 0.07, 0.03]):
+        centroids = centroids + size * random.randn(*centroids.shape) * (random.rand(len(centroids), 1) < 0.5)
+        rows, joined = clusters.assign(centroids)
+        labels[rows] = joined
+        assert np.array_equal(labels, squared_table(points, centroids).argmin(axis=1))
+
+
 @pytest.mark.parametrize("d", [1, 2])
 def test_a_long_run_with_centroids_that_chase_outliers_stays_the_textbooks(d):
     assert_textbook(kmeans(np.exp(2 * np.random.RandomState(0).randn(12_000, d)), 30, "random", max_iter=60))
@@ -73,7 +94,7 @@ def test_the_screen_never_claims_too_much(precision, d):
     screen, table = Screen(points), squared_table(points, points[:30])
     rows, weights = screen.rows(slice(None), precision), screen.weights(points[:30], precision)
     assert np.all(table >= lower_bounds(rows, weights)[:, :500].T)
-    guess, lead, _ = leads(rows, weights, None, 0)
+    guess, lead, _ = leads(rows, weights, None)
     two = np.sqrt(np.sort(table, axis=1)[:, :2])
     assert np.all(lead <= two[:, 1] - two[:, 0])
     assert np.array_equal(guess[lead > 0], table.argmin(axis=1)[lead > 0])
