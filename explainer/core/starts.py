@@ -11,10 +11,13 @@ import numpy as np
 from explainer.core.arrays import Floats, Ints, blocks, frozen
 from explainer.core.checks import row_keys
 from explainer.core.clusters import cluster_means
+from explainer.core.distances import ROW_ORDER_POINTS
 from explainer.core.nearest_pick import NearestPick
 
 if TYPE_CHECKING:
     from numpy.random import RandomState
+
+STRETCH = 2048
 
 
 class Start(NamedTuple):
@@ -32,11 +35,21 @@ def kmeans_plus_plus(points: Floats, k: int, random: RandomState) -> Start:
     """One point at random, then each next with a chance in proportion to its squared distance from those picked."""
 
     def draw(squared: Floats) -> int:
-        running = squared.cumsum()
-        target = min(random.random_sample() * running[-1], math.nextafter(running[-1], 0))
-        return int(running.searchsorted(target, side="right"))
+        if len(squared) <= ROW_ORDER_POINTS:
+            return _reached(squared, random.random_sample())[0]
+        # A running total is slow, so find the stretch first, and then the row in it.
+        stretch, share = _reached(np.add.reduceat(squared, range(0, len(squared), STRETCH)), random.random_sample())
+        return stretch * STRETCH + _reached(squared[stretch * STRETCH : (stretch + 1) * STRETCH], share)[0]
 
     return _spread_out(points, k, random.randint(len(points)), draw)
+
+
+def _reached(weights: Floats, share: float) -> tuple[int, float]:
+    """The weight in which this share of their total falls, which is never one of 0, and how far into it."""
+    running = weights.cumsum()
+    target = min(share * running[-1], math.nextafter(running[-1], 0))
+    index = int(running.searchsorted(target, side="right"))
+    return index, (target - (running[index - 1] if index else 0)) / weights[index]
 
 
 def farthest(points: Floats, k: int, random: RandomState) -> Start:
@@ -70,7 +83,7 @@ def _spread_out(points: Floats, k: int, first: int, choose: Callable[[Floats], i
     nearest_pick = NearestPick(points)
     while len(picks) < k:
         squared = nearest_pick.add(picks[-1])
-        if squared.max() == 0:
+        if squared[0] == 0 and squared.max() == 0:
             # The points left differ from the picks by so little that the squares round to 0.
             return _start_at(points, _first_distinct(points, k, np.concatenate([picks, np.arange(len(points))])))
         picks.append(choose(squared))
