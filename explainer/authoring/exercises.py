@@ -5,8 +5,11 @@ from itertools import count, islice
 
 import numpy as np
 
+from explainer import limits
 from explainer.core import Floats, Trace, kmeans
+from explainer.core.clusters import PlainClusters
 from explainer.core.distances import nearest, squared_distances
+from explainer.core.lloyd import lloyd
 from explainer.scenarios import Run
 
 # How many points an exercise has, for each k that fits on a page.
@@ -55,15 +58,23 @@ def _made_up_exercise(k: int, random: np.random.RandomState) -> Trace:
             places, fewest = _scatter(n, k, random), np.inf
         nudged = places.copy()
         nudged[random.randint(n + k)] += random.randint(-2, 3, 2)
-        if nudged.min() < 1 or nudged.max() >= GRID or len(np.unique(nudged @ [GRID, 1])) < n + k:
+        if nudged.min() < 1 or nudged.max() >= GRID or len(set((nudged @ [GRID, 1]).tolist())) < n + k:
             continue
-        trace = kmeans(nudged[:n][np.lexsort(nudged[:n].T[::-1])], k, init=nudged[n:])
-        faults = 3 * _flaws(trace) + _awkward_means(trace) + int((trace.sizes < 2).sum())
-        if not faults:
+        trace = _unchecked_run(nudged[:n][np.lexsort(nudged[:n].T[::-1])], nudged[n:])
+        faults = _awkward_means(trace) + int((np.bincount(trace.labels, minlength=k) < 2).sum())
+        # Most nudges are already out of the running, and flaws are slow to count.
+        if faults + 3 * _rounds_out(trace) > fewest:
+            continue
+        if not (faults := faults + 3 * _flaws(trace)):
             break
         if faults <= fewest:
             places, fewest = nudged, faults
     return trace
+
+
+def _unchecked_run(points: Floats, start: Floats) -> Trace:
+    """On so few points, `kmeans` takes longer to check its input than to cluster it."""
+    return Trace(points, *lloyd(PlainClusters(points), start.copy(), limits.MAX_ITER, 0), "given", None)
 
 
 def _scatter(n: int, k: int, random: np.random.RandomState) -> Floats:
@@ -78,13 +89,17 @@ def _scatter(n: int, k: int, random: np.random.RandomState) -> Floats:
 
 def _flaws(trace: Trace) -> int:
     """How far a run is from one that a learner can finish, with no doubt about any label."""
-    flaws = min(abs(trace.iterations - rounds) for rounds in ROUNDS) + trace.empty_cluster
+    flaws = _rounds_out(trace) + trace.empty_cluster
     for step in trace.steps[1::2]:
         squared = np.sort(squared_distances(trace.points, step.centroids), axis=1)
         flaws += int((squared[:, 1] - squared[:, 0] < _CLEAR_GAP).sum())
         # Someone who rounds the means to one decimal has to reach the same clusters.
         flaws += int((nearest(trace.points, step.centroids.round(1)) != step.labels).sum())
     return flaws
+
+
+def _rounds_out(trace: Trace) -> int:
+    return min(abs(trace.iterations - rounds) for rounds in ROUNDS)
 
 
 def _awkward_means(trace: Trace) -> int:

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import math
 import re
 import textwrap
 from collections.abc import Mapping
@@ -11,12 +10,13 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import orjson
 
 from explainer.authoring.identifiers import why_identifying
 from explainer.core import Floats
 from explainer.core.checks import count_distinct
 from explainer.errors import AuthorError, Place, Report
-from explainer.lessons.listing.spelling import number, one_line
+from explainer.lessons.listing.spelling import one_line
 from explainer.scenarios.tables import Column, read_columns
 from explainer.scenarios.tables.cells import fold, is_number
 
@@ -53,9 +53,11 @@ class PublicTable:
         text = io.StringIO()
         # Quoted, so that a semicolon in a name cannot pass for the separator.
         csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_ALL).writerow(self.names)
-        for row in self.values.tolist():
-            text.write(",".join("NA" if math.isnan(value) else number(value) for value in row) + "\n")
-        return text.getvalue().encode()
+        # JSON has each number's shortest exact spelling, and orjson writes it far faster than repr.
+        rows = orjson.dumps(np.ascontiguousarray(self.values), option=orjson.OPT_SERIALIZE_NUMPY)[2:-2] + b"\n"
+        for json, plain in [(b"],[", b"\n"), (b"null", b"NA"), (b".0,", b","), (b".0\n", b"\n")]:
+            rows = rows.replace(json, plain)
+        return text.getvalue().encode() + rows
 
     def account(self) -> list[str]:
         """What will be public and what will not, in lines for the terminal."""

@@ -92,9 +92,12 @@ export function snippet(text, words) {
   );
   const whole = folded.join("");
   // Folding changes lengths, so remember which letter each folded unit came from.
-  const origin = folded.flatMap((units, index) => Array(units.length).fill(index));
+  const origin = new Uint16Array(whole.length);
+  for (let index = 0, at = 0; index < folded.length; index++) {
+    for (let unit = 0; unit < folded[index].length; unit++) origin[at++] = index;
+  }
   const found = new Set(
-    words.flatMap((word) => occurrences(whole, word, 20).flatMap((at) => origin.slice(at, at + word.length))),
+    words.flatMap((word) => occurrences(whole, word, 20).flatMap((at) => [...origin.subarray(at, at + word.length)])),
   );
   const first = found.size ? Math.min(...found) : 0;
   const start = first > SNIPPET_LEAD ? wordStart(letters, first - SNIPPET_LEAD) : 0;
