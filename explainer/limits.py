@@ -15,3 +15,11 @@ NESTING = 20
 
 # Larger runs are still clustered whole, but pages and frames show a sample.
 DRAWN_POINTS = 100_000
+# Past this many cells a page holds fewer rows still, or a wide table would make it too large to open.
+PAGE_CELLS = 2_000_000
+
+
+def table_excess(rows: int, columns: int) -> tuple[int, int, str] | None:
+    """The count, limit and unit of the first limit that a table of this size passes."""
+    sizes = (columns, COLUMNS, "columns"), (rows, ROWS, "rows"), (rows * columns, CELLS, "cells")
+    return next((size for size in sizes if size[0] > size[1]), None)

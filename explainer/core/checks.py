@@ -40,7 +40,9 @@ def as_table(values: ArrayLike, name: str = "points") -> Floats:
     if given.size == 0:
         raise ValueError(f"{name} is empty. Give at least one row and one column.")
     given = given.reshape(len(given), -1)
-    _check_size(*given.shape, name)
+    if excess := limits.table_excess(*given.shape):
+        count, limit, unit = excess
+        raise ValueError(f"{name} has {count:,} {unit}, but the limit is {limit:,}.")
     if given.dtype.kind not in "biufO":
         raise ValueError(f"{name} must hold real numbers, not {given.dtype.name}. Leave out the other columns.")
     table = np.empty(given.shape)
@@ -63,16 +65,6 @@ def as_table(values: ArrayLike, name: str = "points") -> Floats:
 
 def _largest(table: Floats) -> float:
     return max(float(table.max()), -float(table.min()))
-
-
-def _check_size(rows: int, columns: int, name: str) -> None:
-    for count, limit, unit in (
-        (rows, limits.ROWS, "rows"),
-        (columns, limits.COLUMNS, "columns"),
-        (rows * columns, limits.CELLS, "cells"),
-    ):
-        if count > limit:
-            raise ValueError(f"{name} has {count:,} {unit}, but the limit is {limit:,}.")
 
 
 def _check_values(table: Floats, name: str, largest: float, terms: int) -> None:

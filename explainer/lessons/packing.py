@@ -6,13 +6,12 @@ from base64 import b64encode
 import numpy as np
 from numpy.typing import ArrayLike
 
+from explainer import limits
 from explainer.core import Floats, Ints
 from explainer.lessons.packing_photo import embed_photo, photo_rows
 from explainer.lessons.page import Page
 from explainer.scenarios import Run
 
-# Past this many cells a page holds fewer rows, or a wide table would make it too large to open.
-MOST_CELLS = 2_000_000
 _MOST_DECIMALS = 9
 _SAMPLE_DIGITS = 6
 
@@ -29,7 +28,7 @@ def page_rows(run: Run) -> Ints:
     """The rows that a page holds, in order."""
     if run.dataset.image:
         return photo_rows(run.dataset.image)
-    rows, most = run.drawn, MOST_CELLS // len(run.dataset.columns)
+    rows, most = run.drawn, limits.PAGE_CELLS // len(run.dataset.columns)
     return rows if len(rows) <= most else np.sort(np.random.RandomState(0).permutation(rows)[:most])
 
 

@@ -107,6 +107,11 @@ def _without_comments(path: Path, texts: list[str]) -> Iterator[Line]:
             # Code keeps its tabs, unless it must be dedented.
             yield Line(written if fenced and fences.opener and not fences.margin else text, number)
             continue
+        # Each run of backticks is followed along the line, to tell a comment from code.
+        if text.count("`") > limits.PARAGRAPH_MARKS:
+            raise Place(path, number).error(
+                f"this line is over the limit of {limits.PARAGRAPH_MARKS:,} marks such as `. Split it up."
+            )
         kept, at = "", 0
         while start := next((found for found in _CODE_SPAN_OR_COMMENT.finditer(text, at) if found["comment"]), None):
             kept, at = kept + text[at : start.start()], start.end()

@@ -8,6 +8,7 @@ import tomllib
 import numpy as np
 import pytest
 
+from explainer import limits
 from explainer.figures.regions import regions
 from explainer.lessons import packing
 from explainer.scenarios import load_run
@@ -37,7 +38,7 @@ def site(tmp_path_factory):
     add_photo(course, "photo", pixels)
     course.lesson("".join(f"/// player | {name}\n///\n" for name in {*CAPTIONS, *WHOLE_RUNS, "large"}))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(packing, "MOST_CELLS", 8000)
+        patch.setattr(limits, "PAGE_CELLS", 8000)
         course.build()
     return course
 

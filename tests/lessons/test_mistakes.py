@@ -40,6 +40,7 @@ from explainer import limits
         ("![plot](../scenarios)", 3, "is a folder"),
         ("![plot](pictures/a.png)", 3, "no folder"),
         pytest.param("[" * 20_001, 3, "limit of 20,000", id="marks"),
+        pytest.param(" a ".join("`" * n for n in range(1, 1900)) + "<!-- -->", 3, "limit of 20,000", id="backticks"),
         pytest.param(f"${'x' * 10_001}$", 3, "limit of 10,000", id="formula"),
         ("> " * 21 + "deep", 3, "limit of 20"),
     ],

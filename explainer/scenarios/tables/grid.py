@@ -52,13 +52,9 @@ class Grid(ABC):
 
 
 def check_size(place: Place, rows: int, columns: int) -> None:
-    for count, limit, unit in (
-        (columns, limits.COLUMNS, "columns"),
-        (rows, limits.ROWS, "rows"),
-        (rows * columns, limits.CELLS, "cells"),
-    ):
-        if count > limit:
-            raise place.error(f"this table has more than the limit of {limit:,} {unit}. Save a smaller part of it.")
+    if excess := limits.table_excess(rows, columns):
+        _, limit, unit = excess
+        raise place.error(f"this table has more than the limit of {limit:,} {unit}. Save a smaller part of it.")
 
 
 def check_bytes(path: Path, size: int) -> None:

@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pytest
 
+from explainer import limits
 from explainer.lessons import packing
 from tests.samples import BLOBS, add_iris, add_photo, add_table
 
@@ -90,7 +91,7 @@ def test_a_photo_opens_in_the_image_view(course):
 
 
 def test_the_page_says_when_it_shows_a_sample_or_rows_were_left_out(course, monkeypatch):
-    monkeypatch.setattr(packing, "MOST_CELLS", 6)
+    monkeypatch.setattr(limits, "PAGE_CELLS", 6)
     add_table(course, "t", "a,b\n1,2\n3,NA\n4,5\n6,7\n8,9\n9,9\n")
     course.lesson(player("t"))
     notes = course.html().select_one(".player-notes").text
