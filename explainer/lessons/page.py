@@ -118,12 +118,10 @@ class Page:
         self.offered_scripts.append(name)
 
     def open_with(self, scripts: Iterable[str]) -> str:
-        """For the first block to ask, a spot where the first of `scripts` runs before the page is read any further.
+        """A spot where the first of `scripts` runs before the page is read any further. A page has one at most.
 
         It has the other `scripts` at hand, and the data embedded so far.
         """
-        if self.opening_scripts:
-            return ""
         self.opening_scripts, self.opening_data = list(scripts), list(self.embedded)
         return OPENING_SPOT
 

@@ -32,6 +32,8 @@ def player_figure(
 ) -> Markup:
     """A whole player. `place_of` says where each option was written, for mistakes."""
     place_of = place_of or (lambda _: Place(page.file))
+    # Below another figure, starting early would only hold that one up.
+    leads_page = not page.embedded
     view = options.view or default_view(run)
     if view == "frames" and page.draft:
         view = "scatter"
@@ -63,7 +65,7 @@ def player_figure(
         status=step_caption(run.trace, step, page.strings),
         notes=_notes(run, view, page),
         frames=frame_urls(run, page) if view == "frames" else "",
-        opening=page.open_with(["blocks/first-player", f"views/{view}"]),
+        opening=page.open_with(["blocks/first-player", f"views/{view}"]) if leads_page else "",
         strip=strip(run, page),
         caption=caption,
     )

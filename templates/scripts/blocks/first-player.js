@@ -1,4 +1,4 @@
-// Runs inside the page's first player, which then works while the rest of the page is still being read.
+// Runs inside a player that leads its page, so that it works while the rest of the page is still being read.
 import { mountPlayer } from "explainer/player/mount";
 
 const root = document.currentScript?.closest("[data-player]");
