@@ -47,7 +47,8 @@ class Rechecker:
         self.anchor, self.age, self.horizon = start, 0, 0.0
         self.border: Border | None = None
         self.most_watched = most_rows(*start.shape)
-        self._search(np.arange(count))
+        self.every_row = np.arange(count)
+        self._search(self.every_row)
 
     def reassign(self, centroids: Floats) -> tuple[Ints, Ints, Ints]:
         """Returns the rows that switched, the clusters that they left, and those that they joined."""
@@ -67,7 +68,7 @@ class Rechecker:
         count = len(self.labels)
         if self.switched * CHURN > count and count <= self.most_watched:
             if not self.border or len(self.border.rows) < count:
-                self._watch(np.arange(count))
+                self._watch(self.every_row)
             self.horizon = 0.0
         elif self.border and (
             self.age > OLDEST_BORDER or self.decay.most_lost(self.anchor, self.centroids) > self.horizon
@@ -85,8 +86,7 @@ class Rechecker:
         """Give these rows fresh labels and leads."""
         k = len(self.centroids)
         few_switch, self.rechecked = self.switched * 8 < self.rechecked, len(rows)
-        if len(rows) > MOST_ROWS * len(self.labels):
-            rows = np.arange(len(self.labels))
+        if rows is self.every_row:
             self.decay.spans[:] = 0
         confirm = few_switch and len(rows) * k > CONFIRM_CELLS
         if confirm:
@@ -95,6 +95,8 @@ class Rechecker:
         return self._relabel(rows, TEXTBOOK_TERMS * (4 if confirm else 1))
 
     def _relabel(self, rows: Ints, few_terms: int) -> tuple[Ints, Ints, Ints]:
+        if rows is self.every_row:
+            return self._relabel_all(few_terms)
         before = self.labels.take(rows)
         self._search(rows, few_terms)
         after = self.labels.take(rows)
@@ -104,8 +106,16 @@ class Rechecker:
             return rows, before, after
         return rows.take(switched), before.take(switched), after.take(switched)
 
+    def _relabel_all(self, few_terms: int) -> tuple[Ints, Ints, Ints]:
+        """With no rows to pick out, the labels are compared as bytes, which takes an eighth of the memory."""
+        before = self.labels.astype(np.uint8)
+        self._search(self.every_row, few_terms)
+        switched = (before != self.labels.astype(np.uint8)).nonzero()[0]
+        self.switched = len(switched)
+        return switched, before.take(switched).astype(np.intp), self.labels.take(switched)
+
     def _spend_leads(self) -> Ints:
-        """Take from each lead the most that the moves since can cost. Returns the rows that are within the horizon."""
+        """Take from each lead the most that the moves since can cost. Returns the rows within the horizon, or all."""
         lost = self.decay.lost(self.anchor, self.centroids).astype(self.leads.dtype)
         self.anchor, self.age = self.centroids, 0
 
@@ -113,9 +123,11 @@ class Rechecker:
             left = self.leads[block]
             left -= lost.take(self.labels[block])
             rows = (left <= self.horizon).nonzero()[0]
-            return rows + block.start if block.start else rows
+            rows += block.start
+            return rows
 
-        return joined(by_block(spend, len(self.labels), 1 << 17, nanoseconds=1.5))
+        spent = by_block(spend, len(self.labels), 1 << 17, nanoseconds=1.5)
+        return self.every_row if sum(map(len, spent)) > MOST_ROWS * len(self.labels) else joined(spent)
 
     def _search(self, rows: Ints, few_terms: int = TEXTBOOK_TERMS) -> None:
         """Label the rows by ever slower and surer means, each given only what the last could not prove."""

@@ -1,6 +1,7 @@
 """Means for large runs: keep each cluster's sum, and adjust it only by the points that switch."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 
@@ -13,6 +14,10 @@ from explainer.core.threads import by_block
 MOST_WEAR = 1e4
 # Up to this many multiplications, a switch costs little more than its numpy calls, so it makes the fewest.
 FEW_PRODUCTS = 100_000
+# Sorting pays with this many columns and clusters, and this many cells for each cluster.
+SORT_LEAST = 12
+SORT_CELLS = 3_000
+SORT_BLOCK = 400_000
 
 
 class RunningSums:
@@ -56,17 +61,20 @@ class RunningSums:
     def _change(self, rows: Ints | None, joined: Ints, left: Ints | None = None) -> tuple[Floats, Floats | float]:
         """What the sums gain when `rows` (or all) join those clusters and leave these, and the leavers' magnitudes."""
         k, columns = self.k, self.points.shape[1]
+        by_sorting = min(k, columns) >= SORT_LEAST and len(joined) * columns > SORT_CELLS * k
+        sums = _sums_by_sorting if by_sorting else cluster_sums
 
         def change(block: slice) -> tuple[Floats, Floats | float]:
             moved = self.points[block] if rows is None else self.points.take(rows[block], axis=0)
-            if k <= min(columns * 2, 24):
+            if not by_sorting and k <= min(columns * 2, 24):
                 gained = self._change_by_product(moved, joined[block], None if left is None else left[block])
             else:
-                gained = cluster_sums(moved, joined[block], k)
-                gained -= 0 if left is None else cluster_sums(moved, left[block], k)
+                gained = sums(moved, joined[block], k)
+                gained -= 0 if left is None else sums(moved, left[block], k)
             return gained, 0.0 if left is None else np.ones(len(moved)) @ np.abs(moved, out=moved)
 
-        (gained, traffic), *others = by_block(change, len(joined), BLOCK_CELLS // columns, nanoseconds=1.5 * columns)
+        cells, nanoseconds = (SORT_BLOCK, 0.5 * columns) if by_sorting else (BLOCK_CELLS, 1.5 * columns)
+        (gained, traffic), *others = by_block(change, len(joined), cells // columns, nanoseconds)
         for more_gained, more_traffic in others:
             gained, traffic = gained + more_gained, traffic + more_traffic
         return gained, traffic
@@ -81,3 +89,13 @@ class RunningSums:
         for first in range(tile, len(moved), tile):
             total += signs[first : first + tile].T @ moved[first : first + tile]
         return total
+
+
+def _sums_by_sorting(points: Floats, labels: Ints, k: int) -> Floats:
+    """With many columns, it is quickest to gather each cluster's rows and add them whole."""
+    order = labels.astype(np.uint8).argsort(kind="stable")
+    ends = np.bincount(labels, minlength=k).cumsum().tolist()
+    ones, sums = np.ones(len(labels)), np.empty((k, points.shape[1]))
+    for cluster, (first, last) in enumerate(pairwise([0, *ends])):
+        np.dot(ones[first:last], points.take(order[first:last], axis=0), out=sums[cluster])
+    return sums

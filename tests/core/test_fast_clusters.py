@@ -52,6 +52,12 @@ def test_the_creeping_rounds_of_a_long_run_stay_the_textbooks(shape, n, d, k):
     assert_textbook(kmeans(points, count_distinct(points, k), "partition", max_iter=50))
 
 
+@pytest.mark.parametrize("shape", SHAPES)
+def test_a_wide_table_with_many_clusters_stays_the_textbooks(shape):
+    points = SHAPES[shape](np.random.RandomState(0), 10_001, 16)
+    assert_textbook(kmeans(points, count_distinct(points, 12), "partition", max_iter=2))
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_labels_stay_the_textbooks_when_centroids_creep_and_then_jump(seed):
     random = np.random.RandomState(seed)
