@@ -35,8 +35,9 @@ class NearestPick:
                 new = squared_lengths(self.points[block] - pick)
             np.minimum(self.squared[block], new, out=self.squared[block])
 
-        cells = TILE_PRODUCTS * 0.8 if self.first else 4 * BLOCK_CELLS
-        by_block(measure, len(self.points), int(cells) // max(width, 8), nanoseconds=width / 2)
+        plain_cells = BLOCK_CELLS if self.by_product else 4 * BLOCK_CELLS
+        cells = int(TILE_PRODUCTS * 0.8) if self.first else plain_cells
+        by_block(measure, len(self.points), cells // max(width, 8), nanoseconds=width / 2)
         if self.by_product and not self.first:
             self.first = pick, self.squared.copy()
         return self.squared
