@@ -81,10 +81,16 @@ export function drawTrails(pen, { state, centroids, centroidsAt, centroidRadius,
  * @param {boolean} numbered
  */
 export function drawCentroids(pen, { centroids, centroidRadius: radius, hue }, numbered) {
-  centroids.forEach(([x, y], cluster) => {
-    drawCentroid(pen, [x, y], hue(cluster), radius);
-    if (numbered && centroids.length <= MOST_NUMBERED) {
-      drawLabel(pen, [x + radius * 1.3, y - radius * 1.4], String(cluster + 1));
-    }
-  });
+  for (const [cluster, place] of centroids.entries()) drawCentroid(pen, place, hue(cluster), radius);
+  if (!numbered || centroids.length > MOST_NUMBERED) return;
+  const isFree = (/** @type {number[]} */ [x, y]) =>
+    centroids.every(([u, v]) => Math.hypot(x - u, y - v) > radius * 1.8);
+  for (const [cluster, [x, y]] of centroids.entries()) {
+    // On a neighbour's marker, a number would seem to be the neighbour's.
+    const corners = [-1.4, 1.4].flatMap((down) =>
+      [1.3, -1.3].map((across) => [x + across * radius, y + down * radius]),
+    );
+    const corner = corners.find(isFree) ?? corners[0];
+    drawLabel(pen, corner, String(cluster + 1), undefined, corner[0] > x ? "left" : "right");
+  }
 }
