@@ -4,7 +4,7 @@ import numpy as np
 
 from explainer.core.arrays import BLOCK_CELLS, Floats
 from explainer.core.distances import ROW_ORDER_POINTS, add_squares, squared_lengths
-from explainer.core.screen import TILE_PRODUCTS, UNDERFLOW, rounding_error
+from explainer.core.screen import TILE_CELLS, UNDERFLOW, rounding_error
 from explainer.core.threads import by_block
 
 # With this many columns, a product is quicker than subtracting and squaring.
@@ -36,7 +36,7 @@ class NearestPick:
             np.minimum(self.squared[block], new, out=self.squared[block])
 
         plain_cells = BLOCK_CELLS if self.by_product else 4 * BLOCK_CELLS
-        cells = int(TILE_PRODUCTS * 0.8) if self.first else plain_cells
+        cells = TILE_CELLS if self.first else plain_cells
         by_block(measure, len(self.points), cells // max(width, 8), nanoseconds=width / 2)
         if self.by_product and not self.first:
             self.first = pick, self.squared.copy()

@@ -95,24 +95,14 @@ class Rechecker:
         return self._relabel(rows, TEXTBOOK_TERMS * (4 if confirm else 1))
 
     def _relabel(self, rows: Ints, few_terms: int) -> tuple[Ints, Ints, Ints]:
-        if rows is self.every_row:
-            return self._relabel_all(few_terms)
-        before = self.labels.take(rows)
+        where = slice(None) if rows is self.every_row else rows
+        # Compared as bytes, the labels take an eighth of the memory.
+        before = self.labels[where].astype(np.uint8)
         self._search(rows, few_terms)
-        after = self.labels.take(rows)
-        switched = (before != after).nonzero()[0]
+        places = (before != self.labels[where].astype(np.uint8)).nonzero()[0]
+        switched = rows.take(places)
         self.switched = len(switched)
-        if len(switched) == len(rows):
-            return rows, before, after
-        return rows.take(switched), before.take(switched), after.take(switched)
-
-    def _relabel_all(self, few_terms: int) -> tuple[Ints, Ints, Ints]:
-        """With no rows to pick out, the labels are compared as bytes, which takes an eighth of the memory."""
-        before = self.labels.astype(np.uint8)
-        self._search(self.every_row, few_terms)
-        switched = (before != self.labels.astype(np.uint8)).nonzero()[0]
-        self.switched = len(switched)
-        return switched, before.take(switched).astype(np.intp), self.labels.take(switched)
+        return switched, before.take(places).astype(np.intp), self.labels.take(switched)
 
     def _spend_leads(self) -> Ints:
         """Take from each lead the most that the moves since can cost. Returns the rows within the horizon, or all."""

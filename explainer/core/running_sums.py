@@ -7,7 +7,7 @@ import numpy as np
 
 from explainer.core.arrays import BLOCK_CELLS, Floats, Ints, middle
 from explainer.core.clusters import cluster_sums, means_of
-from explainer.core.screen import TILE_PRODUCTS
+from explainer.core.screen import TILE_CELLS, TILE_PRODUCTS
 from explainer.core.threads import by_block
 
 # Rounding loses 1e-16 of each amount that is added. A sum is redone before that comes to 1e-12 of what it is now.
@@ -17,7 +17,6 @@ FEW_PRODUCTS = 100_000
 # Sorting pays with this many columns and clusters, and this many cells for each cluster.
 SORT_LEAST = 12
 SORT_CELLS = 3_000
-SORT_BLOCK = 400_000
 
 
 class RunningSums:
@@ -73,7 +72,7 @@ class RunningSums:
                 gained -= 0 if left is None else sums(moved, left[block], k)
             return gained, 0.0 if left is None else np.ones(len(moved)) @ np.abs(moved, out=moved)
 
-        cells, nanoseconds = (SORT_BLOCK, 0.5 * columns) if by_sorting else (BLOCK_CELLS, 1.5 * columns)
+        cells, nanoseconds = (TILE_CELLS, 0.5 * columns) if by_sorting else (BLOCK_CELLS, 1.5 * columns)
         (gained, traffic), *others = by_block(change, len(joined), cells // columns, nanoseconds)
         for more_gained, more_traffic in others:
             gained, traffic = gained + more_gained, traffic + more_traffic

@@ -24,6 +24,8 @@ EPSILON = {np.float32: 2.0**-23, np.float64: 2.0**-52}
 UNDERFLOW = {np.float32: 1e-34, np.float64: 1e-300}
 # BLAS keeps a product of up to this many multiplications on the calling thread, which leaves the cores to us.
 TILE_PRODUCTS = 500_000
+# The same, for a table times a vector.
+TILE_CELLS = 400_000
 
 
 class Screen:

@@ -8,6 +8,14 @@ import { drawCentroid, drawLabel, markerPath, stroke, tracePath } from "explaine
 
 const MOST_LINES = 1500;
 const MOST_NUMBERED = 16;
+// In centroid radii, best first. Each lies beyond the clearance, so a centroid never blocks its own number.
+const NUMBER_CORNERS = [
+  [1.3, -1.4],
+  [-1.3, -1.4],
+  [1.3, 1.4],
+  [-1.3, 1.4],
+];
+const NUMBER_CLEARANCE = 1.8;
 
 /**
  * @param {Pen} pen
@@ -84,12 +92,10 @@ export function drawCentroids(pen, { centroids, centroidRadius: radius, hue }, n
   for (const [cluster, place] of centroids.entries()) drawCentroid(pen, place, hue(cluster), radius);
   if (!numbered || centroids.length > MOST_NUMBERED) return;
   const isFree = (/** @type {number[]} */ [x, y]) =>
-    centroids.every(([u, v]) => Math.hypot(x - u, y - v) > radius * 1.8);
+    centroids.every(([u, v]) => Math.hypot(x - u, y - v) > radius * NUMBER_CLEARANCE);
   for (const [cluster, [x, y]] of centroids.entries()) {
     // On a neighbour's marker, a number would seem to be the neighbour's.
-    const corners = [-1.4, 1.4].flatMap((down) =>
-      [1.3, -1.3].map((across) => [x + across * radius, y + down * radius]),
-    );
+    const corners = NUMBER_CORNERS.map(([across, down]) => [x + across * radius, y + down * radius]);
     const corner = corners.find(isFree) ?? corners[0];
     drawLabel(pen, corner, String(cluster + 1), undefined, corner[0] > x ? "left" : "right");
   }
