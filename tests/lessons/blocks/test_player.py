@@ -102,3 +102,12 @@ def test_the_page_says_when_it_shows_a_sample_or_rows_were_left_out(course, monk
 def test_short_decimals_take_about_a_byte_each():
     lengths = np.random.RandomState(0).uniform(1, 8, 3000).round(1)
     assert len(packing.pack_numbers(lengths)["bytes"]) == 4000
+
+
+@pytest.mark.parametrize(
+    ("above", "early"), [("Words.\n", [True, False]), ("/// challenge | four\n    kind: move\n///\n", [False, False])]
+)
+def test_only_a_player_that_leads_its_page_starts_early(course, above, early):
+    course.scenario("four")
+    course.lesson("\n".join([above, player("four"), player("four")]))
+    assert ["blocks/first-player" in str(figure) for figure in course.html().select(".player")] == early
