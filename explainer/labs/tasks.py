@@ -57,5 +57,13 @@ def unseen_sets(task: str = "") -> list[MarkingSet]:
     sets = [
         MarkingSet(name, np.array(points, float), np.array(start, float)) for name, (points, start) in cases.items()
     ]
-    # In a true run the labels are always the nearest, so an update that worked them out again would pass.
-    return sets + [sets[0]._replace(name="labelled", labels=np.arange(len(plain)) % 4)] * (task == "update")
+    if task == "update":
+        # In a true run the labels are always the nearest, so an update that worked them out again would pass.
+        sets.append(sets[0]._replace(name="labelled", labels=np.arange(len(plain)) % 4))
+    if task == "kmeans":
+        # Found by search to take 55 rounds: a loop capped at 50 fails, and one with the usual 100 or 300 passes.
+        x = [6, 0, 7, 9, 14, 99, 36, 55, 45, 25, 93, 72, 13, 31, 53, 69, 67, 63, 10, 1, 46, 94, 35, 29, 12, 52, 75, 41]
+        y = [3, 1, 1, 6, 10, 11, 12, 19, 12, 9, 53, 24, 5, 92, 19, 19, 16, 20, 7, 12, 8, 21, 6, 7, 4, 16, 25, 5]
+        slowest = np.column_stack([x, y]).astype(float)
+        sets.append(MarkingSet("slow", slowest, slowest[:5]))
+    return sets

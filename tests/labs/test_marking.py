@@ -104,13 +104,21 @@ def test_right_answers_pass_on_awkward_data(seed):
 
 
 def test_the_unseen_sets_are_what_they_say_and_leave_nothing_to_rounding():
-    runs = {case.name: (case, true_steps(case.points, case.start)) for case in unseen_sets()}
-    for case, steps in runs.values():
+    for case in unseen_sets("kmeans"):
+        steps = true_steps(case.points, case.start)
         trace = explainer.kmeans(case.points, len(case.start), case.start)
         assert [state.labels.tolist() for state in steps[1:]] == [step.labels.tolist() for step in trace.steps[1:]]
         assert (trace.ties, trace.empty_cluster) == (case.name == "tie", case.name == "empty"), case.name
         assert not any(too_close_to_call(case.points, state.centroids).any() for state in steps)
-    assert len(runs["slow"][1]) > 2 * 15
+        assert (trace.iterations > 15) == (case.name == "slow")
+
+
+@pytest.mark.parametrize("record", [True, False])
+def test_a_loop_may_be_capped_at_100_rounds_but_not_at_50(record):
+    for rounds in (20, 25, 30, 50):
+        verdict = check("kmeans", function("kmeans", loop(rounds=rounds, record=record)))
+        assert verdict.slip == "early" and "takes many rounds" in str(verdict), verdict
+    assert check("kmeans", function("kmeans", loop(rounds=100, record=record)))
 
 
 def test_a_wrong_answer_gets_the_first_step_and_point_with_the_arithmetic():
