@@ -1,6 +1,6 @@
 """What each step of a run did, in numbers: keys of templates/strings/*/caption.toml, with values for their blanks.
 
-theme/captions.py turns them into words, and so does model/recorded-trace.js for a run made in the browser.
+theme/captions.py turns them into words, and so does blocks/lab/pictures.js for a run made in the browser.
 model/captions.js is the twin of the k-means sentences, for the playground.
 """
 
@@ -42,11 +42,6 @@ def step_name(trace: Trace, index: int) -> Sentence:
     if step.phase in ("assign", "expect") and step.last:
         return _say(f"name_last_{step.phase}")
     return _say(f"name_{step.phase}", round=step.index - 1 if step.phase == "swap" else step.round)
-
-
-def all_captions(trace: Trace) -> list[list[Sentence]]:
-    """For each step its name and then its sentences, as plain lists and numbers, ready for JSON."""
-    return [[step_name(trace, index), *sentences(trace, index)] for index in range(len(trace.steps))]
 
 
 def _say(key: str, /, **values: Any) -> Sentence:

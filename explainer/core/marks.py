@@ -1,6 +1,6 @@
 """The marks that a step can hold for a figure to draw, and the checks on those that a caller records."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 import numpy as np
@@ -82,6 +82,20 @@ LASTING: dict[str, Check] = {
 }
 # These have an entry for each centroid, so they lapse when the number of centroids changes.
 PER_CENTROID = ("covariances", "weights")
+# These list rows in no order, so they shrink with a page's sample.
+ROW_MARKS = {"highlight", "batch", "discs", "core", "noise"}
+# Each is templates/scripts/views/marks/NAME.js, with the marks that it draws. views/marks.js draws the rest.
+PAINTERS = {
+    "batch": ["batch"],
+    "medoids": ["medoids"],
+    "mixture": ["covariances"],
+    "density": ["radius", "core", "noise"],
+    "merges": ["merged"],
+}
+
+
+def painters(marks: Collection[str]) -> list[str]:
+    return [name for name, drawn in PAINTERS.items() if set(marks).intersection(drawn)]
 
 
 def checked_marks(marks: Mapping[str, ArrayLike], points: Floats, centroids: Floats) -> dict[str, Any]:

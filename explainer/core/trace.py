@@ -209,6 +209,10 @@ class Trace:
     def log_likelihood(self) -> float | None:
         return self.steps[-1].measures.get("log_likelihood")
 
+    @cached_property
+    def mark_names(self) -> list[str]:
+        return list(dict.fromkeys(name for record in self._records for name in record.marks))
+
     @property
     def empty_cluster(self) -> bool:
         """Whether any step left a cluster with no points."""

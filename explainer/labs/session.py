@@ -10,7 +10,7 @@ import linecache
 import os
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 FILE = "lab.py"
 _CHECKS = "checks.py"
 _MOST_SHOWN = 4
-_NEAREST_CENTROID = ("mini-batch", "lab")
 # Whatever a run changes in these is put back.
 _RESTORED = ("builtins", "sys", "json", "math", "random", "numpy", "numpy.linalg", "numpy.random", "explainer")
 
@@ -70,7 +69,11 @@ class LabJob:
             outcome = self._worded(self.verdict) | outcome
         # The page then starts a fresh Python.
         outcome |= {"exhausted": True} if sys.stdin.closed or sys.stdout.closed or sys.stderr.closed else {}
-        return outcome | {"shown": [self._picture(trace) for trace in self.shown]}
+        if self.shown:
+            from explainer.scenarios.algorithms import features_of
+
+            outcome["shown"] = [self._picture(trace, features_of(trace)) for trace in self.shown]
+        return outcome
 
     def show(self, trace: "Trace") -> None:
         """Play a run: show(explainer.kmeans(points, 3))"""
@@ -146,22 +149,24 @@ class LabJob:
             parting = parting or {"step": verdict.step, "row": fault.row, "cluster": fault.cluster}
         if len(verdict.yours) > 1 or verdict.step:
             runs = [as_trace(verdict.case.points, states) for states in (verdict.yours, verdict.true)]
-            said |= {"pair": [self._picture(run) for run in runs], "parting": parting}
+            said |= {"pair": [self._picture(run, {"regions"}) for run in runs], "parting": parting}
         return said
 
-    def _picture(self, trace: "Trace") -> dict[str, Any]:
-        """A run in the public trace format, and how to draw it if its points are not the scenario's."""
-        from explainer.core.captions import all_captions
+    def _picture(self, trace: "Trace", features: Collection[str]) -> dict[str, Any]:
+        """A packed run, with its sentences left for the page to word, and its points unless they are the scenario's."""
+        from explainer.core.packing import pack_numbers, pack_trace
+        from explainer.core.projection import principal_components
+        from explainer.core.trace import default_columns
 
-        picture: dict[str, Any] = json.loads(trace.to_json()) | {"captions": all_captions(trace)}
-        picture |= {"regions": True} if trace.algorithm in _NEAREST_CENTROID else {}
-        picture["onScenario"] = np.array_equal(trace.points, self.points)
-        if not picture["onScenario"] and trace.points.shape[1] > 2:
-            from explainer.core.projection import principal_components
-
+        n, d = trace.points.shape
+        picture = pack_trace(trace, features, np.arange(n), list)
+        if np.array_equal(trace.points, self.points):
+            return picture
+        table: dict[str, Any] = {"n": n, "columns": default_columns(d), "points": pack_numbers(trace.points)}
+        if d > 2:
             flat = principal_components(trace.points)
-            picture["plane"] = {"origin": flat.mean, "axes": flat.axes, "explained": flat.explained.sum()}
-        return picture
+            table["plane"] = {"origin": flat.mean, "axes": flat.axes, "explained": flat.explained.sum()}
+        return picture | {"table": table}
 
 
 def _failure(error: BaseException) -> dict[str, Any]:

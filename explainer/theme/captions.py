@@ -15,9 +15,12 @@ if TYPE_CHECKING:
 
 def caption(trace: Trace, index: int, strings: Strings, names: Sequence[str] | None = None) -> str:
     """The caption of `trace.steps[index]`, as plain text. `names` are those of the points."""
-    return " ".join(strings(f"caption.{key}", **values) for key, values in captions.sentences(trace, index, names))
+    return worded(captions.sentences(trace, index, names), strings)
 
 
 def step_name(trace: Trace, index: int, strings: Strings) -> str:
-    key, values = captions.step_name(trace, index)
-    return strings(f"caption.{key}", **values)
+    return worded([captions.step_name(trace, index)], strings)
+
+
+def worded(sentences: list[captions.Sentence], strings: Strings) -> str:
+    return " ".join(strings(f"caption.{key}", **values) for key, values in sentences)

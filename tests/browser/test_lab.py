@@ -9,6 +9,9 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
+import explainer
+from explainer.theme import Theme
+from explainer.theme.captions import caption
 from tests.browser.support import DESKTOP, axe_violations
 from tests.labs.answers import ENDLESS_ON_NAN, RIGHT, WRONG, function
 from tests.labs.test_marking import check
@@ -18,6 +21,10 @@ NAMES = ["assign", "update", "inertia", "kmeans", "free", "checked"]
 CHECKED = "```python\nx = 0\n```\n```python check\nassert x, 'x is <b>zero</b>'\nassert x > 1\n```\n\n> Well done."
 ASSIGN = RIGHT[0][1]
 SLOW = 60_000
+SHARE_PAINTED = """canvas => {
+  const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  return data.filter((alpha, at) => at % 4 === 3 && alpha).length / (data.length / 4);
+}"""
 # Half the cost of typing each answer and pressing Run, which the other tests do.
 RUN_EACH = """async (labs, answers) => {
   const verdicts = [];
@@ -142,6 +149,22 @@ def test_show_plays_any_algorithm(page):
     expect(players.first.get_by_role("status")).to_contain_text("swap")
     assert lab.run("print(explainer.kmeans(np.random.rand(100_000, 4), 5, max_iter=2).k)") == "done"
     expect(players).to_have_count(0)
+
+
+def test_a_shown_run_has_the_captions_and_regions_that_a_build_gives_it(page):
+    lab, few = Lab(page, "free"), [[0, 0], [1, 0], [0, 2], [9, 9], [8, 9]]
+    runs = ["kmeans({}, 2)", "k_medoids({}, 2)", "k_medoids({}, 2, metric='manhattan')", "gaussian_mixture({}, 2)"]
+    runs = [f"explainer.{run.format(few)}" for run in runs]
+    assert lab.run("".join(f"show({run})\n" for run in runs)) == "done"
+    shaded = []
+    for run, player in zip(runs, lab.root.locator("[data-player]").all(), strict=True):
+        player.scroll_into_view_if_needed()
+        shaded.append(player.locator("canvas").first.evaluate(SHARE_PAINTED) > 0.5)
+        player.get_by_role("button", name="Restart").click()
+        expect(player.get_by_role("status")).to_have_text(
+            caption(eval(run, {"explainer": explainer}), 0, Theme().strings)
+        )
+    assert shaded == [True, True, False, False]
 
 
 def test_an_error_shows_the_readers_own_line_and_output_is_text(page):

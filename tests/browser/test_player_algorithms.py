@@ -11,12 +11,10 @@ from playwright.sync_api import expect
 
 import explainer
 from explainer import limits
-from explainer.core.captions import all_captions
 from explainer.core.distances import distances
 from explainer.core.gaussian_mixture import Mixture, shares_of
 from explainer.core.k_medoids import swap_costs
 from explainer.core.marks import LASTING
-from explainer.lessons.playback import marks, packing
 from explainer.scenarios import load_run
 from explainer.theme import Theme
 from explainer.theme.captions import caption
@@ -111,12 +109,7 @@ def site(tmp_path_factory):
     photo.write_text('algorithm = "mini-batch"\nbatch = 4\nmax_iter = 3\n' + photo.read_text())
     course.lesson("".join(f"/// player | {name}\n///\n" for name in SCENARIOS) + EXTRAS)
 
-    def offer_everything(page, run):
-        marks.offer_marks(page)
-        page.offer_script("model/recorded-trace")
-
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(packing, "offer_marks", offer_everything)
         patch.setattr(limits, "PAGE_CELLS", 6400)
         course.build()
     return course
@@ -208,18 +201,6 @@ def test_every_step_and_tween_draws_and_has_cards_and_labels(site, page, name):
 def test_the_trace_download_is_the_published_trace(site, page, name):
     body = 'return (await $import("player/recorded-exports")).traceJson(trace, null)'
     assert rounded(script(page, name, body)) == rounded((site.out / f"traces/{name}.json").read_text())
-
-
-@pytest.mark.parametrize("name", ["batch", "mixture", "dbscan", "noise", "tree", "own"])
-def test_a_trace_handed_over_at_run_time_is_the_same_as_an_embedded_one(site, page, name):
-    body = """
-        const made = (await $import("model/recorded-trace")).recordedTrace(...given);
-        const marksOf = ({ marks }) => Object.entries(marks).flatMap(([name, mark]) => (mark ? [name + mark] : []));
-        return [made, trace].map((one) => [one.measure, one.recorded.names, one.recorded.captions,
-            one.steps.map((step, index) => [String(one.labelsAt(index)), step.sizes, marksOf(step).sort()])]);"""
-    trace = trace_of(site, name)
-    made, embedded = script(page, name, body, [json.loads(trace.to_json()), all_captions(trace)])
-    assert made == embedded
 
 
 @pytest.mark.parametrize("step", [1, 2, 3])

@@ -10,10 +10,11 @@ import numpy as np
 import pytest
 
 from explainer import limits
+from explainer.core import packing
 from explainer.core.measures import contingency, margins
 from explainer.figures.draw.regions import regions
 from explainer.figures.draw.scatter import jitter
-from explainer.lessons.playback import packing
+from explainer.lessons.playback.embed import group_hues
 from explainer.scenarios import load_run
 from tests.browser.support import DESKTOP
 from tests.samples import BLOBS, add_iris, add_photo, add_table
@@ -238,11 +239,11 @@ def test_the_playground_matches_groups_to_clusters_as_the_build_does(script):
         steps = [{"phase": "start"}, {"phase": "assign", "changed": list(range(n)), "to": labels.tolist()}]
         known = {"names": [""] * groups, "codes": codes.tolist()}
         cases.append({"k": k, "groups": known, "points": [0] * n, "steps": steps})
-        expected.append(packing.group_hues(contingency(labels, codes, (k, groups))))
+        expected.append(group_hues(contingency(labels, codes, (k, groups))))
     body = 'const live = await use("model/live-trace"); return given.map((run) => live.traceFromJson(run).groupHues)'
     assert script(body, given=cases) == expected
     # Taking the largest overlap first would keep 5 rows where 8 can be kept.
-    assert packing.group_hues(np.array([[5, 4, 0], [4, 0, 0]])) == [1, 0, 2]
+    assert group_hues(np.array([[5, 4, 0], [4, 0, 0]])) == [1, 0, 2]
 
 
 def test_the_parallel_view_ends_on_the_margins_that_python_gives(site, script):

@@ -5,10 +5,9 @@ import json
 from explainer.errors import Place, Report, suggest
 from explainer.lessons.block import Block
 from explainer.lessons.page import Page
-from explainer.lessons.playback.marks import mark_scripts
+from explainer.lessons.playback.embed import crowd_scripts, embed_run, mark_scripts
 from explainer.lessons.playback.notes import need_plot, notes_for_script, read_notes
 from explainer.lessons.playback.options import LAYERS, PlayerOptions, layer_lack, step_index, true_layers
-from explainer.lessons.playback.packing import crowd_scripts, embed_run
 from explainer.lessons.playback.panels import panels_for
 from explainer.lessons.playback.strip import frame_urls, strip
 from explainer.lessons.playback.vary import Variation, read_variation

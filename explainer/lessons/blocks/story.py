@@ -11,9 +11,9 @@ from explainer.errors import Place, suggest
 from explainer.lessons.block import Block, Options
 from explainer.lessons.markdown.source import Line, Source
 from explainer.lessons.page import Page
+from explainer.lessons.playback.embed import embed_run
 from explainer.lessons.playback.notes import Note, need_plot, notes_for_script, read_notes
 from explainer.lessons.playback.options import LAYERS, layer_lack, step_index
-from explainer.lessons.playback.packing import embed_run
 from explainer.lessons.playback.panels import measure_title
 from explainer.lessons.playback.strip import strip
 from explainer.lessons.playback.views import default_view, plot_notes, prepare_view

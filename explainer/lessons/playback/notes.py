@@ -15,8 +15,8 @@ from explainer.figures.scene import Pin
 from explainer.lessons import values
 from explainer.lessons.markdown.source import Line, Source
 from explainer.lessons.page import Page
+from explainer.lessons.playback.embed import page_rows
 from explainer.lessons.playback.options import step_index
-from explainer.lessons.playback.packing import page_rows
 from explainer.scenarios import Run
 
 MOST_NOTES = len(ascii_uppercase)

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from explainer.core.packing import MOST_SIZES
 from explainer.errors import Place
 from explainer.lessons.playback.options import Panel
-from explainer.lessons.playback.packing import MOST_SIZES
 from explainer.scenarios import Run
 from explainer.theme import Strings
 

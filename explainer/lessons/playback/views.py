@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from explainer import limits
+from explainer.core.marks import ROW_MARKS
 from explainer.core.trace import default_columns
 from explainer.errors import Place, suggest
 from explainer.lessons.page import Page
-from explainer.lessons.playback.marks import mark_size
-from explainer.lessons.playback.packing import page_rows
+from explainer.lessons.playback.embed import page_rows
 from explainer.scenarios import Run
 from explainer.theme import Strings
 
@@ -57,7 +59,8 @@ def prepare_view(name: str, run: Run, page: Page, place: Place) -> dict[str, obj
     """Give the page what the view needs, and return the data for its script."""
     if name not in VIEWS:
         raise place.error(f"there is no view '{name}'. {suggest(name, VIEWS)}")
-    if (numbers := mark_size(run.trace)) > limits.PAGE_CELLS:
+    marks = (mark for step in run.trace.steps for kind, mark in step.new_marks.items() if kind not in ROW_MARKS)
+    if (numbers := sum(map(np.size, marks))) > limits.PAGE_CELLS:
         raise place.error(
             f"the steps of '{run.name}' hold {numbers:,} numbers to draw, but a page's limit is {limits.PAGE_CELLS:,}. "
             'Use fewer steps, columns or clusters; for a mixture, try covariance = "diag".'

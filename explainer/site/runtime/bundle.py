@@ -16,7 +16,8 @@ FOLDER = "python"
 Need = Literal["without", "wanted", "required"]
 
 _PACKAGE = Path(__file__).parents[2]
-_NUMPY_ONLY = ("__init__.py", "errors.py", "limits.py", "core/**/*.py", "labs/*.py")
+# The table of algorithms goes without its package's __init__.py, which imports more than numpy.
+_NUMPY_ONLY = ("__init__.py", "errors.py", "limits.py", "core/**/*.py", "labs/*.py", "scenarios/algorithms.py")
 _MIT_TERMS = re.compile(r"^Permission is hereby granted, free of charge.*?SOFTWARE\.$", re.DOTALL | re.MULTILINE)
 
 

@@ -2,7 +2,7 @@
 import { groupHues } from "explainer/model/groups";
 import { Trace } from "explainer/model/trace";
 
-/** @param {Record<string, any>} json a run of Lloyd's loop, in the public format; model/recorded-trace reads others */
+/** @param {Record<string, any>} json a run of Lloyd's loop, in the public format */
 export function traceFromJson(json) {
   let round = 0;
   const steps = json.steps.map((/** @type {Record<string, any>} */ step) => {

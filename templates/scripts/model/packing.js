@@ -1,4 +1,4 @@
-// Reads the runs that explainer/lessons/playback/packing.py embeds in a page.
+// Reads the runs that explainer/core/packing.py packs.
 import { data } from "explainer/lib/page";
 import { toClustered } from "explainer/model/distance";
 import { Trace } from "explainer/model/trace";

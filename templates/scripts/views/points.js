@@ -7,7 +7,7 @@ import { drawLabel, drawRing, markerPath, stroke } from "explainer/views/pen";
 /** @import { Pen } from "explainer/views/pen" */
 /** @import { Scene } from "explainer/views/scene" */
 
-// explainer/lessons/playback/packing.py gives views/raster to the pages that have more points than this.
+// explainer/lessons/playback/embed.py gives views/raster to the pages that have more points than this.
 export const MOST_SPRITES = 3000;
 const FAINT = 0.16;
 

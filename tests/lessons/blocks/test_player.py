@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from explainer import limits
-from explainer.lessons.playback import packing
+from explainer.core import packing
 from tests.samples import BLOBS, add_iris, add_photo, add_table
 from tests.support import inflated
 

@@ -13,8 +13,8 @@ from explainer.lessons.blocks.challenge.case import Case, PlottedRun, Unclear
 from explainer.lessons.blocks.challenge.kinds import KINDS, ChallengeKind, KindName
 from explainer.lessons.blocks.challenge.wording import Phrases
 from explainer.lessons.page import Page
+from explainer.lessons.playback.embed import embed_run, page_rows
 from explainer.lessons.playback.options import step_index
-from explainer.lessons.playback.packing import embed_run, page_rows
 from explainer.lessons.questions import add_question, no_questions_within
 from explainer.scenarios import Run
 

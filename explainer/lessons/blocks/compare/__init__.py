@@ -9,9 +9,9 @@ from explainer.lessons.blocks.compare.facts import notes_on_facts, step_facts
 from explainer.lessons.blocks.compare.matching import Match, match_runs, same_space, with_spare_colours
 from explainer.lessons.markdown.source import Line
 from explainer.lessons.page import Page
+from explainer.lessons.playback.embed import embed_run
 from explainer.lessons.playback.notes import Note, need_plot, notes_for_script, read_notes
 from explainer.lessons.playback.options import LAYERS, Layers, step_index, true_layers
-from explainer.lessons.playback.packing import embed_run
 from explainer.lessons.playback.strip import strip
 from explainer.lessons.playback.views import default_view, plot_notes, prepare_view
 from explainer.scenarios import Run

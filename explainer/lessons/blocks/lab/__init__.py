@@ -17,14 +17,13 @@ from explainer.lessons.blocks.lab.body import LabBody, read_body
 from explainer.lessons.blocks.lab.programs import lab_notebook, starter
 from explainer.lessons.markdown.code import highlighted
 from explainer.lessons.page import Page
-from explainer.lessons.playback.marks import offer_marks
-from explainer.lessons.playback.packing import embed_run, page_rows
+from explainer.lessons.playback.embed import embed_run, mark_scripts, page_rows
 from explainer.lessons.questions import add_question, no_questions_within
 from explainer.scenarios import Run
 
 # The points travel in the page and in its notebook, and a student's loops must get through them.
 _MOST_ROWS, _MOST_CELLS = 50_000, 150_000
-_STYLES = ["plot", "controls", "player", "panels", "dendrogram", "question", "highlight", "lab", "lab-editor"]
+_STYLES = ["plot", "controls", "player", "panels", "dendrogram", "question", "highlight", "lab", "lab-editor", "marks"]
 
 
 class LabOptions(Options):
@@ -56,9 +55,8 @@ def render(block: Block, page: Page) -> str:
 
     page.labs.append(block.place)
     page.use(scripts=["blocks/lab"], styles=_STYLES)
-    for name in ("views/scatter", "views/axis-chooser", "views/dendrogram"):
+    for name in ("views/scatter", "views/axis-chooser", "views/dendrogram", *mark_scripts()):
         page.offer_script(name)
-    offer_marks(page)
     rules = [_with_code(page.strings(f"lab.{name}_{task}")) for name in ("asks", "rules")] if task else []
     notebook = lab_notebook(run, task, code, body.checks, " ".join([texts["prompt"], *rules]), page.strings)
     return page.render(

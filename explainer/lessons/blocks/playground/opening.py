@@ -7,8 +7,8 @@ import numpy as np
 from explainer.core import Trace
 from explainer.core.checks import count_distinct
 from explainer.core.kmeans import kmeans
+from explainer.core.packing import pack_numbers
 from explainer.lessons.blocks.playground.options import BLANK, BY_HAND, MOST_POINTS, PlaygroundOptions
-from explainer.lessons.playback.packing import pack_numbers
 from explainer.scenarios import Dataset, Run, run_from_trace
 from explainer.scenarios.generators import generate
 from explainer.scenarios.scaling import Scaling

@@ -3,8 +3,9 @@
 import { find, onTurn } from "explainer/lib/dom";
 import { colour } from "explainer/lib/palette";
 import { t } from "explainer/lib/strings";
+import { unpackNumbers, unpackSteps } from "explainer/model/packing";
 import { planeOf, unionOf } from "explainer/model/plane";
-import { recordedTrace } from "explainer/model/recorded-trace";
+import { Trace } from "explainer/model/trace";
 import { mountView } from "explainer/player/attach";
 import { mountControls } from "explainer/player/controls";
 import { mountPanels } from "explainer/player/panels";
@@ -13,7 +14,6 @@ import { mountStatus } from "explainer/player/status";
 import { drawRing } from "explainer/views/pen";
 
 /**
- * @import { Trace } from "explainer/model/trace"
  * @import { Pen } from "explainer/views/pen"
  * @import { Scatter } from "explainer/views/scatter"
  * @typedef {{step: number | null, row: number | null, cluster: number | null}} Parting
@@ -21,6 +21,9 @@ import { drawRing } from "explainer/views/pen";
 
 const LAYERS = ["regions", "trails"];
 const NAMED_MEASURES = ["inertia", "cost", "log_likelihood", "clustered", "height"];
+
+/** @param {[string, Record<string, string | number>][]} sentences keys of caption.toml, with their values */
+const worded = (sentences) => sentences.map(([key, values]) => t(`caption.${key}`, values)).join(" ");
 
 /**
  * @param {HTMLElement} root
@@ -49,10 +52,18 @@ export function createPictures(root, scenario) {
     player.play(runs, parting);
   }
 
-  /** @param {Record<string, any>} json */
-  function traceOf(json) {
-    const { columns, scaling, plane, names } = scenario;
-    return recordedTrace(json.onScenario ? { ...json, columns, scaling, plane, names } : json, json.captions);
+  /** @param {Record<string, any>} run from `_picture` in explainer/labs/session.py */
+  function traceOf({ table, recorded, ...run }) {
+    const { n, columns, scaling, plane, names } = table ?? scenario;
+    const steps = unpackSteps(run.steps, n, columns.length);
+    const said = recorded && {
+      ...recorded,
+      names: recorded.names.map(worded),
+      captions: recorded.captions.map(worded),
+    };
+    const points = table && unpackNumbers(table.points);
+    const readCells = () => (table ? { points, values: points } : scenario.cells);
+    return new Trace({ ...run, n, columns, scaling, plane, names, steps, recorded: said }, readCells);
   }
 
   onTurn(root, (detail) =>
@@ -63,8 +74,8 @@ export function createPictures(root, scenario) {
     for (const { playback } of players.values()) playback.pause();
     host.replaceChildren();
     if (pair) play("pair", "pair", pair.map(traceOf), parting);
-    for (const [index, json] of shown.entries()) {
-      const trace = traceOf(json);
+    for (const [index, run] of shown.entries()) {
+      const trace = traceOf(run);
       play("one", `${trace.merges ? "tree" : "plot"} ${trace.measure} ${trace.plane ? trace.d : ""} ${index}`, [trace]);
     }
   };

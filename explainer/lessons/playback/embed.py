@@ -1,0 +1,112 @@
+"""Puts a Run in a page: its packed trace, its table, and the scripts that draw it."""
+
+import math
+from dataclasses import asdict
+from functools import partial
+from itertools import count
+
+import numpy as np
+
+from explainer import limits
+from explainer.core import Floats, Ints
+from explainer.core.arrays import sample_rows
+from explainer.core.marks import PAINTERS, painters
+from explainer.core.matching import cheapest_pairing
+from explainer.core.packing import MOST_DECIMALS, pack_numbers, pack_trace
+from explainer.lessons.page import Page
+from explainer.lessons.playback.photo import embed_photo, photo_rows
+from explainer.scenarios import Run
+from explainer.theme.captions import worded
+from explainer.theme.words import column_names, group_column
+
+_SAMPLE_DIGITS = 6
+# As in views/points.js.
+_MOST_SPRITES = 3000
+
+
+def embed_run(run: Run, page: Page) -> str:
+    """Put the run in the page, once however many blocks show it, and return the key for `embeddedTrace`."""
+    page.publish_trace(run)
+    for name in [*mark_scripts(run), *crowd_scripts(run)]:
+        page.offer_script(name)
+    if mark_scripts(run):
+        page.use(styles=["marks"])
+    if run.dataset.tile:
+        page.offer_script("views/tile-picture")
+        page.use(styles=["tiles"])
+    if run.plane.kind == "components":
+        page.offer_script("views/axis-chooser")
+    return page.embed(f"run-{run.fingerprint[:10]}", lambda: _run(run, page))
+
+
+def mark_scripts(run: Run | None = None) -> list[str]:
+    """Those that draw this run's marks; with no run, any run's."""
+    if run and "lloyd" in run.features:
+        return []
+    return ["views/marks", *(f"views/marks/{name}" for name in (painters(run.trace.mark_names) if run else PAINTERS))]
+
+
+def crowd_scripts(run: Run) -> list[str]:
+    return ["views/raster"] if len(run.points) > _MOST_SPRITES else []
+
+
+def page_rows(run: Run) -> Ints:
+    """The rows that a page holds, in order."""
+    if run.dataset.image:
+        return photo_rows(run.dataset.image)
+    return run.drawn[sample_rows(len(run.drawn), limits.PAGE_CELLS // len(run.dataset.columns))]
+
+
+def _run(run: Run, page: Page) -> dict[str, object]:
+    rows, scaling, plane = page_rows(run), run.scaling, run.plane
+    # A photo's pixels switch too often to list, and k-means gives each to its nearest centroid.
+    listed = None if run.dataset.image and "lloyd" in run.features else rows
+    table_key = f"table-{run.dataset.fingerprint[:10]}" + "-log" * (run.logarithmic and len(rows) < len(run.points))
+    return pack_trace(run.trace, run.features, listed, partial(worded, strings=page.strings), run.dataset.names) | {
+        "title": run.spec.title,
+        "scaling": scaling and scaling.document,
+        "plane": {"origin": plane.origin, "axes": plane.axes, "explained": plane.explained}
+        if plane.kind == "components"
+        else None,
+        "table": page.embed(table_key, lambda: _table(run, rows, page)),
+        "groupHues": group_hues(run.measures.contingency),
+        **({"tile": asdict(run.dataset.tile)} if run.dataset.tile else {}),
+    }
+
+
+def group_hues(overlap: Ints | None) -> list[int]:
+    """From (clusters, groups) counts, the cluster whose colour each group takes; with no match, a spare colour."""
+    if overlap is None:
+        return []
+    k, groups = overlap.shape
+    square = np.pad(overlap, [(0, max(0, groups - k)), (0, max(0, k - groups))])
+    clusters = np.argsort(cheapest_pairing(-square.astype(np.float64)))[:groups].tolist()
+    spare = count(k)
+    return [cluster if square[cluster, group] else next(spare) for group, cluster in enumerate(clusters)]
+
+
+def _table(run: Run, rows: Ints, page: Page) -> dict[str, object]:
+    """What the runs on one dataset share."""
+    dataset, groups = run.dataset, run.dataset.groups
+    columns, label = column_names(dataset, page.strings), groups and group_column(groups, page.strings)
+    table = {"columns": columns, "n": len(rows), "total": len(run.points), "left_out": len(dataset.left_out)}
+    if (columns, label) != (dataset.columns, groups and groups.column):
+        table["untranslated"] = {"columns": dataset.columns, "label": groups and groups.column}
+    if dataset.image:
+        page.offer_script("model/photo")
+        return table | {"photo": embed_photo(page, run)}
+    sampled = len(rows) < len(run.points)
+    # On a log scale the smallest values matter as much as the largest, and must not round to 0.
+    rounded = sampled and not run.logarithmic
+    return table | {
+        "values": [pack_numbers(_rounded(column) if rounded else column) for column in dataset.values[rows].T],
+        "sample": pack_numbers(np.diff(rows, prepend=0)) if sampled else None,
+        "names": dataset.names and [dataset.names[row] for row in rows],
+        "groups": groups and {"column": label, "names": groups.names, "codes": pack_numbers(groups.codes[rows])},
+    }
+
+
+def _rounded(column: Floats) -> Floats:
+    """To a millionth of its range, which halves the page. Only for a sample, whose exact values are in traces/."""
+    decimals = max(0, _SAMPLE_DIGITS - math.floor(math.log10(np.ptp(column) or 1)))
+    return column.round(decimals) if decimals <= MOST_DECIMALS else column
