@@ -199,7 +199,7 @@ def test_every_step_and_tween_draws_and_has_cards_and_labels(site, page, name):
 
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_the_trace_download_is_the_published_trace(site, page, name):
-    body = 'return (await $import("player/recorded-exports")).traceJson(trace, null)'
+    body = 'return (await $import("model/exports")).traceJson(trace, null)'
     assert rounded(script(page, name, body)) == rounded((site.out / f"traces/{name}.json").read_text())
 
 

@@ -84,8 +84,6 @@ def render(block: Block, page: Page) -> str:
     if tree := run.trace.merges is not None and view == "scatter":
         page.offer_script("views/dendrogram")
         page.use(styles=["dendrogram"])
-    if options.tools and "lloyd" not in run.features:
-        page.offer_script("player/recorded-exports")
     return page.render(
         "blocks/player.html",
         id=page.unique_id(f"player-{'-'.join(run.name.split())}"),

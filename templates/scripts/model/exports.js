@@ -1,17 +1,31 @@
 // A run as files to keep: the public trace format, and its rows as CSV.
 import { t } from "explainer/lib/strings";
 import { squaredDistance } from "explainer/model/distance";
+import { distanceIn } from "explainer/model/metric";
 
 /** @import { Trace } from "explainer/model/trace" */
 
 /** @typedef {{width: number, height: number, rgba: ArrayLike<number>}} Pixels */
 
-/** @param {Trace} trace */
+// As in explainer/core/marks.py.
+const PASSING = ["highlight", "batch", "discs", "segments"];
+
+/**
+ * The last labels, and what is measured from each point's centroid if every point has one.
+ * @param {Trace} trace
+ * @returns {{labels: number[], distances?: number[], inertias?: number[], inertia?: number | null}}
+ */
 function ending(trace) {
-  const step = trace.steps[trace.last];
-  const labels = [...(trace.labelsAt(trace.last) ?? [])];
-  const distances = labels.map((label, row) => Math.sqrt(squaredDistance(trace.point(row), step.centroids[label])));
-  return { ...step, labels, distances, columns: [{ name: t("player.csv_distance"), values: distances }] };
+  const { centroids, inertia, inertias } = trace.steps[trace.last];
+  const labels = [...(trace.labelsAt(trace.last) ?? Array(trace.n).fill(-1))];
+  if (!centroids.length || labels.includes(-1)) return { labels };
+  const distances = labels.map((label, row) => distanceIn(trace)(trace.point(row), centroids[label]));
+  if (inertias.length) return { inertia, labels, distances, inertias };
+  // A sample's sums are not the run's.
+  if (trace.n < trace.total) return { labels, distances };
+  const sums = centroids.map(() => 0);
+  for (const [row, label] of labels.entries()) sums[label] += squaredDistance(trace.point(row), centroids[label]);
+  return { inertia: sums.reduce((a, b) => a + b), labels, distances, inertias: sums };
 }
 
 /**
@@ -20,29 +34,13 @@ function ending(trace) {
  * @param {Pixels | null} photo
  */
 export function traceJson(trace, photo) {
-  const { inertia, centroids, labels, distances, inertias } = ending(trace);
-  return JSON.stringify({
-    ...datasetKeys(trace, photo),
-    ...{ inertia, centroids, labels, distances, inertias },
-    steps: trace.steps.map(({ phase, centroids, sizes, inertia }, index) => ({
-      phase,
-      centroids,
-      ...(phase === "assign" && switches(trace, index)),
-      ...(phase !== "start" && { sizes, inertia }),
-    })),
-  });
-}
-
-/**
- * The keys that every algorithm's trace has alike.
- * @param {Trace} trace
- * @param {Pixels | null} photo
- */
-export function datasetKeys(trace, photo) {
-  const { title, k, stop, iterations, scaling, groups, names, sample } = trace;
+  const { title, k, stop, iterations, scaling, groups, names, sample, recorded, merges, steps } = trace;
   const { columns, label } = trace.untranslated ?? { columns: trace.columns, label: groups?.column };
+  const { centroids, measures } = steps[trace.last];
   const points = Array.from({ length: trace.n }, (_, row) => [...trace.point(row)]);
   const optional = {
+    centroids: centroids.length && centroids,
+    merges,
     scaling,
     groups: groups && { ...groups, column: label, codes: Array.from(groups.codes) },
     names,
@@ -51,10 +49,67 @@ export function datasetKeys(trace, photo) {
     image: photo && { width: photo.width, height: photo.height, clear: clearPixels(photo.rgba) },
     sample: trace.n < trace.total && { of: trace.total, ...(sample && { rows: Array.from(sample) }) },
   };
-  return {
-    ...{ format: 1, title, k, columns, points, stop, iterations },
+  // JSON leaves out the keys that are undefined.
+  return JSON.stringify({
+    ...{ format: 1, title, k, columns, points, stop, iterations, log_likelihood: measures.log_likelihood },
     ...Object.fromEntries(Object.entries(optional).filter(([, value]) => value)),
+    ...ending(trace),
+    ...recorded?.keys,
+    steps: steps.map((_, index) => stepKeys(trace, index)),
+  });
+}
+
+/**
+ * @param {Trace} trace
+ * @param {number} index
+ */
+function stepKeys(trace, index) {
+  const { phase, round, centroids, sizes, inertia, measures, labelsFrom } = trace.steps[index];
+  const { recorded } = trace;
+  const labelled = labelsFrom >= 0;
+  if (!recorded) {
+    return { phase, centroids, ...(phase === "assign" && switches(trace, index)), ...(labelled && { sizes, inertia }) };
+  }
+  return {
+    phase,
+    round,
+    centroids: centroids.length ? centroids : undefined,
+    ...(labelled && switches(trace, index)),
+    measures: Object.values(measures).some((value) => value !== undefined) ? measures : undefined,
+    caption: recorded.ownCaptions.includes(index) ? recorded.captions[index] : undefined,
+    ...newMarks(trace, index),
   };
+}
+
+/**
+ * The marks that a step made, in the shapes of core/marks.py.
+ * @param {Trace} trace
+ * @param {number} index
+ */
+function newMarks({ steps, d, recorded }, index) {
+  const { marks, centroids } = steps[index];
+  const entries = Object.entries(marks).map(([name, mark]) => {
+    if (!mark || (!PASSING.includes(name) && mark === steps[index - 1]?.marks[name])) return [name, undefined];
+    if (name === "radius" || name === "merged") return [name, mark[0]];
+    if (name !== "covariances") return [name, nested([...mark], name === "segments" ? [2, d] : [])];
+    const each = mark.length / centroids.length;
+    const kind = recorded?.keys.settings?.covariance ?? (each === d * d ? "full" : each === d && "diag");
+    return [name, nested([...mark], kind === "full" ? [d, d] : kind === "diag" ? [d] : [])];
+  });
+  return Object.fromEntries(entries);
+}
+
+/**
+ * @param {number[]} cells
+ * @param {number[]} shape without its first length
+ * @returns {unknown[]}
+ */
+function nested(cells, shape) {
+  const size = shape.reduce((a, b) => a * b, 1);
+  if (!shape.length) return cells;
+  return Array.from({ length: cells.length / size }, (_, i) =>
+    nested(cells.slice(i * size, (i + 1) * size), shape.slice(1)),
+  );
 }
 
 /** @param {ArrayLike<number>} rgba */
@@ -66,7 +121,7 @@ function clearPixels(rgba) {
  * @param {Trace} trace
  * @param {number} index
  */
-export function switches(trace, index) {
+function switches(trace, index) {
   const before = trace.labelsAt(index - 1);
   const labels = trace.labelsAt(index) ?? [];
   const changed = [...labels.keys()].filter((row) => labels[row] !== (before?.[row] ?? -1));
@@ -77,9 +132,11 @@ export function switches(trace, index) {
  * Each row in the data's units, with its final cluster (from 1, as on the page; blank for none) and distance.
  * @param {Trace} trace
  * @param {number} step before the last, the clusters at this step are added
- * @param {{labels: number[], columns: {name: string, values: (string | number)[]}[]}} [result]
+ * @param {{name: string, values: (string | number)[]}[]} more further columns
  */
-export function rowsCsv(trace, step = trace.last, { labels, columns } = ending(trace)) {
+export function rowsCsv(trace, step = trace.last, more = []) {
+  const { labels, distances } = ending(trace);
+  const columns = distances ? [{ name: t("player.csv_distance"), values: distances }, ...more] : more;
   const current = step < trace.last ? trace.labelsAt(step) : null;
   const { names, groups } = trace;
   const header = [

@@ -23,17 +23,26 @@ export function mountTools(root, playback) {
   mountLink(find(root, "[data-tool=link]", HTMLAnchorElement), playback);
   for (const format of ["json", "csv"]) {
     find(root, `[data-tool=${format}]`, HTMLElement).addEventListener("click", async () => {
-      const { trace, step, labels } = playback.state;
+      const { trace, step, labels: cut } = playback.state;
       const photo = await loadPoints(trace);
-      // In backticks, so that only a page that was offered the module carries it.
-      const other = trace.recorded && (await import(`explainer/player/recorded-exports`));
       const { traceJson, rowsCsv } = await import("explainer/model/exports");
       const name = `${root.dataset.player}${trace.n < trace.total ? "-sample" : ""}.${format}`;
-      if (format === "csv")
-        download(name, (await other?.rowsCsv(trace, step, labels)) ?? rowsCsv(trace, step), "text/csv");
-      else download(name, (other?.traceJson ?? traceJson)(trace, photo), "application/json");
+      if (format === "json") download(name, traceJson(trace, photo), "application/json");
+      else download(name, rowsCsv(trace, cut ? trace.last : step, await markColumns(trace, cut)), "text/csv");
     });
   }
+}
+
+/**
+ * @param {import("explainer/model/trace").Trace} trace
+ * @param {Int32Array | null} cut the labels of a cut that the reader has moved
+ */
+async function markColumns(trace, cut) {
+  if (!trace.recorded) return [];
+  // In backticks, so that only a page that was offered the module carries it.
+  const { paintersOf } = await import(`explainer/views/marks`);
+  const columns = (await paintersOf(trace)).flatMap((painter) => painter.columns?.(trace) ?? []);
+  return cut ? [...columns, { name: t("marks.merge_column"), values: Array.from(cut, (label) => label + 1) }] : columns;
 }
 
 /**
