@@ -116,8 +116,7 @@ class Draws:
         page = self._page(scenarios)
         variant = page.read_section()
         page.report.raise_problems()
-        notices = [notice for run in page.runs.values() for notice in run.notices]
-        self.report.include(Report(notices=[*page.report.notices, *page.warnings.problems, *notices]))
+        self.report.include(Report(notices=[*page.report.notices, *page.warnings.problems]))
         return page, variant
 
     def _page(self, scenarios: Reseeded) -> ExamPage:

@@ -88,8 +88,9 @@ class Page:
     def run(self, name: str, place: Place) -> Run:
         if not name:
             raise place.error("this block needs a scenario. Name one after a bar, as in: /// player | iris")
-        self.runs[name] = self.scenarios.run(name, place)
-        return self.runs[name]
+        run = self.runs[name] = self.scenarios.run(name, place)
+        self.report.include(Report(notices=run.notices))
+        return run
 
     def markdown(self, source: Source) -> Markup:
         return Markup(self._renderer.render(source))

@@ -4,24 +4,23 @@ import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
 from explainer.cache import Cache
 from explainer.errors import AuthorError, Place, Report
 from explainer.figures.render_queue import RenderQueue
-from explainer.files import existing_file, signature
+from explainer.files import signature
 from explainer.lessons.blocks import render_block
-from explainer.lessons.markdown.lesson_file import is_draft, read_setting, read_source
+from explainer.lessons.markdown.lesson_file import LessonText
 from explainer.lessons.page import BuildContext, Page, Producer
 from explainer.scenarios import Scenarios
 from explainer.site.broken_links import broken_links
 from explainer.site.course import LessonFile, Settings, held_back_files, lesson_files, lesson_hrefs, read_settings
-from explainer.site.home_pictures import home_pictures
 from explainer.site.layout import LessonEntry
 from explainer.site.overrides import check_overrides
-from explainer.site.pages import site_files
+from explainer.site.pages import chosen_picture, site_files
 from explainer.site.runtime.bundle import Bundle, Need
 from explainer.theme import Strings, Theme
 from explainer.theme.sources import Sources
@@ -56,7 +55,7 @@ class Builder:
         self.warnings = Report()
         self.unused: list[str] = []
         self._context: BuildContext | None = None
-        self._theme_key = ""
+        self._context_key: object = None
         self._pages: dict[Path, tuple[str, Page]] = {}
 
     def close(self) -> None:
@@ -74,9 +73,11 @@ class Builder:
         for page in [home, *lessons]:
             report.include(page.report)
             self.warnings.include(page.warnings)
-            for run in page.runs.values():
-                report.include(Report(notices=run.notices))
-        pictures = home_pictures(lessons, report)
+        pictures = {}
+        for page in lessons:
+            with report.collecting():
+                if picture := chosen_picture(page):
+                    pictures[page.slug] = picture
         self._check_unused_scenarios(report)
 
         files: dict[str, Producer] = {}
@@ -87,9 +88,7 @@ class Builder:
                 for page, file in zip(lessons, listed, strict=True)
             ]
             python = self._python.add_to([home, *lessons], report)
-            files = python | site_files(
-                settings, home, Page(context, self.root / "404.md", "404"), lessons, entries, pictures
-            )
+            files = python | site_files(settings, home, lessons, entries, pictures)
             self.warnings.include(Report(broken_links([home, *lessons], files)))
         report.raise_problems()
         report.include(Report(notices=self.warnings.problems))
@@ -99,17 +98,16 @@ class Builder:
         hrefs = lesson_hrefs(self.root, listed)
         sources = Sources(self.root)
         check_overrides(sources, settings.language, report)
-        theme_key = _signatures(sources.course_files.values()) + settings.language
-        if self._context is None or theme_key != self._theme_key:
-            theme, self._theme_key = None, ""
+        key = _signatures(sources.course_files.values()), settings.language, hrefs
+        if self._context is None or key != self._context_key:
+            theme = self._context_key = None
             with report.collecting():
-                theme, self._theme_key = Theme(self.root, settings.language), theme_key
+                theme, self._context_key = Theme(self.root, settings.language), key
+            # With our own theme standing in for a faulty one, the lessons are still checked.
             theme = theme or Theme(None, settings.language)
             self._context = BuildContext(
-                self.root, theme, self.scenarios, self.queue, self.draft, {}, self._python.is_available
+                self.root, theme, self.scenarios, self.queue, self.draft, hrefs, self._python.is_available
             )
-        if hrefs != self._context.lesson_hrefs:
-            self._context = replace(self._context, lesson_hrefs=hrefs)
             self._pages.clear()
         self.queue.report, self.queue.strings = report, self._context.theme.strings
         return self._context
@@ -119,8 +117,7 @@ class Builder:
             return self._pages[path][1]
         page, signatures = Page(context, path, slug), _signatures([path])
         with page.report.collecting():
-            if slug != "index" or os.path.lexists(path):
-                _read(page)
+            _read(page)
         self._pages[path] = signatures + _signatures(page.files), page
         return page
 
@@ -138,9 +135,9 @@ class Builder:
         held_back = ""
         for path in held_back_files(self.root):
             with suppress(AuthorError):
-                held_back += read_source(existing_file(path, self.root, Place(path))).text + "\n"
+                text = LessonText(path, self.root)
                 # Front matter is no part of the text. Its picture is added as a block would name it.
-                held_back += f"| {read_setting(path, 'picture')[0] or ''}\n"
+                held_back += f"{text.source().text}\n| {text.settings.get('picture') or ''}\n"
         unshown = [name for name in self.scenarios.names if name not in self.scenarios.used and name[0] != "_"]
         self.unused = [name for name in unshown if not re.search(rf"[|,{{] *{re.escape(name)}(?![\w-])", held_back)]
         for name in self.unused:
@@ -149,11 +146,13 @@ class Builder:
 
 
 def _read(page: Page) -> None:
-    if page.slug == "index" and is_draft(page.file, page.root):
+    is_home = page.slug == "index"
+    if is_home and not os.path.lexists(page.file):
         return
-    source = read_source(existing_file(page.file, page.root, Place(page.file)))
-    page.read(source, render_block)
-    if not page.title and page.slug != "index":
+    # index.md is the only draft that gets this far.
+    if not (text := LessonText(page.file, page.root)).is_draft:
+        page.read(text.source(), render_block)
+    if not page.title and not is_home:
         raise Place(page.file).error("this lesson has no title. Start it with a heading, as in: # The idea")
 
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -11,10 +11,10 @@ from urllib.parse import quote
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from explainer.errors import Place, Report
+from explainer.errors import AuthorError, Place, Report
 from explainer.files import existing_file, folder_names
 from explainer.lessons.links import path_key
-from explainer.lessons.markdown.lesson_file import is_draft
+from explainer.lessons.markdown.lesson_file import LessonText
 from explainer.scenarios.toml_file import read_toml
 
 _NUMBERED = re.compile(r"(?P<number>\d+(?:\.\d+)*)(?:[-_. ]+(?P<name>.+))?")
@@ -169,7 +169,10 @@ def _markdown_files(root: Path, held_back: bool) -> list[Path]:
 
 
 def _is_held_back(path: Path, root: Path) -> bool:
-    return path.name.startswith("_") or is_draft(path, root)
+    with suppress(AuthorError):
+        return path.name.startswith("_") or LessonText(path, root).is_draft
+    # Building a file that cannot be read reports why.
+    return False
 
 
 def _lesson_file(path: Path) -> LessonFile:

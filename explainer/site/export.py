@@ -1,7 +1,5 @@
 """`explainer export`: one run as a file for slides, print or embedding."""
 
-from collections.abc import Callable
-from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -15,6 +13,7 @@ from explainer.figures.summaries import framed_steps, key_steps
 from explainer.scenarios import Run, load_run
 from explainer.site.enclosing_course import EnclosingCourse
 
+FORMATS = (".gif", ".mp4", ".png", ".svg", ".pdf", ".html")
 # A vector file holds every mark of every panel, and viewers crawl past this many a panel.
 _MOST_VECTOR_POINTS = 5_000
 
@@ -29,30 +28,18 @@ def export(scenario: Path, out: Path) -> list[Problem]:
         raise Place(out).error("MP4 needs the video extra. Run 'pip install imageio-ffmpeg', or export a .gif.")
     run, course = load_run(scenario), EnclosingCourse.of(scenario)
     with RenderQueue(Cache(None), course.theme.strings, Report()) as queue:
-        content = FORMATS[extension](run, queue, course)
+        content = _content(extension, run, queue, course)
     course.write(out, content, run)
     return [*run.notices, *queue.report.notices]
 
 
-def _animation(encode: Callable[[list[bytes]], bytes], run: Run, queue: RenderQueue, course: EnclosingCourse) -> bytes:
-    return encode(list(RunImages(queue, run).frames(framed_steps(run))))
+def _content(extension: str, run: Run, queue: RenderQueue, course: EnclosingCourse) -> bytes:
+    if extension == ".html":
+        from explainer.site.lone import lone_page
 
-
-def _storyboard(file_format: str, most_points: int, run: Run, queue: RenderQueue, course: EnclosingCourse) -> bytes:
-    return RunImages(queue, run, most_points).storyboard(key_steps(run), file_format).result()[0]
-
-
-def _player(run: Run, queue: RenderQueue, course: EnclosingCourse) -> bytes:
-    from explainer.site.lone import lone_page
-
-    return lone_page(run, course.theme, course.accent).encode()
-
-
-FORMATS: dict[str, Callable[[Run, RenderQueue, EnclosingCourse], bytes]] = {
-    ".gif": partial(_animation, animation.gif),
-    ".mp4": partial(_animation, animation.mp4),
-    ".png": partial(_storyboard, "png", limits.DRAWN_POINTS),
-    ".svg": partial(_storyboard, "svg", _MOST_VECTOR_POINTS),
-    ".pdf": partial(_storyboard, "pdf", _MOST_VECTOR_POINTS),
-    ".html": _player,
-}
+        return lone_page(run, course.theme, course.accent).encode()
+    if extension in (".gif", ".mp4"):
+        encode = animation.gif if extension == ".gif" else animation.mp4
+        return encode(list(RunImages(queue, run).frames(framed_steps(run))))
+    images = RunImages(queue, run, limits.DRAWN_POINTS if extension == ".png" else _MOST_VECTOR_POINTS)
+    return images.storyboard(key_steps(run), extension[1:]).result()[0]

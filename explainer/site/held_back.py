@@ -8,7 +8,7 @@ from explainer.errors import Place, Report
 from explainer.figures.render_queue import RenderQueue
 from explainer.files import existing_file
 from explainer.lessons.blocks import render_block
-from explainer.lessons.markdown.lesson_file import read_source
+from explainer.lessons.markdown.lesson_file import LessonText
 from explainer.lessons.markdown.source import Source
 from explainer.lessons.page import BuildContext, Page, Producer
 from explainer.scenarios import Scenarios
@@ -43,20 +43,19 @@ class HeldBackLesson:
 
     @property
     def source(self) -> Source:
-        return read_source(existing_file(self.path, self.context.root, Place(self.path)))
+        return LessonText(self.path, self.context.root).source()
 
     def read(self) -> Page:
         """As an ordinary page. Raises its mistakes."""
         page = Page(self.context, self.path, self.path.stem)
         page.read(self.source, render_block)
         page.report.raise_problems()
-        page.report.include(Report(notices=[notice for run in page.runs.values() for notice in run.notices]))
         return page
 
     def files(self, page: Page) -> dict[str, Producer]:
         """Those of a site that has only this lesson."""
-        home, missing = (Page(self.context, self.context.root / f"{slug}.md", slug) for slug in ("index", "404"))
-        return site_files(self.course, home, missing, [page], [LessonEntry.of(page, None)], {})
+        home = Page(self.context, self.context.root / "index.md", "index")
+        return site_files(self.course, home, [page], [LessonEntry.of(page, None)], {})
 
 
 def _course_of(lesson: Path) -> Path:

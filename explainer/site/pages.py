@@ -1,25 +1,26 @@
-"""The files of a site, from its pages."""
+"""The files of a site from its pages, with the home page's search index and pictures."""
 
 from collections.abc import Mapping, Sequence
 
 from markupsafe import Markup
 
 from explainer.figures.home_picture import home_picture
+from explainer.lessons.markdown.lesson_file import LessonText
 from explainer.lessons.page import Page, Producer
+from explainer.lessons.playback.options import step_index
+from explainer.scenarios import Run
 from explainer.site.course import Settings
-from explainer.site.home_pictures import HomePicture
 from explainer.site.layout import LessonEntry, document
 from explainer.theme.scripts import script_json
 
+# A run, and the index of the step to draw.
+Picture = tuple[Run, int]
+
 
 def site_files(
-    course: Settings,
-    home: Page,
-    missing: Page,
-    lessons: Sequence[Page],
-    entries: list[LessonEntry],
-    pictures: Mapping[str, HomePicture],
+    course: Settings, home: Page, lessons: Sequence[Page], entries: list[LessonEntry], pictures: Mapping[str, Picture]
 ) -> dict[str, Producer]:
+    missing = Page(home.context, home.root / "404.md", "404")
     for page in [home, missing, *lessons]:
         page.use(scripts=["blocks/header", "blocks/progress"], styles=["header", "site", "lesson-list", "progress"])
     for page in [home, *lessons]:
@@ -46,6 +47,23 @@ def site_files(
             {name: make for name, make in page.published_if_linked.items() if name in linked} | page.published | files
         )
     return files
+
+
+def chosen_picture(page: Page) -> Picture | None:
+    """What stands for a lesson on the home page."""
+    text = LessonText(page.file, page.root)
+    written, place = text.settings.get("picture"), text.place_of("picture")
+    if written is None:
+        # A run that is only quoted keeps its rows private, so it must not be drawn.
+        played = (run for name, run in page.runs.items() if f"traces/{name}.json" in page.published)
+        return next(((run, len(run.trace.steps) - 1) for run in played), None)
+    if not isinstance(written, str) or not written.partition("@")[0].strip():
+        raise place.error("'picture' names a scenario. Write it as in 'picture: iris', 'iris @ 2' or 'none'.")
+    if written.strip() == "none":
+        return None
+    name, at, step = written.partition("@")
+    run = page.scenarios.run(name.strip(), place)
+    return run, step_index(step.strip() if at else "last", len(run.trace.steps), place)
 
 
 def _search_entry(page: Page) -> dict[str, object]:

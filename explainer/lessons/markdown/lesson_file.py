@@ -2,11 +2,10 @@
 
 import re
 import tomllib
-from contextlib import suppress
 from pathlib import Path
 
 from explainer import limits
-from explainer.errors import AuthorError, Place
+from explainer.errors import Place
 from explainer.files import existing_file, read_text
 from explainer.lessons.markdown.comments import without_comments
 from explainer.lessons.markdown.source import Line, Source
@@ -18,48 +17,36 @@ _FRONT_MATTER = re.compile(
 _TOML_FRONT_MATTER = re.compile(r"\+\+\+[ \t]*\n((?s:.*?))^\+\+\+[ \t]*$", re.MULTILINE)
 
 
-def read_source(path: Path) -> Source:
-    """The `title` of any front matter becomes the first heading, unless the text starts with that heading."""
-    text = _text(path)
-    settings, taken = _front_matter(path, text)
-    _says_draft(path, settings)  # A value that is neither true nor false must not publish the lesson.
-    written = [Line(line, number) for number, line in enumerate(text.split("\n"), 1)]
-    lines = list(without_comments(path, written[taken:]))
-    if isinstance(title := settings.get("title"), str) and title.strip():
-        heading = f"# {' '.join(title.split())}"
-        opening = next((line.text for line in lines if not line.blank), "")
-        if not re.match(rf"#*{re.escape(heading)}\s*(?:\{{.*)?$", opening, re.IGNORECASE):
-            lines[:0] = without_comments(path, [Line(heading, 1)])
-    return Source(path, tuple(lines))
+class LessonText:
+    """A Markdown file of the course at `root`. Only its front matter is parsed until `source` is called."""
 
+    def __init__(self, path: Path, root: Path) -> None:
+        self.path = path = existing_file(path, root, Place(path))
+        if path.stat().st_size > limits.LESSON_BYTES:
+            raise Place(path).error(f"this lesson is over the limit of {limits.LESSON_BYTES // 10**6} MB. Split it up.")
+        text = re.sub(r"[\0\2\3]", "", read_text(path))
+        self.settings, self._taken = _front_matter(path, text)
+        self._lines = text.split("\n")
+        draft = str(self.settings.get("draft") or "false").lower()
+        if draft not in ("true", "yes", "false", "no"):
+            raise Place(path).error("'draft' in the front matter is neither true nor false. Write one of them.")
+        self.is_draft = draft in ("true", "yes")
 
-def is_draft(path: Path, root: Path) -> bool:
-    """A file that cannot be read is none, so that building it reports why."""
-    with suppress(AuthorError):
-        return _says_draft(path, _front_matter(path, _text(existing_file(path, root, Place(path))))[0])
-    return False
+    def place_of(self, key: str) -> Place:
+        """The line of a key of the front matter."""
+        setting, lines = re.compile(rf"\W*{key}\W*[:=]", re.IGNORECASE), self._lines[: self._taken]
+        return Place(self.path, next((number for number, line in enumerate(lines, 1) if setting.match(line)), 1))
 
-
-def read_setting(path: Path, key: str) -> tuple[object, Place]:
-    """A key of the front matter, or None, and its line."""
-    text = _text(path)
-    settings, taken = _front_matter(path, text)
-    lines = enumerate(text.split("\n", taken)[:taken], 1)
-    number = next((number for number, line in lines if re.match(rf"\W*{key}\W*[:=]", line, re.IGNORECASE)), 1)
-    return settings.get(key), Place(path, number)
-
-
-def _text(path: Path) -> str:
-    if path.stat().st_size > limits.LESSON_BYTES:
-        raise Place(path).error(f"this lesson is over the limit of {limits.LESSON_BYTES // 10**6} MB. Split it up.")
-    return re.sub(r"[\0\2\3]", "", read_text(path))
-
-
-def _says_draft(path: Path, settings: dict[str, object]) -> bool:
-    draft = str(settings.get("draft") or "false").lower()
-    if draft not in ("true", "yes", "false", "no"):
-        raise Place(path).error("'draft' in the front matter is neither true nor false. Write one of them.")
-    return draft in ("true", "yes")
+    def source(self) -> Source:
+        """The `title` of any front matter becomes the first heading, unless the text starts with that heading."""
+        written = [Line(line, number) for number, line in enumerate(self._lines, 1)]
+        lines = list(without_comments(self.path, written[self._taken :]))
+        if isinstance(title := self.settings.get("title"), str) and title.strip():
+            heading = f"# {' '.join(title.split())}"
+            opening = next((line.text for line in lines if not line.blank), "")
+            if not re.match(rf"#*{re.escape(heading)}\s*(?:\{{.*)?$", opening, re.IGNORECASE):
+                lines[:0] = without_comments(self.path, [Line(heading, 1)])
+        return Source(self.path, tuple(lines))
 
 
 def _front_matter(path: Path, text: str) -> tuple[dict[str, object], int]:
