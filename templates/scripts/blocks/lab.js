@@ -1,31 +1,31 @@
 // A lab: its buttons, and what it says about each run.
 
 import { mountDownloads } from "explainer/blocks/lab/downloads";
+import { savedDraft } from "explainer/blocks/lab/draft";
 import { Editor } from "explainer/blocks/lab/editor";
 import { hasPython, isBusy, load, onLoading, run, stop } from "explainer/blocks/lab/python";
-import { mountSaving } from "explainer/blocks/lab/saving";
 import { element, find, findAll } from "explainer/lib/dom";
 import { t } from "explainer/lib/strings";
+import { savedAnswer } from "explainer/model/answers";
 import { embeddedTrace, loadPoints } from "explainer/model/packing";
 
 /**
- * @import { Result } from "explainer/model/progress"
+ * @import { Entry, Result } from "explainer/model/progress"
  * @import { Outcome } from "explainer/blocks/lab/python"
  */
 
 const LONG_RUN_MS = 5000;
 
 /** @param {string} text in which backticks enclose code */
-const withCode = (text) => text.split("`").map((part, index) => (index % 2 ? element("code", {}, part) : part));
+const paragraph = (text) =>
+  element("p", {}, ...text.split("`").map((part, index) => (index % 2 ? element("code", {}, part) : part)));
 
 /** @param {Outcome} outcome */
 function verdictOf({ slip, sentences = [], arithmetic = [] }) {
   const said = sentences.map((/** @type {[string, {}]} */ [key, values]) => t(`verdict.${key}`, values));
-  if (slip) said.unshift(t(`verdict.slip_${slip}`));
   // The slip leads, if it has a name.
-  const paragraphs = slip ? [said[0], said.slice(1).join(" ")] : [said.join(" ") || t("lab.finished")];
-  const sums = arithmetic.map((/** @type {string} */ line) => element("samp", {}, line));
-  return [...paragraphs.map((text) => element("p", {}, ...withCode(text))), ...sums];
+  const texts = slip ? [t(`verdict.slip_${slip}`), said.join(" ")] : [said.join(" ") || t("lab.finished")];
+  return [...texts.map(paragraph), ...arithmetic.map((/** @type {string} */ line) => element("samp", {}, line))];
 }
 
 /** @param {HTMLElement} root */
@@ -46,8 +46,8 @@ function mount(root) {
   let showPictures;
   let reached = false;
 
-  const say = (/** @type {string} */ text) => verdict.replaceChildren(element("p", {}, ...withCode(text)));
-  const keep = () => save({ code: editor.code === starter ? "" : editor.code, result });
+  const say = (/** @type {string} */ text) => verdict.replaceChildren(paragraph(text));
+  const keep = () => saved.save(result, editor.code === starter ? "" : editor.code);
 
   /** @param {string | null} shown */
   function showResult(shown) {
@@ -69,10 +69,10 @@ function mount(root) {
     output.tabIndex = 0;
   }
 
-  /** @param {import("explainer/blocks/lab/saving").Saved} saved */
-  function restore(saved) {
-    editor.code = saved.code || starter;
-    result = saved.result;
+  /** @param {Partial<Entry>} [entry] it has no code if an LMS was short of room */
+  function restore(entry) {
+    editor.code = entry?.answer || starter;
+    result = entry?.result ?? null;
     clear();
     showPictures?.({});
     showResult(result);
@@ -145,12 +145,12 @@ function mount(root) {
   }
 
   function reset() {
-    const before = { code: editor.code, result };
+    const before = { answer: editor.code, result };
     if (running) stop();
     setRunning(null);
-    restore({ code: "", result: null });
+    restore();
     keep();
-    if (before.code === starter) return;
+    if (before.answer === starter) return;
     button("undo").hidden = false;
     button("undo").onclick = () => {
       restore(before);
@@ -161,7 +161,7 @@ function mount(root) {
   }
 
   if (!hasPython()) say(t("lab.no_python"));
-  const save = mountSaving(root, restore);
+  const saved = (marked ? savedAnswer : savedDraft)(root.dataset.key ?? "", restore);
   mountDownloads(root, () => editor.code);
   editor.field.addEventListener("focus", reach);
   editor.field.addEventListener("input", () => {

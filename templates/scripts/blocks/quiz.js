@@ -2,10 +2,10 @@
 
 import { find, findAll } from "explainer/lib/dom";
 import { t } from "explainer/lib/strings";
-import { entries, nameOf, save, watch } from "explainer/model/answers";
+import { savedAnswer } from "explainer/model/answers";
 
 /**
- * @import { Result } from "explainer/model/progress"
+ * @import { Entry, Result } from "explainer/model/progress"
  *
  * @typedef {object} Kind
  * @property {boolean} [selfMarked] the reader gives the mark, so it outlasts an edit, and each edit is saved
@@ -23,11 +23,9 @@ import { entries, nameOf, save, watch } from "explainer/model/answers";
  * @param {Kind} kind
  */
 function mount(root, kind) {
-  const name = nameOf(root.dataset.quiz ?? "");
   const status = find(root, ".question-verdict", HTMLElement);
-  let shown = "";
   let edited = false;
-  const savedResult = () => entries.get(name)?.result ?? null;
+  const saved = savedAnswer(root.dataset.quiz ?? "", restore);
 
   function clear() {
     delete root.dataset.result;
@@ -42,42 +40,9 @@ function mount(root, kind) {
     status.textContent = message ?? (result === "right" ? t("quiz.right") : t("quiz.wrong"));
   }
 
-  /**
-   * @param {Result} result
-   * @param {string} answer
-   */
-  function keep(result, answer) {
-    shown = result + answer;
-    edited = false;
-    save(name, result, answer);
-  }
-
-  /** @param {Result} [ownMark] */
-  function check(ownMark) {
-    clear();
-    const verdict = kind.judge(ownMark ?? savedResult());
-    show(verdict);
-    if (verdict.result !== undefined) keep(verdict.result, kind.answer());
-  }
-
-  for (const button of root.querySelectorAll("button[data-check]")) {
-    button.addEventListener("click", () => check(/** @type {Result} */ (button.getAttribute("data-check") || null)));
-  }
-  root.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && /** @type {Element} */ (event.target).matches("input[data-answer]")) check();
-  });
-  root.addEventListener("input", (event) => {
-    if (!(/** @type {Element} */ (event.target).matches("[data-answer]"))) return;
-    if (kind.selfMarked) keep(kind.answer().trim() ? savedResult() : null, kind.answer());
-    else edited = true;
-    if (edited || !savedResult()) clear();
-  });
-
-  watch(() => {
-    const entry = entries.get(name);
-    const stored = entry ? entry.result + entry.answer : "";
-    if (stored === shown || (entry && edited)) return;
-    shown = stored;
+  /** @param {Entry} [entry] */
+  function restore(entry) {
+    if (entry && edited) return;
     clear();
     kind.fill(entry?.answer ?? "");
     if (!entry) {
@@ -86,9 +51,32 @@ function mount(root, kind) {
     } else if (entry.result && entry.answer && entry.answer === kind.answer()) show(kind.judge(entry.result));
     // An LMS that is short of room keeps the result alone.
     else if (entry.result && !entry.answer) show({ result: entry.result });
+  }
+
+  /** @param {Result} [ownMark] */
+  function check(ownMark) {
+    clear();
+    const verdict = kind.judge(ownMark ?? saved.result());
+    show(verdict);
+    if (verdict.result === undefined) return;
+    edited = false;
+    saved.save(verdict.result, kind.answer());
+  }
+
+  for (const button of findAll("button[data-check]", root)) {
+    button.addEventListener("click", () => check(/** @type {Result} */ (button.dataset.check || null)));
+  }
+  root.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && /** @type {Element} */ (event.target).matches("input[data-answer]")) check();
+  });
+  root.addEventListener("input", (event) => {
+    if (!(/** @type {Element} */ (event.target).matches("[data-answer]"))) return;
+    if (kind.selfMarked) saved.save(kind.answer().trim() ? saved.result() : null, kind.answer());
+    else edited = true;
+    if (edited || !saved.result()) clear();
   });
 }
 
 for (const root of findAll("[data-quiz]")) {
-  import(`explainer/blocks/quiz/${root.dataset.inputs}`).then(({ attach }) => mount(root, attach(root)));
+  import(`explainer/blocks/quiz/${root.dataset.inputs}`).then(({ createKind }) => mount(root, createKind(root)));
 }

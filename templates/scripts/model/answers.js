@@ -50,11 +50,32 @@ export function watch(listener) {
 }
 
 /**
- * The name of the entry for a question on this page.
+ * The entry of one question on this page.
  * @param {string} key
+ * @param {(entry?: Entry) => void} restore hears of each change but the question's own: loading, a reset, another tab
  */
-export function nameOf(key) {
-  return names.get(thisLesson?.slug ?? "")?.[thisLesson?.questions.indexOf(key) ?? 0] ?? key;
+export function savedAnswer(key, restore) {
+  const name = names.get(thisLesson?.slug ?? "")?.[thisLesson?.questions.indexOf(key) ?? 0] ?? key;
+  /** @type {{result: Result, answer: string}} */
+  let known = { result: null, answer: "" };
+
+  /** @param {Partial<Entry>} [entry] */
+  function isNew({ result = null, answer = "" } = {}) {
+    const before = known;
+    known = { result, answer };
+    return result !== before.result || answer !== before.answer;
+  }
+
+  watch(() => isNew(entries.get(name)) && restore(entries.get(name)));
+  return {
+    result: () => known.result,
+    /** @type {(result: Result, answer: string) => void} */
+    save(result, answer) {
+      if (!isNew({ result, answer })) return;
+      if (result || answer) save(name, result, answer);
+      else forget([name]);
+    },
+  };
 }
 
 /**

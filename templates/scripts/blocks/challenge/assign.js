@@ -1,7 +1,7 @@
 /** Which centroid takes the ringed point? */
 
 import { clickNearest, drawLink, linkStyle } from "explainer/blocks/challenge/prediction";
-import { attach } from "explainer/blocks/quiz/choice";
+import { createKind } from "explainer/blocks/quiz/choice";
 import { colour } from "explainer/lib/palette";
 import { drawRing } from "explainer/views/pen";
 
@@ -12,7 +12,7 @@ export function predict(caseRoot, { point }, scatter) {
   const centroidOf = (input) => scatter.locate({ kind: "centroid", index: Number(input.value) });
 
   return {
-    ...attach(caseRoot),
+    ...createKind(caseRoot),
     layers: ["regions"],
     tap: (pixel) => clickNearest(inputs, inputs.map(centroidOf), pixel),
 

@@ -1,7 +1,7 @@
 /** A choice of one option, with what the build says to draw: links to choose among, named points, or a point's reach. */
 
 import { clickNearest, drawLink, linkStyle } from "explainer/blocks/challenge/prediction";
-import { attach } from "explainer/blocks/quiz/choice";
+import { createKind } from "explainer/blocks/quiz/choice";
 import { colour } from "explainer/lib/palette";
 import { FEW_POINTS, planeOf } from "explainer/model/plane";
 import { between } from "explainer/model/regions";
@@ -52,7 +52,7 @@ export function predict(caseRoot, { step }, scatter, trace) {
   }
 
   return {
-    ...attach(caseRoot),
+    ...createKind(caseRoot),
     layers: [],
     until,
     view: {

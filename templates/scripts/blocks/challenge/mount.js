@@ -2,7 +2,7 @@
 
 import { find } from "explainer/lib/dom";
 import { t } from "explainer/lib/strings";
-import { entries, nameOf, save, watch } from "explainer/model/answers";
+import { savedAnswer } from "explainer/model/answers";
 import { embeddedTrace } from "explainer/model/packing";
 import { attach } from "explainer/player/attach";
 import { Playback } from "explainer/player/playback";
@@ -16,7 +16,6 @@ const REVEAL_MS = 1200;
 export async function mountChallenge(root) {
   const { kind, script = kind, key = "", trace: traceKey = "" } = root.dataset;
   const { predict } = await import(`explainer/blocks/challenge/${script}`);
-  const name = nameOf(key);
   const trace = embeddedTrace(traceKey);
   const status = find(root, ".question-verdict", HTMLElement);
   const [check, another, replay] = ["check", "another", "replay"].map((job) =>
@@ -82,10 +81,7 @@ export async function mountChallenge(root) {
     // On a phone the plot may be off screen by now, and the step is what the reader came to see.
     for (const part of [stage, status]) part.scrollIntoView({ block: "nearest" });
     // More practice never takes a right answer away.
-    if (result === "right" || entries.get(name)?.result !== "right") {
-      shown = `${current}:${prediction.answer()}`;
-      save(name, result, shown);
-    }
+    if (result === "right" || saved.result() !== "right") saved.save(result, `${current}:${prediction.answer()}`);
   }
 
   ask(0);
@@ -119,17 +115,12 @@ export async function mountChallenge(root) {
     if (event.buttons === 1 && event.pointerType !== "touch" && !committed()) prediction.drag?.(scatter.pixelOf(event));
   });
 
-  let shown = "";
-  let hadEntry = false;
-  watch(() => {
-    const entry = entries.get(name);
-    if (!entry && hadEntry) {
+  const saved = savedAnswer(key, (entry) => {
+    if (!entry) {
       touched = false;
-      ask(0);
+      return ask(0);
     }
-    const isNews = entry && !touched && !(hadEntry && entry.answer === shown);
-    [hadEntry, shown] = [!!entry, entry?.answer ?? ""];
-    if (!isNews) return;
+    if (touched) return;
     const [index, answer] = entry.answer.split(":");
     if (answer && blanks[Number(index)]) {
       ask(Number(index));

@@ -1,7 +1,7 @@
 /** Which of the ringed points are about to change cluster? */
 
 import { clickNearest } from "explainer/blocks/challenge/prediction";
-import { attach } from "explainer/blocks/quiz/choice";
+import { createKind } from "explainer/blocks/quiz/choice";
 import { element } from "explainer/lib/dom";
 import { colour } from "explainer/lib/palette";
 import { t } from "explainer/lib/strings";
@@ -12,7 +12,7 @@ import { drawLabel, drawRing } from "explainer/views/pen";
 export function predict(caseRoot, { points }, scatter, trace) {
   const inputs = [...caseRoot.querySelectorAll("input")];
   const places = () => points.map((index) => scatter.locate({ kind: "point", index }));
-  const choice = attach(caseRoot);
+  const choice = createKind(caseRoot);
   const interest = new Float32Array(trace.n);
   for (const index of points) interest[index] = 1;
   const plotShowsNames = trace.names && trace.n <= FEW_POINTS;

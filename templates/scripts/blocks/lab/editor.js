@@ -54,8 +54,8 @@ export class Editor {
     this.field = field;
     this.#copy = find(root, ".lab-sheet pre", HTMLElement);
     field.addEventListener("input", () => this.#paint());
-    field.addEventListener("focus", () => this.#letTabLeave(tabbing));
-    field.addEventListener("pointerdown", () => this.#letTabLeave(false));
+    field.addEventListener("focus", () => (this.#tabLeaves = tabbing));
+    field.addEventListener("pointerdown", () => (this.#tabLeaves = false));
     field.addEventListener("keydown", (event) => this.#onKey(event, run));
     // A phone's keyboard reports no keys, only what they would insert.
     field.addEventListener("beforeinput", (event) => {
@@ -93,11 +93,6 @@ export class Editor {
     this.field.scrollTo(0, 0);
   }
 
-  /** @param {boolean} leaves */
-  #letTabLeave(leaves) {
-    this.#tabLeaves = leaves;
-  }
-
   /**
    * @param {KeyboardEvent} event
    * @param {() => void} run
@@ -108,9 +103,11 @@ export class Editor {
     if (event.isComposing || key === "Shift") return;
     if (key === "Enter" && (ctrlKey || metaKey)) run();
     // The first Escape only frees Tab. A second goes on, to leave full screen.
-    else if (key === "Escape" && !this.#tabLeaves) this.#letTabLeave(true);
-    else if (key !== "Tab") return this.#letTabLeave(key === "Escape");
-    else if (this.#tabLeaves || isShortcut(event)) return;
+    else if (key === "Escape" && !this.#tabLeaves) this.#tabLeaves = true;
+    else if (key !== "Tab") {
+      this.#tabLeaves = key === "Escape";
+      return;
+    } else if (this.#tabLeaves || isShortcut(event)) return;
     else if (shiftKey || start !== end) this.#shift(shiftKey ? -1 : 1);
     else this.#replace(INDENT.slice(this.#beforeCaret().length % INDENT.length));
     event.preventDefault();

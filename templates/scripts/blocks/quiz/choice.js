@@ -4,7 +4,7 @@ import { find } from "explainer/lib/dom";
 import { t } from "explainer/lib/strings";
 
 /** @param {HTMLElement} root */
-export function attach(root) {
+export function createKind(root) {
   const list = find(root, ".question-options", HTMLElement);
   const options = [...list.children].map((row) => ({
     row,

@@ -5,7 +5,7 @@ import { t } from "explainer/lib/strings";
 import { parseNumber } from "explainer/lib/typed-number";
 
 /** @param {HTMLElement} root */
-export function attach(root) {
+export function createKind(root) {
   const input = find(root, "input[data-answer]", HTMLInputElement);
   const wrongAnswers = [...root.querySelectorAll(".quiz-slip")];
 

@@ -4,7 +4,7 @@ import { find } from "explainer/lib/dom";
 import { t } from "explainer/lib/strings";
 
 /** @param {HTMLElement} root */
-export function attach(root) {
+export function createKind(root) {
   const input = find(root, "textarea[data-answer]", HTMLTextAreaElement);
   const model = find(root, ".question-answer", HTMLDetailsElement);
 
