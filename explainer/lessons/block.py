@@ -43,13 +43,13 @@ class Block:
         self.written_argument = argument
         self.options_were_read = False
         self._fill = fill
-        self.written_options: dict[str, Line] = {}
-        self.notes: list[Line] = []
-        self.body = inside.with_lines(inside.lines[self._read_options(inside) :])
+        written, count = _read_options(inside)
+        self.body = inside.with_lines(inside.lines[count:])
         # An option is plain text, where backticks do not make a comment code.
-        for key, line in self.written_options.items():
-            self.written_options[key] = line._replace(text=remove_comments(line.text, inside.place(line)))
-        self.notes = [line._replace(text=remove_comments(line.text, inside.place(line))) for line in self.notes]
+        for lines in written.values():
+            lines[:] = [Line(remove_comments(line.text, inside.place(line)), line.number) for line in lines]
+        self.written_options = {key: lines[0] for key, lines in written.items()}
+        self.notes = written.get(NOTE, [])
 
     @property
     def argument(self) -> str:
@@ -79,33 +79,6 @@ class Block:
                 problems.append(Problem(self.place_of(key), message))
             raise AuthorError(problems) from None
 
-    def _read_options(self, inside: Source) -> int:
-        """Read the indented lines under the block's first line, and count them."""
-        key, indent = "", 0
-        for count, line in enumerate(inside.lines):
-            option = _OPTION.match(line.text)
-            if line.blank or not line.indent:
-                return count
-            if key == NOTE and line.indent > indent and not (option and option["key"] == NOTE):
-                self.notes[-1] = self.notes[-1]._replace(text=f"{self.notes[-1].text} {line.text.strip()}")
-            elif key and line.indent > indent and not option:
-                text, number = self.written_options[key]
-                self.written_options[key] = Line(f"{text} {line.text.strip()}".strip(), number)
-            elif not option:
-                if key or re.match(r" {4}[\w-]+ *=", line.text):
-                    raise inside.place(line).error("write an option as 'name: value', and do not indent the text.")
-                return count
-            elif option["key"] == NOTE:
-                key, indent = NOTE, line.indent
-                self.notes.append(Line(option["value"].strip(), line.number))
-                self.written_options.setdefault(key, self.notes[0])
-            elif option["key"] in self.written_options:
-                raise inside.place(line).error(f"the option '{option['key']}' is given twice. Keep one.")
-            else:
-                key, indent = option["key"], line.indent
-                self.written_options[key] = Line(_unquoted(option["value"].strip()), line.number)
-        return len(inside.lines)
-
     def _refuse_stray_option(self, known: list[str]) -> None:
         """An option in the wrong place would otherwise be published as a caption."""
         first = next((line for line in self.body.lines if not line.blank), None)
@@ -115,6 +88,30 @@ class Block:
             raise self.body.place(first).error(
                 f"'{option['key']}' is an option. Indent it by four spaces, straight under the block's first line."
             )
+
+
+def _read_options(inside: Source) -> tuple[dict[str, list[Line]], int]:
+    """Each key's values, from the indented lines under the block's first line, and the count of those lines."""
+    written: dict[str, list[Line]] = {}
+    key, indent = "", 0
+    for count, line in enumerate(inside.lines):
+        option = _OPTION.match(line.text)
+        if line.blank or not line.indent:
+            return written, count
+        # A deeper line continues a value. A note's words may hold a colon, so there only `note:` starts afresh.
+        if key and line.indent > indent and (not option or (key == NOTE and option["key"] != NOTE)):
+            text, number = written[key][-1]
+            written[key][-1] = Line(f"{text} {line.text.strip()}".strip(), number)
+        elif not option:
+            if key or re.match(r" {4}[\w-]+ *=", line.text):
+                raise inside.place(line).error("write an option as 'name: value', and do not indent the text.")
+            return written, count
+        else:
+            key, indent, value = option["key"], line.indent, option["value"].strip()
+            if key in written and key != NOTE:
+                raise inside.place(line).error(f"the option '{key}' is given twice. Keep one.")
+            written.setdefault(key, []).append(Line(value if key == NOTE else _unquoted(value), line.number))
+    return written, len(inside.lines)
 
 
 def _unquoted(text: str) -> str:

@@ -13,13 +13,7 @@ from urllib.parse import quote, unquote
 from explainer.errors import Place, Report
 from explainer.files import data_url, existing_file
 from explainer.lessons.markdown.source import Source
-from explainer.lessons.pictures import (
-    is_picture,
-    publishable,
-    publishable_url,
-    with_publishable_urls,
-    without_editors_data,
-)
+from explainer.lessons.pictures import publishable, publishable_url, with_publishable_urls, without_editors_data
 
 ATTACHMENT_BYTES = 20_000_000
 _ATTRIBUTE = re.compile(r"""([^\s"'<>/=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+)))?""")
@@ -185,8 +179,8 @@ def _inlined(path: Path, place: Place, page: PageLinks) -> str:
     path = existing_file(path, page.root, place)
     if any(part.startswith(".") for part in path.resolve().relative_to(page.root.resolve()).parts):
         raise place.error(f"'{path.name}' is a hidden file, which is never published. Copy it to a plain name.")
-    if is_picture(path):
-        media_type, content = publishable(path)
+    if picture := publishable(path):
+        media_type, content = picture
     elif path.stat().st_size > ATTACHMENT_BYTES:
         raise place.error(f"'{path.name}' is over the limit of {ATTACHMENT_BYTES // 10**6} MB. Link to it on the web.")
     else:

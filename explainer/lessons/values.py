@@ -1,7 +1,7 @@
 """`{{ scenario.value:format }}` in a lesson."""
 
 import re
-from numbers import Integral, Real
+from numbers import Real
 from typing import Protocol
 
 import numpy as np
@@ -117,5 +117,5 @@ def _show(value: object, spec: str, page: RunSource, for_readers: bool) -> str:
     if not spec:
         return page.strings.number(float(value))
     shown_number = format(value, spec)
-    rounds_to_zero = not isinstance(value, Integral) and not re.search("[1-9]", shown_number)
+    rounds_to_zero = not re.search("[1-9]", shown_number)
     return page.strings.localise(shown_number.lstrip("-") if rounds_to_zero else shown_number)

@@ -1,16 +1,9 @@
 """A step's caption and name in the course's language. core/captions.py decides what they say."""
 
-from __future__ import annotations
+from collections.abc import Sequence
 
-from typing import TYPE_CHECKING
-
-from explainer.core import captions
-
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from explainer.core import Trace
-    from explainer.theme.strings import Strings
+from explainer.core import Trace, captions
+from explainer.theme.strings import Strings
 
 
 def caption(trace: Trace, index: int, strings: Strings, names: Sequence[str] | None = None) -> str:

@@ -6,8 +6,6 @@ outside code through `remove_comments`, before the text is indexed or packed.
 """
 
 import re
-from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -15,6 +13,8 @@ from explainer.errors import Place
 from explainer.lessons.markdown.source import Fences, Line
 
 COMMENT = r"<!--(?:(?s:.*?)-->|(?P<unclosed>(?s:.*)))"
+# The index of a line, and a column.
+_Position = tuple[int, int]
 _UNCLOSED = "this comment is never closed. End it with -->."
 _MARK = re.compile(r"\\.|`+|<!--")
 # A code span may wrap over lines, but not into or out of a line such as these.
@@ -45,7 +45,9 @@ def refuse_split_comment(html: str, place: Place) -> None:
 def without_comments(path: Path, written: Sequence[Line]) -> Iterator[Line]:
     """A lesson's lines, less the comments outside code."""
     texts = [line.text.expandtabs(4) for line in written]
-    fences, spans, at = Fences(), _CodeSpans(texts), 0
+    span_ends = _code_span_ends(texts) if any("<!--" in text for text in texts) else {}
+    # No comment starts before `read_to`, which a code span may carry on to a later line.
+    fences, at, read_to = Fences(), 0, (0, 0)
     while at < len(texts):
         line, kept, column = written[at], "", 0
         if fences.holds(texts[at]):
@@ -53,8 +55,11 @@ def without_comments(path: Path, written: Sequence[Line]) -> Iterator[Line]:
             yield line if fences.opener and not fences.margin else Line(texts[at], line.number)
             at += 1
             continue
-        while (start := spans.next_comment(at, column)) is not None:
-            kept, column = kept + texts[at][column:start], start + len("<!--")
+        while read_to[0] <= at and (mark := _MARK.search(texts[at], max((at, column), read_to)[1])):
+            if mark[0] != "<!--":
+                read_to = span_ends.get((at, mark.start()), (at, mark.end()))
+                continue
+            kept, column = kept + texts[at][column : mark.start()], mark.end()
             while (end := texts[at].find("-->", column)) < 0:
                 at, column = at + 1, 0
                 if at == len(texts):
@@ -65,38 +70,19 @@ def without_comments(path: Path, written: Sequence[Line]) -> Iterator[Line]:
         at += 1
 
 
-class _CodeSpans:
-    """Follows code spans through a text that is read from start to end."""
-
-    def __init__(self, texts: Sequence[str]) -> None:
-        self._texts = texts
-        # The line and column that the last code span ended at.
-        self._read_to = (0, 0)
-        self._paragraph_end = 0
-        # For each length, where the paragraph's runs of that many backticks end.
-        self._runs: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
-
-    def next_comment(self, line: int, column: int) -> int | None:
-        text = self._texts[line]
-        while self._read_to[0] <= line and (mark := _MARK.search(text, max((line, column), self._read_to)[1])):
-            column = mark.end()
-            if mark[0] == "<!--":
-                return mark.start()
-            if mark[0][0] == "`":
-                runs = self._runs_from(line)[len(mark[0])]
-                if (closer := bisect_right(runs, (line, column))) < len(runs):
-                    self._read_to = runs[closer]
-        return None
-
-    def _runs_from(self, first: int) -> defaultdict[int, list[tuple[int, int]]]:
-        if first >= self._paragraph_end:
-            self._runs.clear()
-            for line in range(first, len(self._texts)):
-                if line > first and _STARTS_PARAGRAPH.match(self._texts[line]):
-                    break
-                self._paragraph_end = line + 1
-                for run in re.finditer("`+", self._texts[line]):
-                    self._runs[len(run[0])].append((line, run.end()))
-                if _ENDS_PARAGRAPH.match(self._texts[line]):
-                    break
-        return self._runs
+def _code_span_ends(texts: Sequence[str]) -> dict[_Position, _Position]:
+    """Where the span ends that each run of backticks would open: after its paragraph's next run of that length."""
+    ends = {}
+    next_run: dict[int, _Position] = {}
+    for line, text in reversed(list(enumerate(texts))):
+        if _ENDS_PARAGRAPH.match(text):
+            next_run.clear()
+        for run in reversed(list(re.finditer("`+", text))):
+            # A backslash may take the run's first backtick.
+            for start in run.start(), run.start() + 1:
+                if end := next_run.get(run.end() - start):
+                    ends[line, start] = end
+            next_run[len(run[0])] = line, run.end()
+        if _STARTS_PARAGRAPH.match(text):
+            next_run.clear()
+    return ends

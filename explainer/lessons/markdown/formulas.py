@@ -9,7 +9,7 @@ from explainer.lessons.markdown.host import VALUE, Host
 from explainer.lessons.markdown.maths.macros import DEFINITION, Macros
 from explainer.lessons.markdown.maths.numbering import REFERENCE, EquationNumbers, anchor
 from explainer.lessons.markdown.source import CODE_SPAN, Source
-from explainer.lessons.markdown.structure import Piece, all_pieces
+from explainer.lessons.markdown.structure import Piece
 
 # \x02 starts Python-Markdown's placeholder for a code span.
 _BODY = r"(?:\\[^()\[\]]|\\\\[(\[]|[^\\\x02])"
@@ -43,20 +43,15 @@ class Formulas:
     def __init__(self, page: Host) -> None:
         self._page = page
         self._macros = Macros()
-        self._numbers = EquationNumbers()
+        self.numbers = EquationNumbers()
 
-    def learn_labels(self, source: Source) -> None:
+    def learn_labels(self, piece: Piece, text: str) -> None:
         """Number the labelled equations first, so that the text can refer to one further on."""
-        if "\\label" not in source.text and "{#eq" not in source.text:
-            return
-        self._numbers.reserve_tags(source.text)
-        for piece in all_pieces(source):
-            text = source.with_lines(piece.parts[0]).text
-            if piece.kind == "maths":
-                self._numbers.mark(_tex_of(piece, text))
-            elif piece.kind in ("prose", "html") and ("\\label" in text or "{#" in text):
-                for match in re.finditer(MATHS, re.sub(CODE_SPAN, _without_code, text), re.DOTALL):
-                    self._numbers.mark(_tex(match, _DISPLAYED))
+        if piece.kind == "maths":
+            self.numbers.mark(_tex_of(piece, text))
+        elif piece.kind in ("prose", "html") and ("\\label" in text or "{#" in text):
+            for match in re.finditer(MATHS, re.sub(CODE_SPAN, _without_code, text), re.DOTALL):
+                self.numbers.mark(_tex(match, _DISPLAYED))
 
     def from_piece(self, piece: Piece, source: Source) -> str:
         return self.html(_tex_of(piece, source.text), True, source.place(piece.first))
@@ -84,12 +79,12 @@ class Formulas:
             return link
         with self._page.report.collecting():
             try:
-                expanded = self._numbers.resolve(
+                expanded = self.numbers.resolve(
                     self._macros.expand(self._page.fill_maths(remove_comments(tex, place), place))
                 )
                 if tex.strip() and not expanded.strip():
                     return ""
-                mathml = to_mathml(self._numbers.mark(expanded) if display else expanded, display)
+                mathml = to_mathml(self.numbers.mark(expanded) if display else expanded, display)
             except ValueError as error:
                 raise place.error(str(error)) from None
             if has_doubtful_percent(tex):
@@ -102,7 +97,7 @@ class Formulas:
         return ""
 
     def _link(self, label: str, bracketed: bool) -> str | None:
-        if (number := self._numbers.of(label)) is None:
+        if (number := self.numbers.of(label)) is None:
             return None
         return f'<a href="#{anchor(label)}">{escape(f"({number})" if bracketed else number)}</a>'
 

@@ -21,6 +21,7 @@ from explainer.lessons.markdown.tags import TAG, OpenTags, is_meant_as_tag
 _VALUE = rf"(?<!\\)(?!\{{\{{[<%]){VALUE}"
 # Text with none of this needs no parser.
 _MARKUP = re.compile(r"[\[<>*_$`\\{&~^|@\t]|(?m:^: )|==|%%|://|--|[!?+]{3}|\)=|:$| \n|\n\n")
+_MAY_DEFINE = re.compile(r"\]:|\\label|\$\s*\{#|:label:")
 _HTML_CODE = r"<code>(?:(?!<code>)[^\x02])*?</code>"
 _TAG_WITH_VALUE = r"(?<!\\)<[a-zA-Z][\w-]*\s(?=[^<>\x02]*?=[\"'][^<>\x02\"']*\{\{)[^<>\x02]*>"
 _CODE_AS_MATHS = r"\$" + INLINE_PLACEHOLDER % r"(?P<code>\d+)" + r"\$"
@@ -55,12 +56,19 @@ class Prose:
             self._markdown.inlinePatterns.register(pattern, f"lesson-{at}", 189 - at)
         self._markdown.treeprocessors.register(Visit(self._check_text), "raw_markup", 17)
 
-    def learn_references(self, source: Source) -> None:
-        """A `[name]: address` line serves the whole lesson, wherever it stands."""
-        for piece in all_pieces(source) if "]:" in source.text else ():
-            text = source.with_lines(piece.parts[0])
-            for found in ReferenceProcessor.RE.finditer(text.text) if piece.kind in ("prose", "html") else ():
-                self._markdown.parser.parseDocument([remove_comments(found[0], text.place_of(found[0]))])
+    def learn_definitions(self, source: Source) -> None:
+        """Links, footnotes and labelled equations serve the whole lesson, wherever they are defined."""
+        if not _MAY_DEFINE.search(source.text):
+            return
+        self.formulas.numbers.reserve_tags(source.text)
+        for piece in all_pieces(source):
+            inside = source.with_lines(piece.parts[0])
+            self.formulas.learn_labels(piece, inside.text)
+            if piece.kind == "footnote" and not self.footnotes.define(piece.detail):
+                problem = f"the footnote [^{piece.detail}] is defined twice. Give this one another label."
+                self._page.report.problem(source.place(piece.first), problem)
+            for found in ReferenceProcessor.RE.finditer(inside.text) if piece.kind in ("prose", "html") else ():
+                self._markdown.parser.parseDocument([remove_comments(found[0], inside.place_of(found[0]))])
 
     def render(self, source: Source) -> str:
         if not _MARKUP.search(text := source.text.strip()):

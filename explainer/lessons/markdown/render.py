@@ -14,7 +14,7 @@ from explainer.lessons.markdown.host import Host
 from explainer.lessons.markdown.outline import Outline, plain_text
 from explainer.lessons.markdown.prose import Prose
 from explainer.lessons.markdown.source import Line, Source
-from explainer.lessons.markdown.structure import DIRECTIVE, Piece, all_pieces, pieces
+from explainer.lessons.markdown.structure import DIRECTIVE, Piece, pieces
 
 # Search must not give answers away.
 _UNSEARCHED = {"quiz", "challenge", *ANSWERS}
@@ -31,12 +31,7 @@ class Renderer:
 
     def document(self, source: Source) -> str:
         """A whole lesson, whose links, footnotes and equations may be mentioned before they are defined."""
-        self._prose.learn_references(source)
-        self._prose.formulas.learn_labels(source)
-        for piece in all_pieces(source) if "[^" in source.text else ():
-            if piece.kind == "footnote" and not self._prose.footnotes.define(piece.detail):
-                problem = f"the footnote [^{piece.detail}] is defined twice. Give this one another label."
-                self._page.report.problem(source.place(piece.first), problem)
+        self._prose.learn_definitions(source)
         html = self.render(source)
         self._prose.open_tags.finish()
         return html

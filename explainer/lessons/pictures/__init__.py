@@ -27,19 +27,19 @@ _EDITORS_ATTRIBUTE = re.compile(r"""\s(?:(?!xlink:|xml:|xmlns:)[\w-]+:[\w-]+|con
 _LONGEST_SIDE = 1920
 
 
-def is_picture(path: Path) -> bool:
-    return _is_raster(path) or _is_svg(path)
-
-
-def publishable(path: Path) -> tuple[str, bytes]:
-    """The media type and bytes to publish."""
-    if _is_raster(path):
+def publishable(path: Path) -> tuple[str, bytes] | None:
+    """The media type and bytes to publish, or None if the file is no picture."""
+    with path.open("rb") as file:
+        start, suffix = file.read(4096), path.suffix.lower()
+    if suffix in _RASTER_SUFFIXES or _RASTER_START.match(start):
         from explainer.lessons.pictures.raster import clean_raster
 
         return clean_raster(path, longest_side=_LONGEST_SIDE)
-    from explainer.lessons.pictures.svg import clean_svg_file
+    if suffix in (".svg", ".svgz") or _SVG_START.match(start):
+        from explainer.lessons.pictures.svg import clean_svg_file
 
-    return "image/svg+xml", clean_svg_file(path)
+        return "image/svg+xml", clean_svg_file(path)
+    return None
 
 
 def publishable_url(address: str, place: Place) -> str:
@@ -62,16 +62,3 @@ def without_editors_data(html: str) -> str:
         return re.sub("<[^<>]*>", lambda tag: _EDITORS_ATTRIBUTE.sub("", tag[0]), drawn)
 
     return _INLINE_SVG.sub(clean, html) if "</svg>" in html.lower() else html
-
-
-def _is_raster(path: Path) -> bool:
-    return path.suffix.lower() in _RASTER_SUFFIXES or bool(_RASTER_START.match(_start(path)))
-
-
-def _is_svg(path: Path) -> bool:
-    return path.suffix.lower() in (".svg", ".svgz") or bool(_SVG_START.match(_start(path)))
-
-
-def _start(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(4096)
