@@ -2,7 +2,7 @@
 import { colour } from "explainer/lib/palette";
 import { formatNumber, t } from "explainer/lib/strings";
 import { toClustered } from "explainer/model/distance";
-import { stroke, tracePath } from "explainer/views/pen";
+import { linePath, stroke } from "explainer/views/pen";
 
 /** @import { Trace } from "explainer/model/trace" */
 /** @import { Frame } from "explainer/views/scene" */
@@ -71,33 +71,33 @@ function tickText(value, gap) {
  * @param {Frame} frame
  */
 export function drawAxes(pen, trace, frame) {
-  const { em } = frame;
-  const [left, top, right, bottom] = frame.area;
-  const [across, up] = frame.plane.columns?.map((column) => trace.columns[column]) ?? [
-    t("player.component", { number: 1 }),
-    t("player.component", { number: 2 }),
-  ];
+  const titles =
+    frame.plane.columns?.map((column) => trace.columns[column]) ??
+    [1, 2].map((number) => t("player.component", { number }));
+  drawGrid(pen, frame, [ticksOf(trace, frame, 0), ticksOf(trace, frame, 1)], titles);
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {{area: number[], em: number}} frame
+ * @param {{text: string, at: number}[][]} ticks across, then up
+ * @param {string[]} titles
+ */
+export function drawGrid(pen, { area: [left, top, right, bottom], em }, [across, up], titles) {
   pen.fillStyle = colour("muted");
-  pen.beginPath();
   pen.textAlign = "center";
-  for (const { text, at } of ticksOf(trace, frame, 0)) {
-    tracePath(
-      pen,
-      [top, bottom].map((y) => [Math.round(at) + 0.5, y]),
-    );
+  for (const { text, at } of across) {
     if (at + pen.measureText(text).width / 2 <= right) pen.fillText(text, at, bottom + em * 0.9);
   }
   pen.textAlign = "right";
-  for (const { text, at } of ticksOf(trace, frame, 1)) {
-    tracePath(
-      pen,
-      [left, right].map((x) => [x, Math.round(at) + 0.5]),
-    );
-    pen.fillText(text, left - em / 2, at);
-  }
-  pen.fillText(`${across} →`, right, bottom + em * 2.1, right);
+  for (const { text, at } of up) pen.fillText(text, left - em / 2, at);
+  if (titles[0]) pen.fillText(`${titles[0]} →`, right, bottom + em * 2.1, right);
   pen.textAlign = "left";
-  if (up) pen.fillText(`↑ ${up}`, 0, top - em, right);
+  if (titles[1]) pen.fillText(`↑ ${titles[1]}`, 0, top - em, right);
+  linePath(pen, [
+    ...across.map(({ at }) => [top, bottom].map((y) => [Math.round(at) + 0.5, y])),
+    ...up.map(({ at }) => [left, right].map((x) => [x, Math.round(at) + 0.5])),
+  ]);
   pen.globalAlpha = 0.5;
   stroke(pen, colour("line"), 1);
   pen.globalAlpha = 1;

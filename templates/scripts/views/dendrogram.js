@@ -1,4 +1,5 @@
 // A dendrogram beside the plot. It grows with the merges, lights a branch's points, and ends with a cut to move.
+
 import { element, isShortcut } from "explainer/lib/dom";
 import { onThemeChange } from "explainer/lib/palette";
 import { t } from "explainer/lib/strings";
@@ -6,9 +7,9 @@ import { dendrogramOf } from "explainer/model/dendrogram";
 import { createCut } from "explainer/views/dendrogram/cut";
 import { growthAt, layOut } from "explainer/views/dendrogram/layout";
 import { paintTree } from "explainer/views/dendrogram/paint";
+import { clearedPen } from "explainer/views/pen";
 
 /** @import { Layout } from "explainer/views/dendrogram/layout" */
-/** @import { Pen } from "explainer/views/pen" */
 /** @import { State, View } from "explainer/views/view" */
 
 const MOST_NAMES_SAID = 4;
@@ -20,7 +21,6 @@ const MOST_NAMES_SAID = 4;
  */
 export function createView(host, { set, showStep }) {
   const canvas = element("canvas", { "aria-hidden": "true" });
-  const pen = /** @type {Pen} */ (canvas.getContext("2d"));
   const readout = element("p", { class: "dendrogram-readout", "aria-live": "polite" });
   const branches = element(
     "div",
@@ -48,9 +48,8 @@ export function createView(host, { set, showStep }) {
     if (!trace.merges || width < 60 || height < 60) return;
     const tree = dendrogramOf(trace.merges);
     const { fontSize, fontFamily } = getComputedStyle(root);
-    Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
-    pen.scale(devicePixelRatio, devicePixelRatio);
-    Object.assign(pen, { font: `${fontSize} ${fontFamily}`, textBaseline: "middle", lineJoin: "round" });
+    const pen = clearedPen(canvas, [width, height]);
+    pen.font = `${fontSize} ${fontFamily}`;
 
     if (!labels) own = null;
     const growth = growthAt(trace, step);

@@ -2,7 +2,7 @@
 
 import { clusterColour, colour } from "explainer/lib/palette";
 import { between, regions } from "explainer/model/regions";
-import { drawCentroid, drawLabel, drawLine, markerPath, stroke, tracePath } from "explainer/views/pen";
+import { drawCentroid, drawLabel, drawLine, fill, linePath, markerPath, stroke } from "explainer/views/pen";
 
 /** @import { Pen } from "explainer/views/pen" */
 /** @import { Scene } from "explainer/views/scene" */
@@ -24,12 +24,9 @@ const NUMBER_CLEARANCE = 1.8;
  */
 export function drawRegions(pen, { centroids, area, hue, zoom }) {
   regions(centroids, area).forEach((polygon, cluster) => {
-    pen.beginPath();
-    tracePath(pen, polygon);
+    linePath(pen, [polygon]);
     pen.closePath();
-    pen.globalAlpha = 0.08;
-    pen.fillStyle = clusterColour(hue(cluster));
-    pen.fill();
+    fill(pen, clusterColour(hue(cluster)), 0.08);
     pen.globalAlpha = 0.22;
     stroke(pen, colour("muted"), zoom);
   });
@@ -72,12 +69,11 @@ export function drawTrails(pen, { state, trace, centroids, centroidsAt, centroid
     drawLine(pen, path, colour("paper"), 2.8 * width);
     stroke(pen, colour("ink"), width);
     pen.globalAlpha = 1;
-    pen.fillStyle = colour("paper");
     path.slice(0, -1).forEach((place, i) => {
       // Late moves are tiny, and their marks would pile up into a blot.
       if (i && Math.hypot(place[0] - path[i + 1][0], place[1] - path[i + 1][1]) < 6) return;
       markerPath(pen, place, hue(cluster), centroidRadius * (i ? 0.3 : 0.5));
-      pen.fill();
+      fill(pen, colour("paper"));
       stroke(pen, colour("ink"), 1);
     });
   });

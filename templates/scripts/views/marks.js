@@ -5,7 +5,7 @@ import { t } from "explainer/lib/strings";
 import { centroidCard, pointCard } from "explainer/views/marks/cards";
 import { coloursAt, drawLooks } from "explainer/views/marks/looks";
 import { fading, segmentsAt } from "explainer/views/marks/shapes";
-import { stroke, tracePath } from "explainer/views/pen";
+import { linePath, stroke } from "explainer/views/pen";
 import { drawPoints, MOST_SPRITES, ringSwitches } from "explainer/views/points";
 
 /** @import { Trace } from "explainer/model/trace" */
@@ -117,8 +117,7 @@ function combine(scatter, trace, painters) {
 function drawSegments(pen, scene) {
   for (const [step, alpha] of fading(scene)) {
     pen.globalAlpha = 0.8 * alpha;
-    pen.beginPath();
-    for (const ends of segmentsAt(scene, step)) tracePath(pen, ends);
+    linePath(pen, segmentsAt(scene, step));
     stroke(pen, colour("ink"), 1.5 * scene.zoom);
   }
   pen.globalAlpha = 1;

@@ -10,7 +10,7 @@ import { Lines, MOST_LINES } from "explainer/views/parallel/lines";
 import { createPager } from "explainer/views/parallel/pager";
 import { createRowList } from "explainer/views/parallel/rows";
 import { columnAxis, labelAxis, measuredAxes } from "explainer/views/parallel/scales";
-import { markerPath, stroke } from "explainer/views/pen";
+import { fill, markerPath, stroke } from "explainer/views/pen";
 import { createView as createScatter } from "explainer/views/scatter";
 import { initialState } from "explainer/views/view";
 
@@ -220,7 +220,6 @@ function enlargeSelected(pen, scatter, rows, colours) {
     const label = labels?.[row] ?? -1;
     markerPath(pen, scatter.locate({ kind: "point", index: row }), label, 4);
     stroke(pen, colour("paper"), 2);
-    pen.fillStyle = label < 0 ? colour("ink") : colours(row);
-    pen.fill();
+    fill(pen, label < 0 ? colour("ink") : colours(row));
   }
 }

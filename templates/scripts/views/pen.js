@@ -4,14 +4,33 @@ import { clusterColour, clusterShape, colour } from "explainer/lib/palette";
 /** @typedef {CanvasRenderingContext2D} Pen */
 
 /**
- * @param {Pen} pen
- * @param {number[][]} corners
+ * A canvas's pen, with the canvas cleared and fitted to this size.
+ * @param {HTMLCanvasElement} canvas
+ * @param {number[]} size
  */
-export function tracePath(pen, corners) {
-  corners.forEach(([x, y], i) => {
-    if (i) pen.lineTo(x, y);
-    else pen.moveTo(x, y);
-  });
+export function clearedPen(canvas, size) {
+  const [width, height] = size.map((length) => Math.round(length * devicePixelRatio));
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const pen = /** @type {Pen} */ (canvas.getContext("2d"));
+  pen.resetTransform();
+  pen.clearRect(0, 0, width, height);
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  return Object.assign(pen, { globalAlpha: 1, textBaseline: "middle", lineJoin: "round" });
+}
+
+/**
+ * Begin a path of lines.
+ * @param {Pen} pen
+ * @param {number[][][]} lines the corners of each
+ */
+export function linePath(pen, lines) {
+  pen.beginPath();
+  for (const corners of lines) {
+    corners.forEach(([x, y], i) => {
+      if (i) pen.lineTo(x, y);
+      else pen.moveTo(x, y);
+    });
+  }
 }
 
 /**
@@ -23,9 +42,15 @@ export function tracePath(pen, corners) {
  */
 export function markerPath(pen, [x, y], hue, radius) {
   const corners = clusterShape(hue).map(([u, v]) => [x + u * radius, y - v * radius]);
-  pen.beginPath();
-  tracePath(pen, corners);
+  linePath(pen, [corners]);
   pen.closePath();
+}
+
+/** @type {(pen: Pen, ink: string, alpha?: number) => void} */
+export function fill(pen, ink, alpha) {
+  if (alpha !== undefined) pen.globalAlpha = alpha;
+  pen.fillStyle = ink;
+  pen.fill();
 }
 
 /**
@@ -44,8 +69,7 @@ export function stroke(pen, ink, width, dash) {
 
 /** @type {(pen: Pen, corners: number[][], ink: string, width: number, dash?: number[]) => void} */
 export function drawLine(pen, corners, ink, width, dash) {
-  pen.beginPath();
-  tracePath(pen, corners);
+  linePath(pen, [corners]);
   stroke(pen, ink, width, dash);
 }
 
@@ -64,8 +88,7 @@ export function clipTo(pen, [left, top, right, bottom]) {
 export function drawCentroid(pen, at, hue, radius = 8) {
   markerPath(pen, at, hue, radius);
   stroke(pen, colour("paper"), radius * 0.8);
-  pen.fillStyle = clusterColour(hue);
-  pen.fill();
+  fill(pen, clusterColour(hue));
   stroke(pen, colour("ink"), radius / 4.5);
 }
 

@@ -7,7 +7,7 @@ import { FEW_POINTS, planeOf } from "explainer/model/plane";
 import { drawAxes, ticksOf } from "explainer/views/axes";
 import { drawCentroids, drawLines, drawRegions, drawTrails } from "explainer/views/geometry";
 import { createLegend } from "explainer/views/legend";
-import { clipTo, stroke } from "explainer/views/pen";
+import { clearedPen, clipTo, stroke } from "explainer/views/pen";
 import { drawPoints, MOST_SPRITES, rasteriser } from "explainer/views/points";
 import { fit, sceneOf } from "explainer/views/scene";
 
@@ -45,7 +45,6 @@ export class Scatter {
   #frame;
   #framing = "";
   #canvas = element("canvas", { "aria-hidden": "true" });
-  #pen = /** @type {Pen} */ (this.#canvas.getContext("2d"));
   #size = { width: 0, height: 0, em: 12, family: "" };
   #ticks;
   #legend;
@@ -157,14 +156,10 @@ export class Scatter {
     const { state, marks } = this;
     const { width, height, em, family } = this.#size;
     if (!state || width < 60 || height < 60) return;
-    const pen = this.#pen;
-    const pixels = { width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio) };
-    if (pen.canvas.width !== pixels.width || pen.canvas.height !== pixels.height) Object.assign(pen.canvas, pixels);
-    pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-    pen.clearRect(0, 0, width, height);
-    Object.assign(pen, { font: `${em}px ${family}`, textBaseline: "middle", lineJoin: "round", lineCap: "round" });
+    const pen = clearedPen(this.#canvas, [width, height]);
+    Object.assign(pen, { font: `${em}px ${family}`, lineCap: "round" });
 
-    const scene = sceneOf(state, this.#fit(state));
+    const scene = sceneOf(state, this.#fit(pen, state));
     this.scene = scene;
     if (this.#ticks) drawAxes(pen, state.trace, scene);
     pen.save();
@@ -198,8 +193,11 @@ export class Scatter {
     return true;
   }
 
-  /** @param {State} state */
-  #fit(state) {
+  /**
+   * @param {Pen} pen measures the ticks
+   * @param {State} state
+   */
+  #fit(pen, state) {
     const { trace, axes, bounds } = state;
     const { width, em } = this.#size;
     const height = this.#size.height - this.#legend(state, width, this.marks?.key);
@@ -214,7 +212,7 @@ export class Scatter {
         em,
       );
     const insetFor = (/** @type {number} */ left) => {
-      const widths = ticksOf(trace, within(left), 1).map(({ text }) => this.#pen.measureText(text).width);
+      const widths = ticksOf(trace, within(left), 1).map(({ text }) => pen.measureText(text).width);
       return Math.round(Math.min(width / 3, Math.max(em, ...widths) + em * 0.75));
     };
     const inset = insetFor(em * 2);

@@ -7,7 +7,7 @@ import { isShortcut } from "explainer/lib/dom";
 import { colour } from "explainer/lib/palette";
 import { t } from "explainer/lib/strings";
 import { createCursor, DIRECTIONS } from "explainer/views/cursor";
-import { stroke, tracePath } from "explainer/views/pen";
+import { linePath, stroke } from "explainer/views/pen";
 
 /** @import { Gesture } from "explainer/blocks/playground/gestures" */
 /** @import { Session } from "explainer/blocks/playground/session" */
@@ -117,12 +117,7 @@ export function listenToKeys(session, currentTool) {
  * @param {number[]} at
  */
 function drawCrosshair(pen, [x, y]) {
-  pen.beginPath();
-  for (const [across, down] of Object.values(DIRECTIONS)) {
-    tracePath(
-      pen,
-      [14, 22].map((reach) => [x + across * reach, y + down * reach]),
-    );
-  }
+  const arms = Object.values(DIRECTIONS).map(([u, v]) => [14, 22].map((reach) => [x + u * reach, y + v * reach]));
+  linePath(pen, arms);
   stroke(pen, colour("accent"), 2);
 }

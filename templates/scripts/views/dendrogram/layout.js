@@ -57,6 +57,7 @@ export function layOut(pen, { trace, step, from, progress }, tree, [width, heigh
   for (let node = n; node < x.length; node++) x[node] = tree.parts(node).reduce((sum, part) => sum + x[part] / 2, 0);
   const yOf = (/** @type {number} */ value) => bottom - (value / tallest) * (bottom - top);
   const heightAt = (/** @type {number} */ y) => ((bottom - y) / (bottom - top)) * tallest;
+  const ticks = ticksTo(tallest, Math.min(6, (bottom - top) / (2.6 * em)));
   const isMade = (/** @type {number} */ node) => node >= 0 && node < n + grown;
 
   /**
@@ -73,7 +74,7 @@ export function layOut(pen, { trace, step, from, progress }, tree, [width, heigh
   return {
     ...{ tree, em, zoom, spacing, x, yOf, heightAt, nameOf, named, nameRows, nameRoom, grown, before, progress },
     area: [left, top, right, bottom],
-    ticks: ticksTo(tallest, Math.min(6, (bottom - top) / (2.6 * em))),
+    ticks: ticks.map((value) => ({ text: formatNumber(value), at: Math.floor(yOf(value)) })),
     tallestNode: () => (grown ? n + grown - 1 : leaves[0]),
     /** @type {(across: number, down: number) => number | null} the cluster under a pixel, at that pixel's height */
     nodeAt(across, down) {

@@ -1,8 +1,9 @@
 // Paints a tree: its axis, its links in their clusters' colours, its leaves, and what the reader is pointing at.
 
 import { clusterColour, colour } from "explainer/lib/palette";
-import { formatNumber, t } from "explainer/lib/strings";
-import { drawLabel, drawLine, drawRing, markerPath, stroke, tracePath } from "explainer/views/pen";
+import { t } from "explainer/lib/strings";
+import { drawGrid } from "explainer/views/axes";
+import { drawLabel, drawLine, drawRing, fill, linePath, markerPath, stroke } from "explainer/views/pen";
 
 /** @import { Layout } from "explainer/views/dendrogram/layout" */
 /** @import { Pen } from "explainer/views/pen" */
@@ -29,7 +30,7 @@ export function paintTree(pen, layout, { merged, chosen, leaf, isCut }) {
   const width = zoom * Math.max(1, Math.min(2, (0.3 * spacing) / zoom));
 
   if (chosen !== null) shadeBranch(pen, layout, chosen);
-  paintAxis(pen, layout);
+  drawGrid(pen, layout, [[], layout.ticks], ["", t("dendrogram.height")]);
   /** @type {Map<string, number[]>} */
   const groups = new Map();
   for (let node = n; node < n + (progress < 1 ? Math.max(grown, before) : grown); node++) {
@@ -75,7 +76,7 @@ function traceLinks(pen, { tree, x, yOf, grown, before, progress, spacing, area 
   const crisp = (/** @type {number} */ pixel) => Math.floor(pixel) + 0.5;
   /** @type {Map<number, number>} the tallest narrow branch in each column of pixels */
   const columns = new Map();
-  pen.beginPath();
+  const links = [];
   for (const node of nodes) {
     if (sizes[node] * spacing < NARROWEST) {
       columns.set(crisp(x[node]), y(node));
@@ -88,38 +89,10 @@ function traceLinks(pen, { tree, x, yOf, grown, before, progress, spacing, area 
       [x[other], y(node)],
       [x[other], y(other)],
     ];
-    tracePath(
-      pen,
-      corners.map((corner) => corner.map(crisp)),
-    );
+    links.push(corners.map((corner) => corner.map(crisp)));
   }
-  for (const [across, up] of columns)
-    tracePath(pen, [
-      [across, area[3]],
-      [across, up],
-    ]);
-}
-
-/**
- * @param {Pen} pen
- * @param {Layout} layout
- */
-function paintAxis(pen, { area: [left, top, right], ticks, yOf, em }) {
-  Object.assign(pen, { fillStyle: colour("muted"), textAlign: "right" });
-  pen.beginPath();
-  for (const value of ticks) {
-    const y = Math.floor(yOf(value)) + 0.5;
-    tracePath(pen, [
-      [left, y],
-      [right, y],
-    ]);
-    pen.fillText(formatNumber(value), left - em / 2, y);
-  }
-  pen.textAlign = "left";
-  pen.fillText(`↑ ${t("dendrogram.height")}`, 0, top - em);
-  pen.globalAlpha = 0.5;
-  stroke(pen, colour("line"), 1);
-  pen.globalAlpha = 1;
+  for (const [across, up] of columns) links.push([area[3], up].map((down) => [across, down]));
+  linePath(pen, links);
 }
 
 /**
@@ -130,10 +103,9 @@ function paintAxis(pen, { area: [left, top, right], ticks, yOf, em }) {
 function shadeBranch(pen, { tree, x, yOf, spacing, area, zoom }, node) {
   const start = x[tree.leaves[tree.firsts[node]]] - spacing / 2;
   const y = yOf(tree.heights[node]) - 8 * zoom;
-  pen.fillStyle = colour("surface");
   pen.beginPath();
   pen.roundRect(start - 1, y, tree.sizes[node] * spacing + 2, area[3] + 9 * zoom - y, 4);
-  pen.fill();
+  fill(pen, colour("surface"));
 }
 
 /**

@@ -7,7 +7,7 @@ import { centroidHeading, columnLines, note } from "explainer/views/card";
 import { placeLines, pointCard } from "explainer/views/marks/cards";
 import { keyEntry } from "explainer/views/marks/key";
 import { fading } from "explainer/views/marks/shapes";
-import { drawLine, stroke, tracePath } from "explainer/views/pen";
+import { drawLine, linePath, stroke } from "explainer/views/pen";
 
 /** @import { Trace } from "explainer/model/trace" */
 /** @import { Scene } from "explainer/views/scene" */
@@ -117,15 +117,7 @@ export const painter = {
         const [x, y] = toPixel(plane.project(mean));
         const arm = centroidRadius * 0.6;
         const gap = Math.hypot(x - centroids[cluster][0], y - centroids[cluster][1]);
-        pen.beginPath();
-        tracePath(pen, [
-          [x - arm, y],
-          [x + arm, y],
-        ]);
-        tracePath(pen, [
-          [x, y - arm],
-          [x, y + arm],
-        ]);
+        linePath(pen, [[-arm, arm].map((by) => [x + by, y]), [-arm, arm].map((by) => [x, y + by])]);
         stroke(pen, colour("paper"), 4.5);
         stroke(pen, colour("ink"), 2);
         if (gap < 2 * centroidRadius) return;

@@ -8,7 +8,7 @@ import { line, note, pointHeading, pointTitle } from "explainer/views/card";
 import { pointName } from "explainer/views/marks/cards";
 import { keyEntry } from "explainer/views/marks/key";
 import { basisOf, crossfader, fading, flags, hull, labelsOf } from "explainer/views/marks/shapes";
-import { clipTo, drawLabel, drawRing, stroke, tracePath } from "explainer/views/pen";
+import { clipTo, drawLabel, drawLine, drawRing, fill, linePath, stroke } from "explainer/views/pen";
 import { pixelOf } from "explainer/views/raster";
 
 /** @import { Trace } from "explainer/model/trace" */
@@ -25,30 +25,17 @@ const fadeReach = crossfader();
 /**
  * What lies within `radius` of a point, as the plot shows it: a disc, a diamond, a band of one column, or their shadow.
  * @param {Scene} scene
- * @returns {(pen: Pen, x: number, y: number, radius: number) => void} adds it to the path
+ * @returns {(pen: Pen, x: number, y: number, radius: number) => void} begins a path round it
  */
 function discShape(scene) {
   const { trace, scale, area } = scene;
-  if (trace.d === 1) {
-    return (pen, x, _, radius) => pen.rect(x - radius * scale, area[1] - 9, 2 * radius * scale, area[3] - area[1] + 18);
-  }
-  if (trace.metric !== "manhattan") {
-    return (pen, x, y, radius) => {
-      pen.moveTo(x + radius * scale, y);
-      pen.arc(x, y, radius * scale, 0, 2 * Math.PI);
-    };
-  }
-  const corners = hull(
-    basisOf(scene).flatMap(([u, v]) => [
-      [u, v],
-      [-u, -v],
-    ]),
-  );
+  const arms = trace.metric === "manhattan" && basisOf(scene).flatMap((arm) => [arm, arm.map((along) => -along)]);
+  const corners = arms && hull(arms);
   return (pen, x, y, radius) => {
-    tracePath(
-      pen,
-      corners.map(([u, v]) => [x + u * radius, y + v * radius]),
-    );
+    pen.beginPath();
+    if (trace.d === 1) pen.rect(x - radius * scale, area[1] - 9, 2 * radius * scale, area[3] - area[1] + 18);
+    else if (corners) linePath(pen, [corners.map(([u, v]) => [x + u * radius, y + v * radius])]);
+    else pen.arc(x, y, radius * scale, 0, 2 * Math.PI);
     pen.closePath();
   };
 }
@@ -81,7 +68,6 @@ function drawReach(pen, scene, step) {
   for (const [paint, rows] of byColour) {
     pen.fillStyle = paint;
     for (const row of rows) {
-      pen.beginPath();
       shape(pen, x[row], y[row], radius[0]);
       pen.fill();
     }
@@ -106,11 +92,8 @@ function drawDiscs(pen, scene) {
       const ink = clusterColour(hue(labels?.[row] ?? -1));
       const grows = step === state.step && !earlier.has(row);
       const alpha = grows ? 1 : part;
-      pen.beginPath();
       shape(pen, x[row], y[row], radius[0] * (grows ? part : 1));
-      pen.fillStyle = ink;
-      pen.globalAlpha = (alpha * 0.16) / Math.sqrt(discs.length / stride);
-      if (trace.d <= 2) pen.fill();
+      if (trace.d <= 2) fill(pen, ink, (alpha * 0.16) / Math.sqrt(discs.length / stride));
       pen.globalAlpha = alpha * (discs.length > 20 ? 0.5 : 0.85);
       stroke(pen, ink, 1.25 * zoom);
     }
@@ -141,14 +124,13 @@ function drawRuler(pen, { trace, state, scale, em, area: [left, , right, bottom]
   const radius = trace.steps[state.step].marks.radius?.[0];
   if (!radius || radius * scale > right - left - 2 * em) return;
   const [start, end, y] = [left + em * 0.75, left + em * 0.75 + radius * scale, bottom - em * 0.75];
-  pen.beginPath();
-  tracePath(pen, [
+  const corners = [
     [start, y - 4],
     [start, y],
     [end, y],
     [end, y - 4],
-  ]);
-  stroke(pen, colour("ink"), 1.25);
+  ];
+  drawLine(pen, corners, colour("ink"), 1.25);
   drawLabel(pen, [start, y - em], t("marks.density_ruler", { radius }));
 }
 
@@ -262,14 +244,13 @@ export const painter = {
     if (!radius) return;
     pen.save();
     clipTo(pen, scene.area);
-    pen.beginPath();
     discShape(scene)(pen, x[row], y[row], radius);
     stroke(pen, colour("ink"), 1.5, trace.d > 2 ? [3, 4] : []);
     const near = neighboursOf(trace, row, radius)
       .slice(0, MOST_SPOKES)
       .map((other) => [x[other.row], y[other.row]]);
-    pen.beginPath();
-    for (const place of near) tracePath(pen, [[x[row], y[row]], place]);
+    const spokes = near.map((place) => [[x[row], y[row]], place]);
+    linePath(pen, spokes);
     pen.globalAlpha = near.length > MOST_RINGED ? 0.3 : 0.7;
     stroke(pen, colour("ink"), 1);
     for (const place of near.length > MOST_RINGED ? [] : near) drawRing(pen, place, scene.radius + 2, undefined, 1);

@@ -2,7 +2,7 @@
 
 import { clusterColour, colour } from "explainer/lib/palette";
 import { crossfader, flags, labelsOf } from "explainer/views/marks/shapes";
-import { markerPath, stroke } from "explainer/views/pen";
+import { fill, linePath, markerPath, stroke } from "explainer/views/pen";
 import { drawNames, MOST_SPRITES } from "explainer/views/points";
 import { offsetsOf, pixelOf } from "explainer/views/raster";
 
@@ -107,15 +107,11 @@ function drawLook(pen, [x, y], { rgb, shape, style, alpha }, radius) {
   pen.globalAlpha = alpha;
   if (style === "cross") {
     const arm = radius * 0.8;
-    pen.beginPath();
-    for (const tilt of [arm, -arm]) {
-      pen.moveTo(x - arm, y - tilt);
-      pen.lineTo(x + arm, y + tilt);
-    }
+    const diagonals = [arm, -arm].map((tilt) => [-1, 1].map((end) => [x + end * arm, y + end * tilt]));
+    linePath(pen, diagonals);
   } else {
     markerPath(pen, [x, y], shape, style === "solid" ? radius : radius * 0.88);
-    pen.fillStyle = style === "solid" ? paint : colour("paper");
-    pen.fill();
+    fill(pen, style === "solid" ? paint : colour("paper"));
   }
   if (style !== "solid") stroke(pen, paint, Math.max(1, radius * 0.34));
 }

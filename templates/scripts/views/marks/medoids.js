@@ -8,7 +8,7 @@ import { bestFew, centroidHeading, clusterLines, distancesTitle, note, pointHead
 import { distanceLines, distancesFrom, placeLines, pointName } from "explainer/views/marks/cards";
 import { keyEntry } from "explainer/views/marks/key";
 import { fading } from "explainer/views/marks/shapes";
-import { drawLine, markerPath, stroke, tracePath } from "explainer/views/pen";
+import { drawLine, fill, linePath, markerPath, stroke } from "explainer/views/pen";
 
 /** @import { Trace } from "explainer/model/trace" */
 /** @import { Pen } from "explainer/views/pen" */
@@ -58,9 +58,8 @@ function drawArrow(pen, from, to, radius) {
     tip[0] - 8 * Math.cos(angle + turn),
     tip[1] - 8 * Math.sin(angle + turn),
   ];
-  pen.beginPath();
-  tracePath(pen, [tail, tip]);
-  tracePath(pen, [barb(0.45), tip, barb(-0.45)]);
+  const head = [barb(0.45), tip, barb(-0.45)];
+  linePath(pen, [[tail, tip], head]);
   stroke(pen, colour("paper"), 5);
   stroke(pen, colour("ink"), 2);
 }
@@ -86,12 +85,10 @@ export const painter = {
         drawArrow(pen, from, centroids[cluster], radius);
       });
     }
-    pen.globalAlpha = 1;
-    pen.fillStyle = colour("paper");
     for (const [x, y] of centroids) {
       pen.beginPath();
       pen.arc(x, y, radius * 0.24, 0, 2 * Math.PI);
-      pen.fill();
+      fill(pen, colour("paper"), 1);
     }
   },
 

@@ -8,7 +8,7 @@ import { between } from "explainer/model/regions";
 import { note, pointHeading } from "explainer/views/card";
 import { keyEntry } from "explainer/views/marks/key";
 import { crossfader, fading, hull, labelsOf, segmentsAt } from "explainer/views/marks/shapes";
-import { drawLabel, drawLine, drawRing, stroke } from "explainer/views/pen";
+import { drawLabel, drawLine, drawRing, fill, stroke } from "explainer/views/pen";
 import { freePlace } from "explainer/views/points";
 import { pixelOf } from "explainer/views/raster";
 
@@ -126,11 +126,10 @@ export const painter = {
         if (rows.length < 2) return;
         const strength = !lit || labels?.[lit[0]] === cluster ? 1 : 0.75;
         outline(layer, scene, rows);
-        layer.fillStyle = clusterColour(scene.hue(cluster));
-        layer.globalAlpha = 0.1 * strength;
-        layer.fill();
+        const ink = clusterColour(scene.hue(cluster));
+        fill(layer, ink, 0.1 * strength);
         layer.globalAlpha = 0.7 * strength;
-        stroke(layer, layer.fillStyle, scene.zoom);
+        stroke(layer, ink, scene.zoom);
       });
       // The two parts, as they were before they merged.
       layer.globalAlpha = 0.75;

@@ -6,7 +6,7 @@ import { covarianceOf, isMixture, logDensities, sharesOf } from "explainer/model
 import { bestFew, centroidHeading, clusterLines, columnLines, note, pointHeading } from "explainer/views/card";
 import { keyEntry } from "explainer/views/marks/key";
 import { basisOf, fading } from "explainer/views/marks/shapes";
-import { drawLine, stroke, tracePath } from "explainer/views/pen";
+import { drawLine, fill, linePath, stroke } from "explainer/views/pen";
 import { MOST_SPRITES } from "explainer/views/points";
 import { pixelOf } from "explainer/views/raster";
 
@@ -65,12 +65,10 @@ function drawEllipses(pen, { trace, centroids, hue, zoom }, spreads) {
     const [middle, gap] = [(across + down) / 2, Math.hypot((across - down) / 2, both)];
     const [long, short] = [middle + gap, Math.max(0, middle - gap)].map(Math.sqrt);
     const [x, y] = centroids[cluster];
-    pen.fillStyle = clusterColour(hue(cluster));
     for (const deviations of long ? [2, 1] : []) {
       pen.beginPath();
       pen.ellipse(x, y, deviations * long, deviations * short, Math.atan2(2 * both, across - down) / 2, 0, 2 * Math.PI);
-      pen.globalAlpha = 0.07;
-      pen.fill();
+      fill(pen, clusterColour(hue(cluster)), 0.07);
       pen.globalAlpha = deviations > 1 ? 0.55 : 0.95;
       if (trace.n > MOST_SPRITES) stroke(pen, colour("paper"), 4.5 * zoom);
       stroke(pen, clusterColour(hue(cluster)), (deviations > 1 ? 1.25 : 2) * zoom);
@@ -94,18 +92,12 @@ function drawBells(pen, { centroids, hue, zoom, area: [left, top, right, bottom]
   const sum = places.map((_, i) => curves.reduce((total, curve) => total + curve[i], 0));
   const unit = (0.92 * (bottom - top)) / (Math.max(...sum) || 1);
   const traceCurve = (/** @type {number[]} */ curve) => {
-    pen.beginPath();
-    tracePath(pen, [
-      [left - 9, bottom + 9],
-      ...curve.map((height, i) => [places[i], bottom - 1 - height * unit]),
-      [right + 9, bottom + 9],
-    ]);
+    const corners = curve.map((height, i) => [places[i], bottom - 1 - height * unit]);
+    linePath(pen, [[[left - 9, bottom + 9], ...corners, [right + 9, bottom + 9]]]);
   };
   curves.forEach((curve, cluster) => {
     traceCurve(curve);
-    pen.fillStyle = clusterColour(hue(cluster));
-    pen.globalAlpha = 0.09;
-    pen.fill();
+    fill(pen, clusterColour(hue(cluster)), 0.09);
     pen.globalAlpha = 0.9;
     stroke(pen, clusterColour(hue(cluster)), 2 * zoom);
   });

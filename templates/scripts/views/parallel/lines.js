@@ -4,7 +4,7 @@ import { element } from "explainer/lib/dom";
 import { clusterColour, colour } from "explainer/lib/palette";
 import { extent } from "explainer/model/plane";
 import { between } from "explainer/model/regions";
-import { drawCentroid, drawLine, stroke, tracePath } from "explainer/views/pen";
+import { clearedPen, drawCentroid, drawLine, linePath, stroke } from "explainer/views/pen";
 
 /** @import { Axis } from "explainer/views/parallel/scales" */
 /** @import { State } from "explainer/views/view" */
@@ -63,17 +63,17 @@ export class Lines {
    * @param {Colours} colours
    */
   paintRows({ trace, step }, colours) {
-    const context = this.#cleared(0);
+    const pen = this.#cleared(0);
     const labels = trace.labelsAt(step);
     const before = trace.labelsReplacedAt(step);
     const all = Array.from({ length: trace.n }, (_, row) => row);
     const rows = new Set([...thinned(all, MOST_LINES), ...this.#placed.flatMap(({ axis }) => extremes(axis))]);
     const switched = [...rows].filter((row) => before && before[row] !== labels?.[row]);
-    context.globalAlpha = Math.min(0.8, 4 / Math.sqrt(rows.size)) * (labels ? 1 : 0.7);
-    for (const row of rows) this.#stroke(context, row, colours);
-    context.globalAlpha = 0.9;
-    context.lineWidth = 1.5;
-    for (const row of switched) this.#stroke(context, row, colours);
+    pen.globalAlpha = Math.min(0.8, 4 / Math.sqrt(rows.size)) * (labels ? 1 : 0.7);
+    for (const row of rows) this.#stroke(pen, row, colours);
+    pen.globalAlpha = 0.9;
+    pen.lineWidth = 1.5;
+    for (const row of switched) this.#stroke(pen, row, colours);
   }
 
   /**
@@ -83,19 +83,19 @@ export class Lines {
    * @param {Colours} colours
    */
   paintSelected({ interest }, selected, colours) {
-    const context = this.#cleared(1);
+    const pen = this.#cleared(1);
     const rows = thinned(selected, MOST_LINES / 2);
     const strength = Math.min(1, 7 / Math.sqrt(rows.length));
-    if (rows.length <= 60) context.lineWidth = 1.5;
+    if (rows.length <= 60) pen.lineWidth = 1.5;
     for (const row of rows) {
-      context.globalAlpha = strength * (interest?.[row] ?? 0);
-      this.#stroke(context, row, colours);
+      pen.globalAlpha = strength * (interest?.[row] ?? 0);
+      this.#stroke(pen, row, colours);
     }
   }
 
   /** @param {State} state */
   paintCentroids({ trace, step, from, progress, pick }) {
-    const context = this.#cleared(2);
+    const pen = this.#cleared(2);
     const earlier = trace.steps[from].centroids;
     const paths = trace.steps[step].centroids.slice(0, pick ?? undefined).map((centroid, cluster) => {
       const place = between(earlier[cluster] ?? centroid, centroid, progress);
@@ -104,40 +104,30 @@ export class Lines {
       );
     });
     paths.forEach((path, cluster) => {
-      drawLine(context, path, colour("paper"), 7);
-      stroke(context, clusterColour(cluster), 3.5);
+      drawLine(pen, path, colour("paper"), 7);
+      stroke(pen, clusterColour(cluster), 3.5);
     });
     paths.forEach((path, cluster) => {
-      for (const corner of path) drawCentroid(context, corner, cluster, 5);
+      for (const corner of path) drawCentroid(pen, corner, cluster, 5);
     });
   }
 
   /**
-   * @param {CanvasRenderingContext2D} context
+   * @param {CanvasRenderingContext2D} pen
    * @param {number} row
    * @param {Colours} colours
    */
-  #stroke(context, row, colours) {
-    context.strokeStyle = colours(row);
-    context.beginPath();
-    tracePath(
-      context,
-      this.#placed.map(({ axis, at }) => at(axis.values[row])),
-    );
-    context.stroke();
+  #stroke(pen, row, colours) {
+    pen.strokeStyle = colours(row);
+    linePath(pen, [this.#placed.map(({ axis, at }) => at(axis.values[row]))]);
+    pen.stroke();
   }
 
   /** @param {number} layer */
   #cleared(layer) {
-    const canvas = this.canvases[layer];
-    const [width, height] = this.#size.map((length) => Math.round(length * devicePixelRatio));
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    context.reset();
-    context.scale(devicePixelRatio, devicePixelRatio);
+    const pen = clearedPen(this.canvases[layer], this.#size);
     // Lines one device pixel wide take a far quicker path through the browser.
-    context.lineWidth = 1 / devicePixelRatio;
-    context.lineJoin = "round";
-    return context;
+    pen.lineWidth = 1 / devicePixelRatio;
+    return pen;
   }
 }
