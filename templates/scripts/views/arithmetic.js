@@ -22,8 +22,8 @@ const MOST_TERMS = 4;
  * @param {Scene} scene
  * @param {number} row
  */
-export function squaredDistances({ trace, state, centroids }, row) {
-  const shown = trace.steps[state.step].centroids.slice(0, centroids.length);
+export function squaredDistances({ trace, current, centroids }, row) {
+  const shown = current.centroids.slice(0, centroids.length);
   return shown.map((centroid) => squaredDistance(trace.point(row), centroid));
 }
 
@@ -32,12 +32,12 @@ export function squaredDistances({ trace, state, centroids }, row) {
  * @param {number} row
  */
 export function explainPoint(scene, row) {
-  const { trace, state } = scene;
+  const { trace, current } = scene;
   const squared = squaredDistances(scene, row);
   const ranked = bestFew(squared);
   const [first, second] = ranked;
   const lines = clusterLines(scene, ranked, (cluster) => {
-    const centroid = trace.steps[state.step].centroids[cluster];
+    const centroid = current.centroids[cluster];
     const gaps = centroid.map((value, column) => `${formatNumber(Math.abs(trace.point(row)[column] - value))}²`);
     const sum = trace.d > 2 ? formatNumber(squared[cluster]) : gaps.join(" + ");
     return `√(${sum}) = ${formatNumber(Math.sqrt(squared[cluster]))}`;

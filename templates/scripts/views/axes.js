@@ -21,12 +21,15 @@ export function ticksOf(trace, { plane, area, fromPixel, zoom }, axis) {
   if (plane.columns && column === undefined) return [];
   const ends = axis ? [area[3], area[1]] : [area[0], area[2]];
   const [start, end] = ends.map((pixel) => fromPixel([pixel, pixel])[axis]);
-  const pixelAt = (/** @type {number} */ place) => ends[0] + ((place - start) / (end - start)) * (ends[1] - ends[0]);
+  const pixelAlong = (/** @type {number} */ place) => ends[0] + ((place - start) / (end - start)) * (ends[1] - ends[0]);
   const scaling = column === undefined ? null : trace.scaling;
   if (scaling?.kind === "log" && end - start >= LEAST_DECADES) {
     const longest = Math.max(...[start, end].map((power) => formatNumber(10 ** Math.floor(power)).length));
     const least = ((end - start) * zoom * (axis ? 26 : 14 + 7 * Math.max(5, longest))) / Math.abs(ends[1] - ends[0]);
-    return logTicks(start, end, least).map((value) => ({ text: formatNumber(value), at: pixelAt(Math.log10(value)) }));
+    return logTicks(start, end, least).map((value) => ({
+      text: formatNumber(value),
+      at: pixelAlong(Math.log10(value)),
+    }));
   }
   const [low, high] = [start, end].map((value) => (column === undefined ? value : trace.toDataUnits(value, column)));
   const digits = Math.max(formatNumber(low).length, formatNumber(high).length);
@@ -35,7 +38,7 @@ export function ticksOf(trace, { plane, area, fromPixel, zoom }, axis) {
   const first = Math.ceil(low / gap);
   return Array.from({ length: Math.min(40, Math.floor(high / gap) - first + 1) }, (_, i) => {
     const value = (first + i) * gap;
-    return { text: tickText(value, gap), at: pixelAt(toClustered(scaling, value, column ?? 0)) };
+    return { text: tickText(value, gap), at: pixelAlong(toClustered(scaling, value, column ?? 0)) };
   });
 }
 

@@ -84,7 +84,9 @@ export function addInspector(scatter) {
       ({ kind, index }) => scatter.inspect && !state.bare && (kind === "point" || index < centroids.length),
     );
     const { marks } = scatter;
-    marks?.pointAt(items);
+    // A linked view shows which row the reader is on.
+    const pointed = items.find(({ kind }) => kind === "point")?.index ?? null;
+    if (marks && pointed !== state.pointed) scatter.set?.({ pointed });
     keys.hidden = !scatter.inspect;
     const below = scatter.area[2] < NARROWEST_WITH_CARD * scene.em;
     const subject = [

@@ -3,7 +3,8 @@
 import { colour } from "explainer/lib/palette";
 import { t } from "explainer/lib/strings";
 import { centroidCard, pointCard } from "explainer/views/marks/cards";
-import { coloursAt, drawLooks } from "explainer/views/marks/looks";
+import { keyEntries } from "explainer/views/marks/key";
+import { cssColour, drawLooks, looksAt } from "explainer/views/marks/looks";
 import { fading, segmentsAt } from "explainer/views/marks/shapes";
 import { linePath, stroke } from "explainer/views/pen";
 import { drawPoints, MOST_SPRITES, ringSwitches } from "explainer/views/points";
@@ -11,7 +12,7 @@ import { drawPoints, MOST_SPRITES, ringSwitches } from "explainer/views/points";
 /** @import { Trace } from "explainer/model/trace" */
 /** @import { Pen } from "explainer/views/pen" */
 /** @import { Look } from "explainer/views/marks/looks" */
-/** @import { Item, Scatter } from "explainer/views/scatter" */
+/** @import { Scatter } from "explainer/views/scatter" */
 /** @import { Scene } from "explainer/views/scene" */
 
 /**
@@ -21,7 +22,7 @@ import { drawPoints, MOST_SPRITES, ringSwitches } from "explainer/views/points";
  * @typedef {object} Painter
  * @property {string[]} [explains] which of "segments" and "switches" it shows in its own way
  * @property {number} [dimmed] how strong the points stay while others are lit
- * @property {(trace: Trace) => HTMLElement[]} key
+ * @property {(trace: Trace) => import("explainer/views/marks/key").Key} key
  * @property {(scene: Scene, step: number) => ((row: number, look: Look) => void) | undefined} [look]
  * @property {(pen: Pen, scene: Scene) => void} [under] the points
  * @property {(pen: Pen, scene: Scene) => void} [over] the points and centroids
@@ -54,16 +55,16 @@ export async function addMarks(scatter, trace) {
   if (scatter.element.ariaLabel === t("player.plot") && !trace.steps[trace.last].centroids.length) {
     scatter.element.ariaLabel = t("marks.plot");
   }
-  scatter.marks = combine(scatter, trace, painters);
+  scatter.marks = combine(trace, painters);
   scatter.redraw();
 }
 
 /**
- * @param {Scatter} scatter
+ * What the plot and its inspector ask of all the painters together.
  * @param {Trace} trace
  * @param {Painter[]} painters
  */
-function combine(scatter, trace, painters) {
+function combine(trace, painters) {
   const isPlain = (/** @type {string} */ name) => !painters.some(({ explains }) => explains?.includes(name));
   /** @type {(part: "under" | "over", pen: Pen, scene: Scene) => void} */
   const paint = (part, pen, scene) => {
@@ -75,14 +76,14 @@ function combine(scatter, trace, painters) {
   };
   return {
     keyboardHelp: trace.steps.some(({ centroids }) => centroids.length) ? undefined : t("marks.plot_keys"),
-    key: painters.flatMap(({ key }) => key(trace)),
+    key: painters.flatMap(({ key }) => keyEntries(key(trace))),
     /** @type {(pen: Pen, scene: Scene) => void} */
     under: (pen, scene) => paint("under", pen, scene),
     /** @type {(pen: Pen, scene: Scene) => void} */
     points(pen, scene) {
       if (scene.state.bare || (trace.groups && scene.state.layers.includes("groups"))) {
         // Noise is outside its group's cluster, so it gets a label that no group has.
-        const { noise } = trace.steps[scene.state.step].marks;
+        const { noise } = scene.current.marks;
         const labels = scene.labels?.map((label) => (noise && label < 0 ? trace.total : label)) ?? null;
         return drawPoints(pen, { ...scene, labels, replaced: null });
       }
@@ -99,14 +100,12 @@ function combine(scatter, trace, painters) {
       const cards = painters.map((painter) => (kind === "point" ? painter.point : painter.centroid)?.(scene, index));
       return cards.find(Boolean) ?? (kind === "point" ? pointCard : centroidCard)(scene, index);
     },
-    /** @type {(scene: Scene, step: number) => (row: number) => string} */
-    colours: (scene, step) => coloursAt(scene, step, painters),
-    inspect: painters.find(({ inspect }) => inspect)?.inspect,
-    /** Tell a linked view which row the reader is on. */
-    pointAt(/** @type {Item[]} */ items) {
-      const pointed = items.find(({ kind }) => kind === "point")?.index ?? null;
-      if (pointed !== scatter.state?.pointed) scatter.set?.({ pointed });
+    /** @type {(scene: Scene, step: number) => (row: number) => string} each row's, for a view beside the plot */
+    colours(scene, step) {
+      const lookOf = looksAt(scene, step, painters);
+      return (row) => cssColour(lookOf(row).rgb);
     },
+    inspect: painters.find(({ inspect }) => inspect)?.inspect,
   };
 }
 

@@ -7,6 +7,13 @@ import { rasteriser } from "explainer/views/points";
 /** @import { Shading } from "explainer/views/points" */
 /** @import { Scene } from "explainer/views/scene" */
 
+/**
+ * @typedef {object} Dot
+ * @property {number} rgb as `pixelOf` gives it: red in the lowest byte
+ * @property {number} shape a place in the palette, from 0
+ * @property {number} alpha
+ */
+
 const MOST_POINTS = 100000;
 const pictureOf = pictureCache();
 let image = new ImageData(1, 1);
@@ -20,16 +27,16 @@ rasteriser.draw = rasterise;
  */
 function rasterise(pen, scene, shading) {
   const { state, progress } = scene;
-  const { width, height } = pen.canvas;
-  const ratio = pen.getTransform().a;
 
   /** @type {(step: number, alpha: number) => void} */
   const show = (step, alpha) => {
     const { interest, pick, colours, bare } = state;
     const shows = [step, scene.x, interest, pick, String(colours), bare, !shading.group];
-    const picture = pictureOf(pen, shows, (layer) => write(layer, scene, shading, step, ratio));
     pen.globalAlpha = alpha;
-    pen.drawImage(picture, 0, 0, width / ratio, height / ratio);
+    drawPicture(
+      pen,
+      pictureOf(pen, shows, (layer) => writePixels(layer, scene, dotsAt(scene, shading, step), "add")),
+    );
   };
 
   // Squared, so that points which are the same in both layers do not pale half-way.
@@ -38,6 +45,12 @@ function rasterise(pen, scene, shading) {
 }
 
 export const blankPen = () => /** @type {Pen} */ (document.createElement("canvas").getContext("2d"));
+
+/** @type {(pen: Pen, picture: HTMLCanvasElement) => void} over the whole plot */
+export function drawPicture(pen, picture) {
+  const ratio = pen.getTransform().a;
+  pen.drawImage(picture, 0, 0, picture.width / ratio, picture.height / ratio);
+}
 
 /**
  * Makes a store of each plot's last two pictures. It calls `draw` only when neither of them shows the same things.
@@ -56,6 +69,8 @@ export function pictureCache() {
     const { pen } = pictures[1];
     if (!ready.includes(true)) {
       Object.assign(pen.canvas, { width, height });
+      pen.setTransform(plot.getTransform());
+      pen.lineJoin = "round";
       draw(pen);
       pictures[1].shows = shows;
     }
@@ -65,42 +80,59 @@ export function pictureCache() {
 
 /**
  * A point that has just switched cluster is drawn in ink, as a ring would hide its neighbours.
- * @param {Pen} pen
  * @param {Scene} scene
  * @param {Shading} shading
  * @param {number} step
- * @param {number} ratio device pixels to a CSS pixel
+ * @returns {(row: number) => Dot} the same object each time
  */
-function write(pen, { trace, state, x, y, radius, hue }, { strength, group, plain }, step, ratio) {
-  const { width, height } = pen.canvas;
-  if (image.width !== width || image.height !== height) image = new ImageData(width, height);
-  const pixels = new Uint32Array(image.data.buffer).fill(0);
+function dotsAt({ trace, state, hue }, { strength, group, plain }, step) {
   const labels = state.bare ? null : trace.labelsAt(step);
   const replaced = group ? null : trace.labelsReplacedAt(step);
-  /** @type {{rgb: number, offsets: Int32Array}[]} by palette place, after the one for a point with no cluster */
-  const brushes = [];
+  /** @type {number[]} by palette place, after the one for a point with no cluster */
+  const pixels = [pixelOf(plain)];
   const ink = pixelOf(colour("ink"));
-  const opacity = trace.n > 20000 ? 130 : 215;
-  const margin = radius * ratio * 1.5 + 1;
-  const stride = Math.max(1, trace.n / MOST_POINTS);
+  const dot = { rgb: 0, shape: 0, alpha: (trace.n > 20000 ? 130 : 215) / 255 };
+  return (row) => {
+    const shown = group ? group(row) : hue(labels ? labels[row] : -1);
+    pixels[shown + 1] ??= pixelOf(clusterColour(shown));
+    dot.rgb = replaced && labels && replaced[row] !== labels[row] ? ink : pixels[shown + 1];
+    dot.shape = Math.max(0, shown);
+    if (strength) dot.alpha = strength(row) ** 2;
+    return dot;
+  };
+}
 
-  for (let place = 0; place < trace.n; place += stride) {
+/**
+ * @param {Pen} pen
+ * @param {Scene} scene
+ * @param {(row: number) => Dot} dotOf
+ * @param {"add" | "strongest"} overlaps whether points in one place add up, or only the strongest shows
+ */
+export function writePixels(pen, { x, y, radius }, dotOf, overlaps) {
+  const { width, height } = pen.canvas;
+  const ratio = pen.getTransform().a;
+  if (image.width !== width || image.height !== height) image = new ImageData(width, height);
+  const pixels = new Uint32Array(image.data.buffer).fill(0);
+  /** @type {Int32Array[]} by shape */
+  const brushes = [];
+  const margin = radius * ratio * 1.5 + 1;
+  const stride = Math.max(1, x.length / MOST_POINTS);
+  const adds = overlaps === "add";
+
+  for (let place = 0; place < x.length; place += stride) {
     const row = Math.floor(place);
     const across = x[row] * ratio;
     const down = y[row] * ratio;
     if (!(across > margin && across < width - margin && down > margin && down < height - margin)) continue;
-    const shown = group ? group(row) : hue(labels ? labels[row] : -1);
-    brushes[shown + 1] ??= {
-      rgb: pixelOf(shown < 0 ? plain : clusterColour(shown)),
-      offsets: offsetsOf(pen, shown, radius * ratio),
-    };
-    const { rgb, offsets } = brushes[shown + 1];
-    const paint = replaced && labels && replaced[row] !== labels[row] ? ink : rgb;
-    const alpha = strength ? Math.ceil(255 * strength(row) ** 2) : opacity;
+    const { rgb, shape, alpha } = dotOf(row);
+    brushes[shape] ??= offsetsOf(pen, shape, radius);
+    const offsets = brushes[shape];
+    const opacity = Math.ceil(255 * alpha);
     const centre = Math.floor(down) * width + Math.floor(across);
     for (let i = 0; i < offsets.length; i++) {
       const at = centre + offsets[i];
-      pixels[at] = paint | (Math.min(255, (pixels[at] >>> 24) + alpha) << 24);
+      if (adds) pixels[at] = rgb | (Math.min(255, (pixels[at] >>> 24) + opacity) << 24);
+      else if (opacity >= pixels[at] >>> 24) pixels[at] = rgb | (opacity << 24);
     }
   }
   pen.putImageData(image, 0, 0);
@@ -115,11 +147,11 @@ export function pixelOf(hex) {
  * The pixels that a marker covers, as distances in the image from its centre.
  * @param {Pen} pen
  * @param {number} hue
- * @param {number} radius in device pixels
+ * @param {number} radius
  */
-export function offsetsOf(pen, hue, radius) {
+function offsetsOf(pen, hue, radius) {
   markerPath(pen, [0, 0], hue, radius);
-  const reach = Math.floor(radius * 1.5);
+  const reach = Math.floor(radius * pen.getTransform().a * 1.5);
   const offsets = [];
   for (let down = -reach; down <= reach; down++) {
     for (let across = -reach; across <= reach; across++) {

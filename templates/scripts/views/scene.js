@@ -1,5 +1,4 @@
 // Where everything in a state lies on the plot, in CSS pixels. The painters read nothing else.
-import { planeOf } from "explainer/model/plane";
 import { between } from "explainer/model/regions";
 
 /** @import { Plane } from "explainer/model/plane" */
@@ -47,10 +46,10 @@ export function fit(plane, [x0, y0, x1, y1], area, em) {
  */
 export function sceneOf(state, frame) {
   const { trace, step, from, progress, pick, bare, colours } = state;
-  const { project } = planeOf(trace, state.axes);
+  /** Where a place in the clustered space lies on the plot. */
+  const pixelAt = (/** @type {ArrayLike<number>} */ vector) => frame.toPixel(frame.plane.project(vector));
   /** Where the centroids stand after a step. */
-  const centroidsAt = (/** @type {number} */ index) =>
-    trace.steps[index].centroids.map((centroid) => frame.toPixel(project(centroid)));
+  const centroidsAt = (/** @type {number} */ index) => trace.steps[index].centroids.map(pixelAt);
   const leaving = centroidsAt(from);
   const labels = bare ? null : (state.labels ?? trace.labelsAt(step));
   const [left, top, right, bottom] = frame.area;
@@ -59,7 +58,9 @@ export function sceneOf(state, frame) {
     ...frame,
     state,
     trace,
+    current: trace.steps[step],
     progress,
+    pixelAt,
     centroidsAt,
     centroids: centroidsAt(step)
       .map((centroid, cluster) => between(leaving[cluster] ?? centroid, centroid, progress))

@@ -33,7 +33,7 @@ export function tilePicture(trace, point, name, canvas = element("canvas", { cla
  * @param {Scene} scene
  * @param {Item} item
  */
-export function pictureOf({ trace, state }, { kind, index }) {
+export function pictureOf({ trace, current }, { kind, index }) {
   if (kind === "point") return tilePicture(trace, trace.point(index), pointTitle(trace, index));
-  return tilePicture(trace, trace.steps[state.step].centroids[index], t("tiles.cluster", { number: index + 1 }));
+  return tilePicture(trace, current.centroids[index], t("tiles.cluster", { number: index + 1 }));
 }

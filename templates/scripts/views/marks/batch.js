@@ -5,7 +5,6 @@ import { formatNumber, t } from "explainer/lib/strings";
 import { between } from "explainer/model/regions";
 import { centroidHeading, columnLines, note } from "explainer/views/card";
 import { placeLines, pointCard } from "explainer/views/marks/cards";
-import { keyEntry } from "explainer/views/marks/key";
 import { fading } from "explainer/views/marks/shapes";
 import { drawLine, linePath, stroke } from "explainer/views/pen";
 
@@ -55,10 +54,10 @@ function nudgesOf(trace) {
  * @param {number} cluster
  */
 function centroid(scene, cluster) {
-  const { trace, state } = scene;
+  const { trace, state, current } = scene;
   const nudges = nudgesOf(trace);
   // While a batch is only drawn, the card tells of the nudge to come.
-  const index = !nudges[state.step] && trace.steps[state.step].marks.highlight ? state.step + 1 : state.step;
+  const index = !nudges[state.step] && current.marks.highlight ? state.step + 1 : state.step;
   const [nudge, before] = [nudges[index]?.[cluster], trace.steps[index - 1]?.centroids[cluster]];
   if (!nudge || !before) return;
   const { count, seen, mean } = nudge;
@@ -84,11 +83,7 @@ function centroid(scene, cluster) {
 
 /** @type {import("explainer/views/marks").Painter} */
 export const painter = {
-  key: () => [
-    keyEntry("solid", t("marks.batch_in")),
-    keyEntry("faint", t("marks.batch_out")),
-    keyEntry("plus", t("marks.batch_mean")),
-  ],
+  key: () => ({ solid: t("marks.batch_in"), faint: t("marks.batch_out"), plus: t("marks.batch_mean") }),
 
   under(pen, scene) {
     const { trace, state, x, y, centroids, hue, zoom } = scene;
@@ -109,12 +104,12 @@ export const painter = {
   },
 
   over(pen, scene) {
-    const { trace, plane, toPixel, centroids, centroidRadius } = scene;
+    const { trace, pixelAt, centroids, centroidRadius } = scene;
     for (const [step, alpha] of fading(scene)) {
       pen.globalAlpha = alpha;
       nudgesOf(trace)[step]?.forEach(({ count, mean }, cluster) => {
         if (!count || !centroids[cluster]) return;
-        const [x, y] = toPixel(plane.project(mean));
+        const [x, y] = pixelAt(mean);
         const arm = centroidRadius * 0.6;
         const gap = Math.hypot(x - centroids[cluster][0], y - centroids[cluster][1]);
         linePath(pen, [[-arm, arm].map((by) => [x + by, y]), [-arm, arm].map((by) => [x, y + by])]);
@@ -127,8 +122,8 @@ export const painter = {
   },
 
   point(scene, row) {
-    const { trace, state, labels } = scene;
-    const { highlight } = trace.steps[state.step].marks;
+    const { current, labels } = scene;
+    const { highlight } = current.marks;
     if (!highlight && labels) return;
     const drawn = highlight?.includes(row);
     const cluster = (labels?.[row] ?? -1) + 1;

@@ -19,8 +19,8 @@ import {
 export const pointName = (trace, row) => trace.names?.[row] ?? trace.rowNumber(row);
 
 /** @type {(scene: Scene, row: number) => number[]} */
-export const distancesFrom = ({ trace, state }, row) =>
-  trace.steps[state.step].centroids.map((centroid) => distanceIn(trace)(trace.point(row), centroid));
+export const distancesFrom = ({ trace, current }, row) =>
+  current.centroids.map((centroid) => distanceIn(trace)(trace.point(row), centroid));
 
 /**
  * The sum behind a row's distance to each of the nearest centroids, with the least in bold.
@@ -28,12 +28,12 @@ export const distancesFrom = ({ trace, state }, row) =>
  * @param {number} row
  */
 export function distanceLines(scene, row) {
-  const { trace, state } = scene;
+  const { trace, current } = scene;
   const distances = distancesFrom(scene, row);
   return clusterLines(scene, bestFew(distances), (cluster) => {
     const distance = formatNumber(distances[cluster]);
     if (trace.d !== 2) return distance;
-    const centroid = trace.steps[state.step].centroids[cluster];
+    const centroid = current.centroids[cluster];
     const [across, up] = centroid.map((value, column) => formatNumber(Math.abs(trace.point(row)[column] - value)));
     return trace.metric === "manhattan" ? `${across} + ${up} = ${distance}` : `√(${across}² + ${up}²) = ${distance}`;
   });
@@ -60,8 +60,8 @@ export function pointCard(scene, row) {
  * @param {Scene} scene
  * @param {number} cluster
  */
-export function placeLines({ trace, state }, cluster) {
-  const centroid = trace.steps[state.step].centroids[cluster];
+export function placeLines({ trace, current }, cluster) {
+  const centroid = current.centroids[cluster];
   return columnLines(trace, (column) => formatNumber(trace.toDataUnits(centroid[column], column)));
 }
 
@@ -70,7 +70,7 @@ export function placeLines({ trace, state }, cluster) {
  * @param {number} cluster
  */
 export function centroidCard(scene, cluster) {
-  const count = scene.trace.steps[scene.state.step].sizes[cluster];
+  const count = scene.current.sizes[cluster];
   return [
     centroidHeading(scene, cluster),
     note(count !== undefined && t("marks.size", { count })),

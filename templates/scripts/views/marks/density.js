@@ -6,8 +6,7 @@ import { formatNumber, t } from "explainer/lib/strings";
 import { distanceIn } from "explainer/model/metric";
 import { line, note, pointHeading, pointTitle } from "explainer/views/card";
 import { pointName } from "explainer/views/marks/cards";
-import { keyEntry } from "explainer/views/marks/key";
-import { basisOf, crossfader, fading, flags, hull, labelsOf } from "explainer/views/marks/shapes";
+import { basisOf, crossfader, fading, flags, hull, labelsOf, membersOf } from "explainer/views/marks/shapes";
 import { clipTo, drawLabel, drawLine, drawRing, fill, linePath, stroke } from "explainer/views/pen";
 import { pixelOf } from "explainer/views/raster";
 
@@ -55,23 +54,17 @@ function drawReach(pen, scene, step) {
   // Discs that lie almost on each other add nothing to be seen.
   const cell = Math.max(2, (radius[0] * scale) / 8);
   const taken = new Set();
-  /** @type {Map<string, number[]>} */
-  const byColour = new Map();
-  for (const row of core) {
-    const place = Math.round(x[row] / cell) * 1e5 + (trace.d > 1 ? Math.round(y[row] / cell) : 0);
-    if (labels[row] < 0 || (core.length > 1000 && taken.has(place))) continue;
-    taken.add(place);
-    const paint = clusterColour(hue(labels[row]));
-    if (!byColour.get(paint)?.push(row)) byColour.set(paint, [row]);
-  }
   // Each is filled solid and the whole made faint afterwards, which is far quicker than one path of their union.
-  for (const [paint, rows] of byColour) {
-    pen.fillStyle = paint;
+  membersOf(labels, core).forEach((rows, cluster) => {
+    pen.fillStyle = clusterColour(hue(cluster));
     for (const row of rows) {
+      const place = Math.round(x[row] / cell) * 1e5 + (trace.d > 1 ? Math.round(y[row] / cell) : 0);
+      if (core.length > 1000 && taken.has(place)) continue;
+      taken.add(place);
       shape(pen, x[row], y[row], radius[0]);
       pen.fill();
     }
-  }
+  });
 }
 
 /**
@@ -105,12 +98,9 @@ function drawDiscs(pen, scene) {
  * @param {Pen} pen
  * @param {Scene} scene
  */
-function drawNumbers(pen, { trace, state, labels, centroids, x, y, radius, em }) {
-  if (!labels || centroids.length || trace.k > MOST_NUMBERED) return;
-  /** @type {number[]} */
-  const seeds = [];
-  for (const row of trace.steps[state.step].marks.core ?? []) if (labels[row] >= 0) seeds[labels[row]] ??= row;
-  seeds.forEach((row, cluster) => {
+function drawNumbers(pen, { trace, current, labels, centroids, x, y, radius, em }) {
+  if (centroids.length || trace.k > MOST_NUMBERED) return;
+  membersOf(labels, current.marks.core ?? []).forEach(([row], cluster) => {
     drawLabel(pen, [x[row] + radius, y[row] - radius - em / 2], String(cluster + 1));
   });
 }
@@ -120,8 +110,8 @@ function drawNumbers(pen, { trace, state, labels, centroids, x, y, radius, em })
  * @param {Pen} pen
  * @param {Scene} scene
  */
-function drawRuler(pen, { trace, state, scale, em, area: [left, , right, bottom] }) {
-  const radius = trace.steps[state.step].marks.radius?.[0];
+function drawRuler(pen, { current, scale, em, area: [left, , right, bottom] }) {
+  const radius = current.marks.radius?.[0];
   if (!radius || radius * scale > right - left - 2 * em) return;
   const [start, end, y] = [left + em * 0.75, left + em * 0.75 + radius * scale, bottom - em * 0.75];
   const corners = [
@@ -160,8 +150,8 @@ function neighboursOf(trace, row, radius) {
  * @param {number} row
  * @param {{row: number}[]} near
  */
-function verdict({ trace, state, labels }, row, near) {
-  const { core, noise } = trace.steps[state.step].marks;
+function verdict({ trace, current, labels }, row, near) {
+  const { core, noise } = current.marks;
   const cluster = (labels?.[row] ?? -1) + 1;
   if (!core) return "";
   const isCore = flags(trace, core);
@@ -182,13 +172,12 @@ export const painter = {
   key({ d, metric, steps }) {
     const held = (/** @type {string} */ name) => steps.some(({ marks }) => marks[name]);
     const icon = d === 1 ? "band" : metric === "manhattan" ? "diamond" : "disc";
-    return [
-      ...(held("core")
-        ? [keyEntry("solid", t("marks.density_core")), keyEntry("hollow", t("marks.density_other"))]
-        : []),
-      ...(held("noise") ? [keyEntry("cross", t("marks.density_noise"))] : []),
-      ...(held("radius") ? [keyEntry(icon, t(d > 2 ? "marks.density_shadow" : "marks.density_disc"))] : []),
-    ];
+    return {
+      solid: held("core") && t("marks.density_core"),
+      hollow: held("core") && t("marks.density_other"),
+      cross: held("noise") && t("marks.density_noise"),
+      [icon]: held("radius") && t(d > 2 ? "marks.density_shadow" : "marks.density_disc"),
+    };
   },
 
   look(scene, step) {
@@ -214,10 +203,9 @@ export const painter = {
   },
 
   point(scene, row) {
-    const { trace, state } = scene;
-    const { radius: radii, core } = trace.steps[state.step].marks;
-    if (!radii) return;
-    const [radius] = radii;
+    const { trace, current } = scene;
+    const { radius: [radius] = [], core } = current.marks;
+    if (radius === undefined) return;
     const near = neighboursOf(trace, row, radius);
     const needed = trace.recorded?.keys.settings?.min_points;
     const count = near.length + 1;
@@ -239,8 +227,8 @@ export const painter = {
   },
 
   inspect(pen, scene, row) {
-    const { trace, state, x, y } = scene;
-    const radius = trace.steps[state.step].marks.radius?.[0];
+    const { trace, current, x, y } = scene;
+    const radius = current.marks.radius?.[0];
     if (!radius) return;
     pen.save();
     clipTo(pen, scene.area);

@@ -21,12 +21,13 @@ const ICONS = {
   blend: ["blend", "M-8-4H8V4H-8z"],
 };
 
-/**
- * @param {keyof typeof ICONS} icon
- * @param {string} text
- */
-export function keyEntry(icon, text) {
-  const [style, d] = ICONS[icon];
-  const picture = svg("svg", { class: style, viewBox: "-8 -8 16 16", "aria-hidden": true }, svg("path", { d }));
-  return element("span", { class: "mark-key" }, picture, text);
+/** @typedef {Partial<Record<keyof typeof ICONS, string | false>>} Key the words beside each icon, in order */
+
+/** @param {Key} key */
+export function keyEntries(key) {
+  return Object.entries(key).flatMap(([icon, text]) => {
+    const [style, d] = ICONS[/** @type {keyof Key} */ (icon)];
+    const picture = svg("svg", { class: style, viewBox: "-8 -8 16 16", "aria-hidden": true }, svg("path", { d }));
+    return text ? [element("span", { class: "mark-key" }, picture, text)] : [];
+  });
 }

@@ -4,19 +4,14 @@ import { clusterColour, colour } from "explainer/lib/palette";
 import { crossfader, flags, labelsOf } from "explainer/views/marks/shapes";
 import { fill, linePath, markerPath, stroke } from "explainer/views/pen";
 import { drawNames, MOST_SPRITES } from "explainer/views/points";
-import { offsetsOf, pixelOf } from "explainer/views/raster";
+import { pixelOf, writePixels } from "explainer/views/raster";
 
 /** @import { Pen } from "explainer/views/pen" */
 /** @import { Painter } from "explainer/views/marks" */
+/** @import { Dot } from "explainer/views/raster" */
 /** @import { Scene } from "explainer/views/scene" */
 
-/**
- * @typedef {object} Look
- * @property {number} rgb as `pixelOf` gives it: red in the lowest byte
- * @property {number} shape a place in the palette
- * @property {"solid" | "hollow" | "cross"} style
- * @property {number} alpha
- */
+/** @typedef {Dot & {style: "solid" | "hollow" | "cross"}} Look */
 
 const DIMMED = 0.33;
 const UNSELECTED = 0.16;
@@ -24,18 +19,7 @@ const MOST_ENLARGED = 64;
 const fade = crossfader();
 
 /** @param {number} rgb */
-const cssColour = (rgb) => `rgb(${rgb & 255} ${(rgb >> 8) & 255} ${rgb >> 16})`;
-
-/**
- * Each row's colour, for a view that is linked to the plot.
- * @param {Scene} scene
- * @param {number} step
- * @param {Painter[]} painters
- */
-export function coloursAt(scene, step, painters) {
-  const lookOf = looksAt(scene, step, painters);
-  return (/** @type {number} */ row) => cssColour(lookOf(row).rgb);
-}
+export const cssColour = (rgb) => `rgb(${rgb & 255} ${(rgb >> 8) & 255} ${rgb >> 16})`;
 
 /**
  * @param {Pen} pen
@@ -45,27 +29,28 @@ export function coloursAt(scene, step, painters) {
 export function drawLooks(pen, scene, painters) {
   const { state, trace, x, y, radius } = scene;
   const strength = (!state.lit && painters.find(({ dimmed }) => dimmed)?.dimmed) || DIMMED;
-  fade(
-    pen,
-    scene,
-    (layer, step) => {
-      const lookOf = looksAt(scene, step, painters);
-      const lit = state.lit ?? (state.labels ? undefined : trace.steps[step].marks.highlight);
-      const isLit = flags(trace, lit);
-      const dimmed = (/** @type {number} */ row) => {
-        const look = lookOf(row);
-        look.alpha *= !lit || isLit[row] ? 1 : strength;
-        return look;
-      };
-      if (trace.n > MOST_SPRITES) writePixels(layer, scene, dimmed);
-      else
-        for (let row = 0; row < trace.n; row++) if (!isLit[row]) drawLook(layer, [x[row], y[row]], dimmed(row), radius);
-      if (!lit || lit.length > MOST_SPRITES) return;
-      const size = lit.length > MOST_ENLARGED ? Math.max(1.6, radius) : Math.max(3, radius * 1.2);
-      for (const row of Array.from(lit)) drawLook(layer, [x[row], y[row]], { ...lookOf(row), alpha: 1 }, size);
-    },
-    [state.lit, state.interest],
-  );
+  const isCrowd = trace.n > MOST_SPRITES;
+
+  /** @type {(layer: Pen, step: number) => void} */
+  const drawStep = (layer, step) => {
+    const lookOf = looksAt(scene, step, painters);
+    const lit = state.lit ?? (state.labels ? undefined : trace.steps[step].marks.highlight);
+    const isLit = flags(trace, lit);
+    const dimmed = (/** @type {number} */ row) => {
+      const look = lookOf(row);
+      if (lit && !isLit[row]) look.alpha *= strength;
+      // Among so many, a marker is too small to be hollow or crossed, so such a point is paler instead.
+      if (isCrowd && look.style !== "solid") look.alpha /= 2;
+      return look;
+    };
+    if (isCrowd) writePixels(layer, scene, dimmed, "strongest");
+    else
+      for (let row = 0; row < trace.n; row++) if (!isLit[row]) drawLook(layer, [x[row], y[row]], dimmed(row), radius);
+    if (!lit || lit.length > MOST_SPRITES) return;
+    const size = lit.length > MOST_ENLARGED ? Math.max(1.6, radius) : Math.max(3, radius * 1.2);
+    for (const row of Array.from(lit)) drawLook(layer, [x[row], y[row]], { ...lookOf(row), alpha: 1 }, size);
+  };
+  fade(pen, scene, drawStep, [state.lit, state.interest]);
   drawNames(pen, scene);
 }
 
@@ -75,7 +60,7 @@ export function drawLooks(pen, scene, painters) {
  * @param {Painter[]} painters
  * @returns {(row: number) => Look} the same object each time, since there may be 100,000 rows
  */
-function looksAt(scene, step, painters) {
+export function looksAt(scene, step, painters) {
   const labels = labelsOf(scene, step);
   const { interest } = scene.state;
   const changes = painters.flatMap(({ look }) => look?.(scene, step) ?? []);
@@ -114,38 +99,4 @@ function drawLook(pen, [x, y], { rgb, shape, style, alpha }, radius) {
     fill(pen, style === "solid" ? paint : colour("paper"));
   }
   if (style !== "solid") stroke(pen, paint, Math.max(1, radius * 0.34));
-}
-
-/**
- * Among so many, a marker is too small to be hollow or crossed, so such a point is paler instead.
- * @param {Pen} pen
- * @param {Scene} scene
- * @param {(row: number) => Look} lookOf
- */
-function writePixels(pen, { x, y, radius }, lookOf) {
-  const { width, height } = pen.canvas;
-  const ratio = pen.getTransform().a;
-  const image = new ImageData(width, height);
-  const pixels = new Uint32Array(image.data.buffer);
-  /** @type {Int32Array[]} */
-  const brushes = [];
-  const margin = radius * ratio * 1.5 + 1;
-  pen.save();
-  pen.resetTransform();
-  for (let row = 0; row < x.length; row++) {
-    const across = x[row] * ratio;
-    const down = y[row] * ratio;
-    if (!(across > margin && across < width - margin && down > margin && down < height - margin)) continue;
-    const { rgb, shape, style, alpha } = lookOf(row);
-    brushes[shape] ??= offsetsOf(pen, shape, radius * ratio);
-    const offsets = brushes[shape];
-    const opacity = Math.ceil(255 * alpha * (style === "solid" ? 1 : 0.5));
-    const centre = Math.floor(down) * width + Math.floor(across);
-    for (let i = 0; i < offsets.length; i++) {
-      const at = centre + offsets[i];
-      if (opacity >= pixels[at] >>> 24) pixels[at] = rgb | (opacity << 24);
-    }
-  }
-  pen.restore();
-  pen.putImageData(image, 0, 0);
 }

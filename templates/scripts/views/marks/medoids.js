@@ -6,7 +6,6 @@ import { distanceIn } from "explainer/model/metric";
 import { between } from "explainer/model/regions";
 import { bestFew, centroidHeading, clusterLines, distancesTitle, note, pointHeading } from "explainer/views/card";
 import { distanceLines, distancesFrom, placeLines, pointName } from "explainer/views/marks/cards";
-import { keyEntry } from "explainer/views/marks/key";
 import { fading } from "explainer/views/marks/shapes";
 import { drawLine, fill, linePath, markerPath, stroke } from "explainer/views/pen";
 
@@ -66,11 +65,7 @@ function drawArrow(pen, from, to, radius) {
 
 /** @type {import("explainer/views/marks").Painter} */
 export const painter = {
-  key: () => [
-    keyEntry("medoid", t("marks.medoid_key")),
-    keyEntry("arrow", t("marks.medoid_swap")),
-    keyEntry("hollow", t("marks.medoid_switched")),
-  ],
+  key: () => ({ medoid: t("marks.medoid_key"), arrow: t("marks.medoid_swap"), hollow: t("marks.medoid_switched") }),
 
   over(pen, scene) {
     const { trace, centroids, centroidsAt, centroidRadius: radius, hue } = scene;
@@ -93,8 +88,8 @@ export const painter = {
   },
 
   point(scene, row) {
-    const { trace, state } = scene;
-    const { centroids, marks } = trace.steps[state.step];
+    const { trace, current } = scene;
+    const { centroids, marks } = current;
     if (!marks.medoids || !centroids.length) return;
     const card = [pointHeading(scene, row)];
     const own = marks.medoids.indexOf(row);
@@ -122,8 +117,8 @@ export const painter = {
   },
 
   centroid(scene, cluster) {
-    const { trace, state, labels } = scene;
-    const { centroids, marks, sizes } = trace.steps[state.step];
+    const { trace, current, labels } = scene;
+    const { centroids, marks, sizes } = current;
     const row = marks.medoids?.[cluster] ?? -1;
     if (row < 0) return;
     const distance = distanceIn(trace);

@@ -6,8 +6,7 @@ import { formatNumber, t } from "explainer/lib/strings";
 import { distanceIn } from "explainer/model/metric";
 import { between } from "explainer/model/regions";
 import { note, pointHeading } from "explainer/views/card";
-import { keyEntry } from "explainer/views/marks/key";
-import { crossfader, fading, hull, labelsOf, segmentsAt } from "explainer/views/marks/shapes";
+import { crossfader, fading, hull, labelsOf, membersOf, segmentsAt } from "explainer/views/marks/shapes";
 import { drawLabel, drawLine, drawRing, fill, stroke } from "explainer/views/pen";
 import { freePlace } from "explainer/views/points";
 import { pixelOf } from "explainer/views/raster";
@@ -19,23 +18,6 @@ import { pixelOf } from "explainer/views/raster";
 // Up to this many clusters in a cut, even a lone point is one that the reader will count.
 const MOST_IN_COLOUR = 10;
 const fadeOutlines = crossfader();
-
-/**
- * The rows of each cluster.
- * @param {Int32Array | null} labels
- * @param {Iterable<number>} [rows]
- */
-function membersOf(labels, rows = labels?.keys() ?? []) {
-  /** @type {number[][]} */
-  const members = [];
-  for (const row of rows) {
-    const label = labels?.[row] ?? -1;
-    if (label < 0) continue;
-    members[label] ??= [];
-    members[label].push(row);
-  }
-  return members;
-}
 
 /**
  * Begin a path round these rows, a little way out, with round corners.
@@ -101,11 +83,7 @@ export const painter = {
   explains: ["switches", "segments"],
   // The clusters that have formed are the point of the picture.
   dimmed: 0.7,
-  key: () => [
-    keyEntry("faint", t("marks.merge_lone")),
-    keyEntry("outline", t("marks.merge_cluster")),
-    keyEntry("segment", t("marks.merge_segment")),
-  ],
+  key: () => ({ faint: t("marks.merge_lone"), outline: t("marks.merge_cluster"), segment: t("marks.merge_segment") }),
 
   look(scene, step) {
     const labels = labelsOf(scene, step);
@@ -186,11 +164,9 @@ export const painter = {
   },
 
   point(scene, row) {
-    const { trace, state, labels } = scene;
+    const { trace, state, current, labels } = scene;
     if (!trace.merges) return;
-    const merged = state.labels
-      ? trace.total - membersOf(labels).length
-      : (trace.steps[state.step].marks.merged?.[0] ?? 0);
+    const merged = state.labels ? trace.total - membersOf(labels).length : (current.marks.merged?.[0] ?? 0);
     const history = historyOf(trace, row);
     const [made, next] = [
       history.findLast(({ merge }) => merge <= merged),

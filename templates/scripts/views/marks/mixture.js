@@ -4,7 +4,6 @@ import { clusterColour, colour } from "explainer/lib/palette";
 import { formatNumber, t } from "explainer/lib/strings";
 import { covarianceOf, isMixture, logDensities, sharesOf } from "explainer/model/mixture";
 import { bestFew, centroidHeading, clusterLines, columnLines, note, pointHeading } from "explainer/views/card";
-import { keyEntry } from "explainer/views/marks/key";
 import { basisOf, fading } from "explainer/views/marks/shapes";
 import { drawLine, fill, linePath, stroke } from "explainer/views/pen";
 import { MOST_SPRITES } from "explainer/views/points";
@@ -113,10 +112,11 @@ const percent = (/** @type {number} */ share) => t("player.percent", { percent: 
 /** @type {import("explainer/views/marks").Painter} */
 export const painter = {
   explains: ["switches"],
-  key: ({ d, steps }) => [
-    d > 1 ? keyEntry("ellipses", t("marks.mixture_ellipses")) : keyEntry("bell", t("marks.mixture_bells")),
-    ...(steps.some(isMixture) ? [keyEntry("blend", t("marks.mixture_blend"))] : []),
-  ],
+  key: ({ d, steps }) => ({
+    ellipses: d > 1 && t("marks.mixture_ellipses"),
+    bell: d === 1 && t("marks.mixture_bells"),
+    blend: steps.some(isMixture) && t("marks.mixture_blend"),
+  }),
 
   // A crowd of points would bury the ellipses.
   under: (pen, scene) => scene.trace.n <= MOST_SPRITES && drawComponents(pen, scene),
@@ -159,13 +159,12 @@ export const painter = {
       note(t(spelt ? "marks.mixture_sums" : "marks.mixture_shares")),
       ...lines,
       note(spelt && t("marks.mixture_total", { total: Number(total.toPrecision(3)) })),
-      note(step !== trace.steps[state.step] && t("marks.mixture_earlier")),
+      note(step !== scene.current && t("marks.mixture_earlier")),
     ];
   },
 
   centroid(scene, cluster) {
-    const { trace, state } = scene;
-    const step = trace.steps[state.step];
+    const { trace, current: step } = scene;
     if (!isMixture(step)) return;
     const weight = step.marks.weights?.[cluster] ?? 0;
     const log = trace.scaling?.kind === "log";

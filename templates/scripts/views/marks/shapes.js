@@ -1,5 +1,5 @@
 // Geometry and fading that the painters share. All places are in CSS pixels.
-import { blankPen, pictureCache } from "explainer/views/raster";
+import { blankPen, drawPicture, pictureCache } from "explainer/views/raster";
 
 /** @import { Pen } from "explainer/views/pen" */
 /** @import { Scene } from "explainer/views/scene" */
@@ -22,18 +22,13 @@ export function fading({ state: { from, step }, progress }) {
 export function crossfader() {
   const pictureOf = pictureCache();
   return (pen, scene, draw, depends = []) => {
-    const { width, height } = pen.canvas;
-    const ratio = pen.getTransform().a;
     const { colours, labels } = scene.state;
     const shown = fading(scene).map(([step, alpha]) => {
-      const canvas = pictureOf(pen, [step, scene.x, String(colours), labels, ...depends], (layer) => {
-        layer.scale(ratio, ratio);
-        layer.lineJoin = "round";
-        draw(layer, step);
-      });
+      const shows = [step, scene.x, String(colours), labels, ...depends];
+      const canvas = pictureOf(pen, shows, (layer) => draw(layer, step));
       return { canvas, alpha };
     });
-    pen.drawImage(shown.length > 1 ? mixed(shown) : shown[0].canvas, 0, 0, width / ratio, height / ratio);
+    drawPicture(pen, shown.length > 1 ? mixed(shown) : shown[0].canvas);
   };
 }
 
@@ -64,6 +59,23 @@ function mixed(layers) {
 export const labelsOf = ({ state, trace }, step) => state.labels ?? trace.labelsAt(step);
 
 /**
+ * The rows of each cluster.
+ * @param {Int32Array | null} labels
+ * @param {Iterable<number>} [rows]
+ */
+export function membersOf(labels, rows = labels?.keys() ?? []) {
+  /** @type {number[][]} */
+  const members = [];
+  for (const row of rows) {
+    const label = labels?.[row] ?? -1;
+    if (label < 0) continue;
+    members[label] ??= [];
+    members[label].push(row);
+  }
+  return members;
+}
+
+/**
  * How far one unit along each column moves a point across and down the plot.
  * @param {Scene} scene
  */
@@ -79,10 +91,10 @@ export function basisOf({ trace, plane: { columns }, scale }) {
  * @param {Scene} scene
  * @param {number} step
  */
-export function segmentsAt({ trace: { steps, d }, plane, toPixel }, step) {
+export function segmentsAt({ trace: { steps, d }, pixelAt }, step) {
   const cells = steps[step].marks.segments ?? new Float64Array();
   return Array.from({ length: cells.length / (2 * d) }, (_, i) =>
-    [2 * i, 2 * i + 1].map((end) => toPixel(plane.project(cells.subarray(end * d, (end + 1) * d)))),
+    [2 * i, 2 * i + 1].map((end) => pixelAt(cells.subarray(end * d, (end + 1) * d))),
   );
 }
 

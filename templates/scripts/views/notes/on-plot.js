@@ -78,8 +78,8 @@ function isDue({ steps: [first, last], run, centroid }, { state, trace, centroid
  * @param {Scene} scene
  * @param {number[][]} centroids
  */
-function pinOf({ centroid, row, at }, { x, y, radius, centroidRadius, zoom, plane, toPixel }, centroids) {
+function pinOf({ centroid, row, at }, { x, y, radius, centroidRadius, zoom, pixelAt }, centroids) {
   if (centroid !== null) return { at: centroids[centroid], radius: 1.35 * centroidRadius, ringed: false };
   if (row !== null) return { at: [x[row], y[row]], radius: 1.2 * radius + 3 * zoom, ringed: true };
-  return { at: toPixel(plane.project(at ?? [])), radius: 2 * zoom, ringed: true };
+  return { at: pixelAt(at ?? []), radius: 2 * zoom, ringed: true };
 }
