@@ -248,7 +248,7 @@ def test_the_playground_matches_groups_to_clusters_as_the_build_does(script):
 
 def test_the_parallel_view_ends_on_the_margins_that_python_gives(site, script):
     trace = load_run(site.root / "scenarios/iris.toml").trace
-    body = 'return [...(await use("views/parallel/scales")).measuredAxes(trace)(trace.last)[1].values]'
+    body = 'return [...(await use("views/parallel/scales")).extraAxes(trace)(trace.last).at(-1).values]'
     assert script(body, "iris") == pytest.approx(margins(trace.points, trace.centroids))
 
 

@@ -19,12 +19,16 @@ const CARD_HEIGHT = 1.62;
  * @param {Context} context
  * @returns {View}
  */
-export function createView(host, { data }) {
-  const grid = element("div", { class: "tile-grid" });
+export function createView(host, { trace, data }) {
+  const count = Math.max(...trace.steps.map(({ centroids }) => centroids.length));
+  const down = Math.ceil(count / Math.max(5, Math.ceil(Math.sqrt(2 * count))));
+  const across = Math.ceil(count / down);
+  const { width = 1, height = 1 } = trace.tile ?? {};
+  const cards = Array.from({ length: count }, (_, cluster) => createCard(cluster));
+  const grid = element("div", { class: "tile-grid" }, ...cards.map((card) => card.root));
   const detail = element("div", { class: "tile-detail", "aria-live": "polite" });
   const root = host.appendChild(element("div", { class: "tile-view" }, grid, detail));
-  /** @type {ReturnType<typeof createCard>[]} */
-  let cards = [];
+  root.style.cssText = `--across:${across};--shape:${(across * width) / (down * height * CARD_HEIGHT)}`;
   /** @type {State | undefined} */
   let shown;
   /** @type {number[][]} */
@@ -45,8 +49,8 @@ export function createView(host, { data }) {
   }
 
   /** @param {State} state */
-  function showMembers({ trace, step, bare }) {
-    members = membersAt(trace, step, bare);
+  function showMembers({ step, bare }) {
+    members = bare ? [] : membersAt(trace, step);
     const { sizes } = trace.steps[step];
     cards.forEach(({ size, row, button }, cluster) => {
       const count = bare ? undefined : sizes[cluster];
@@ -65,14 +69,14 @@ export function createView(host, { data }) {
   }
 
   /** @param {State} state */
-  function showChosen({ trace, step }) {
+  function showChosen({ step }) {
     for (const [cluster, { button }] of cards.entries())
       button.setAttribute("aria-pressed", String(cluster === chosen));
     const rows = members[chosen] ?? [];
     const { groups } = trace;
     const sentences = rows.map((row) => {
       const known = groups ? ` (${groups.column}: ${groups.names[groups.codes[row]]})` : "";
-      const distance = distanceTo(trace, row, trace.steps[step].centroids[chosen]);
+      const distance = distanceIn(trace)(trace.point(row), trace.steps[step].centroids[chosen]);
       return t("tiles.member", { name: pointTitle(trace, row) + known, distance });
     });
     const pictures = rows.map((row) =>
@@ -87,23 +91,14 @@ export function createView(host, { data }) {
    * @param {boolean} [afresh]
    */
   function draw(state, afresh) {
-    const { trace, step, from, progress, bare } = state;
-    if (trace !== shown?.trace) {
-      const count = Math.max(...trace.steps.map(({ centroids }) => centroids.length));
-      const rows = Math.ceil(count / Math.max(5, Math.ceil(Math.sqrt(2 * count))));
-      const across = Math.ceil(count / rows);
-      const { width = 1, height = 1 } = trace.tile ?? {};
-      root.style.cssText = `--across:${across};--shape:${(across * width) / (rows * height * CARD_HEIGHT)}`;
-      cards = Array.from({ length: count }, (_, cluster) => createCard(cluster));
-      grid.replaceChildren(...cards.map((card) => card.root));
-    }
+    const { step, from, progress, bare } = state;
     cards.forEach(({ picture }, cluster) => {
       const now = (!bare && trace.steps[step].centroids[cluster]) || [];
       const before = trace.steps[from].centroids[cluster] ?? now;
       const blend = now.map((value, i) => before[i] + (value - before[i]) * progress);
       tilePicture(trace, blend, t("tiles.cluster", { number: cluster + 1 }), picture);
     });
-    if (afresh || trace !== shown?.trace || step !== shown.step || bare !== shown.bare) {
+    if (afresh || step !== shown?.step || bare !== shown.bare) {
       showMembers(state);
       showChosen(state);
     }
@@ -114,20 +109,16 @@ export function createView(host, { data }) {
   return { draw };
 }
 
-/** @type {(trace: Trace, row: number, centroid: number[]) => number} */
-const distanceTo = (trace, row, centroid) => distanceIn(trace)(trace.point(row), centroid);
-
 /**
  * Each cluster's nearest, middle and farthest rows: the nearest alone would flatter it.
  * @param {Trace} trace
  * @param {number} step
- * @param {boolean} bare
  */
-function membersAt(trace, step, bare) {
+function membersAt(trace, step) {
   const { centroids } = trace.steps[step];
   const ranked = centroids.map(() => /** @type {number[][]} */ ([]));
-  (bare ? null : trace.labelsAt(step))?.forEach((cluster, row) => {
-    ranked[cluster]?.push([distanceTo(trace, row, centroids[cluster]), row]);
+  trace.labelsAt(step)?.forEach((cluster, row) => {
+    ranked[cluster]?.push([distanceIn(trace)(trace.point(row), centroids[cluster]), row]);
   });
   return ranked.map((rows) => {
     rows.sort((a, b) => a[0] - b[0]);

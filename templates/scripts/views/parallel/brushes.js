@@ -1,13 +1,18 @@
 // The brushes of a parallel view, and the bar that sums them up and sets how they combine.
 import { element } from "explainer/lib/dom";
 import { formatNumber, t } from "explainer/lib/strings";
-import { endsOf } from "explainer/views/parallel/axis";
-import { rangeBetween } from "explainer/views/parallel/gestures";
-import { combine } from "explainer/views/parallel/interest";
+import { endsOf, rangeBetween } from "explainer/views/parallel/axis";
 
 /** @import { Axis } from "explainer/views/parallel/scales" */
 /** @import { Groups } from "explainer/model/trace" */
-/** @import { Range } from "explainer/views/parallel/gestures" */
+/** @import { Range } from "explainer/views/parallel/axis" */
+
+/**
+ * @typedef {object} Selection
+ * @property {Float32Array | null} interest each row's degree of interest; null when there is no brush
+ * @property {number[]} full the rows that are selected fully, in order
+ * @property {number[]} partial those that are selected in part
+ */
 
 const MOST_GROUPS_NAMED = 5;
 
@@ -74,18 +79,35 @@ export class Brushes {
     return categories ? 0 : ((max - min) * this.#softness.valueAsNumber) / 100;
   }
 
-  /** @param {Axis[]} axes */
-  interest(axes) {
-    const brushed = this.#brushed(axes).map(({ axis, range: [low, high] }) => ({
-      brush: { low, high, edge: this.edge(axis) },
-      values: axis.values,
-    }));
-    return combine(brushed, this.#rule.value === "any" ? "any" : "all");
+  /**
+   * A row's degree of interest is 1 in a brush's core, and falls linearly to 0 across its edge.
+   * Under several brushes it is the least of its degrees for the rule "all", and the greatest for "any".
+   * @param {Axis[]} axes
+   */
+  select(axes) {
+    const all = this.#rule.value === "all";
+    /** @type {Selection} */
+    const selection = { interest: null, full: [], partial: [] };
+    for (const { axis, range } of this.#brushed(axes)) {
+      const { values } = axis;
+      const edge = this.edge(axis);
+      selection.interest ??= new Float32Array(values.length).fill(all ? 1 : 0);
+      const { interest } = selection;
+      for (let row = 0; row < values.length; row++) {
+        const outside = Math.max(range[0] - values[row], values[row] - range[1]);
+        const degree = outside <= 0 ? 1 : outside < edge ? 1 - outside / edge : 0;
+        if (all ? degree < interest[row] : degree > interest[row]) interest[row] = degree;
+      }
+    }
+    selection.interest?.forEach((degree, row) => {
+      if (degree > 0) (degree === 1 ? selection.full : selection.partial).push(row);
+    });
+    return selection;
   }
 
   /**
    * @param {Axis[]} axes
-   * @param {{full: number[], partial: number[]}} selected
+   * @param {Selection} selection
    * @param {Groups | null} groups
    */
   show(axes, { full, partial }, groups) {

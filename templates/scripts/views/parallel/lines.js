@@ -6,6 +6,7 @@ import { extent } from "explainer/model/plane";
 import { between } from "explainer/model/regions";
 import { clearedPen, drawCentroid, drawLine, linePath, stroke } from "explainer/views/pen";
 
+/** @import { Selection } from "explainer/views/parallel/brushes" */
 /** @import { Axis } from "explainer/views/parallel/scales" */
 /** @import { State } from "explainer/views/view" */
 
@@ -23,14 +24,6 @@ function thinned(rows, most) {
   return rows.length <= most
     ? rows
     : Array.from({ length: most }, (_, i) => rows[Math.floor((i * rows.length) / most)]);
-}
-
-/**
- * The rows at the two ends of an axis, which a sample would likely miss.
- * @param {Axis} axis
- */
-function extremes({ values }) {
-  return extent([values]).map((value) => Math.max(0, values.indexOf(value)));
 }
 
 export class Lines {
@@ -67,7 +60,9 @@ export class Lines {
     const labels = trace.labelsAt(step);
     const before = trace.labelsReplacedAt(step);
     const all = Array.from({ length: trace.n }, (_, row) => row);
-    const rows = new Set([...thinned(all, MOST_LINES), ...this.#placed.flatMap(({ axis }) => extremes(axis))]);
+    // A sample would likely miss the rows at the ends of an axis.
+    const ends = this.#placed.flatMap(({ axis: { values } }) => extent([values]).map((end) => values.indexOf(end)));
+    const rows = new Set([...thinned(all, MOST_LINES), ...ends]);
     const switched = [...rows].filter((row) => before && before[row] !== labels?.[row]);
     pen.globalAlpha = Math.min(0.8, 4 / Math.sqrt(rows.size)) * (labels ? 1 : 0.7);
     for (const row of rows) this.#stroke(pen, row, colours);
@@ -78,13 +73,13 @@ export class Lines {
 
   /**
    * The selected rows, each as strong as its degree of interest.
-   * @param {State} state
-   * @param {number[]} selected
+   * @param {Selection} selection
    * @param {Colours} colours
    */
-  paintSelected({ interest }, selected, colours) {
+  paintSelected({ interest, full, partial }, colours) {
     const pen = this.#cleared(1);
-    const rows = thinned(selected, MOST_LINES / 2);
+    // Those selected in part are painted beneath.
+    const rows = thinned(partial.concat(full), MOST_LINES / 2);
     const strength = Math.min(1, 7 / Math.sqrt(rows.length));
     if (rows.length <= 60) pen.lineWidth = 1.5;
     for (const row of rows) {

@@ -3,6 +3,7 @@ import { element } from "explainer/lib/dom";
 import { marker } from "explainer/lib/palette";
 import { formatNumber, t } from "explainer/lib/strings";
 
+/** @import { Selection } from "explainer/views/parallel/brushes" */
 /** @import { Axis } from "explainer/views/parallel/scales" */
 /** @import { State } from "explainer/views/view" */
 
@@ -28,11 +29,11 @@ export function createRowList() {
   /**
    * @param {State} state
    * @param {Axis[]} axes
-   * @param {{full: number[], partial: number[]}} selected
+   * @param {Selection} selection
    */
-  function show(state, axes, selected, limit = FIRST_ROWS) {
-    const { trace, step, interest } = state;
-    const { full, partial } = selected;
+  function show(state, axes, selection, limit = FIRST_ROWS) {
+    const { trace, step } = state;
+    const { interest, full, partial } = selection;
     const left = full.length + partial.length - limit;
     box.hidden = left === -limit;
     if (!interest || box.hidden) return;
@@ -58,7 +59,7 @@ export function createRowList() {
     more.hidden = left <= 0;
     more.textContent = t("parallel.more", { count: Math.min(left, MORE_ROWS) });
     more.onclick = () => {
-      show(state, axes, selected, limit + MORE_ROWS);
+      show(state, axes, selection, limit + MORE_ROWS);
       if (more.hidden) scroller.focus();
     };
   }

@@ -69,7 +69,7 @@ export function columnAxis(trace, column) {
  * @param {import("explainer/model/trace").Groups} groups
  * @returns {Axis}
  */
-export function labelAxis({ column, names, codes }) {
+function labelAxis({ column, names, codes }) {
   const values = Float64Array.from(codes, (code, row) => code + 0.5 + 0.3 * jitter(row));
   const text = (/** @type {number} */ row) => names[codes[row]];
   return { id: "label", name: column, values, min: 0, max: names.length, unit: 1, text, categories: names };
@@ -101,17 +101,20 @@ function measure(trace, step) {
 }
 
 /**
- * A function that gives a step's distance and margin axes. They always span the last step's too, so they soon hold still.
+ * A function that gives the axes that follow the columns at a step.
+ * The distance and the margin always span the last step's too, so they soon hold still.
  * @param {Trace} trace
+ * @returns {(step: number) => Axis[]}
  */
-export function measuredAxes(trace) {
+export function extraAxes(trace) {
+  const label = trace.groups ? [labelAxis(trace.groups)] : [];
   // They would explain nothing where points do not go by the straight distance to a centroid.
-  if (!trace.regions) return () => [];
+  if (!trace.regions) return () => label;
   const last = measure(trace, trace.last);
-  return (/** @type {number} */ step) => {
+  return (step) => {
     const { distances, margins } = step === trace.last ? last : measure(trace, step);
     const distance = numberAxis("distance", t("parallel.distance"), distances, [[0], last.distances]);
-    if (trace.k === 1) return [distance];
-    return [distance, numberAxis("margin", t("parallel.margin"), margins, [[0], last.margins])];
+    if (trace.k === 1) return [...label, distance];
+    return [...label, distance, numberAxis("margin", t("parallel.margin"), margins, [[0], last.margins])];
   };
 }
