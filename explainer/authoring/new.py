@@ -31,12 +31,12 @@ def new(name: str, course: Path, data: Path | None = None, **options: object) ->
 
     files = {scenario: _scenario(name, course, table), lesson: _lesson(name, strings)}
     if table:
-        files[copy] = table.csv()
+        files[copy] = table.csv
     write_new(files, _ANOTHER_NAME)
 
     lines = [f"Wrote {path}" for path in files]
     if data and table:
-        lines += ["", *table.account()]
+        lines += ["", *table.account]
         if data.resolve().is_relative_to(course.resolve().parent):
             lines += [f"Your original, {data}, is not needed again. Keep it out of any repository that you publish."]
     return "\n".join(lines)
@@ -69,16 +69,16 @@ def _lesson_path(name: str, course: Path) -> Path:
 
 def _scenario(name: str, course: Path, table: PublicTable | None) -> bytes:
     if table:
-        texts = "".join(f"{key} = {toml(column.name)}\n" for key, column in table.texts.items())
+        texts = "".join(f"{key} = {toml(column)}\n" for key, column in table.texts.items())
         file = toml(f"../data/{name}.csv")
-        source = starter_file("new/table.toml", file=file, columns=toml(table.names), texts=texts)
+        source = starter_file("new/table.toml", file=file, columns=toml(table.columns), texts=texts)
     else:
         source = starter_file("new/generator.toml")
     return starter_file(
         "new/scenario.toml",
         schema="#:schema ../../schemas/scenario.json\n" if schema_path(course, "scenario").is_file() else "",
         title=toml(title_from(name)),
-        k=table.suggested_k if table else 3,
-        scale="standard" if table and table.needs_scaling else "none",
+        k=table.k if table else 3,
+        scale=table.scale if table else "none",
         data=source.decode(),
     )

@@ -12,7 +12,7 @@ from openpyxl import Workbook
 
 from explainer.authoring.check import check
 from explainer.authoring.new import new
-from explainer.authoring.public_table import PublicTable
+from explainer.authoring.public_table import as_csv
 from explainer.errors import AuthorError
 from explainer.scenarios import load_run
 from tests.support import explainer, tree
@@ -214,6 +214,6 @@ def test_the_new_lesson_comes_last(course):
 def test_the_copy_spells_every_number_exactly_and_whole_ones_without_a_point():
     awkward = [[10, 0.1 + 0.2], [np.nan, 100], [-1e-7, 1e22], [5e-324, 2**53 + 2], [1.05, np.nan]]
     values = np.vstack([awkward, random.randn(200, 2) * 10.0 ** random.randint(-30, 30, (200, 2))])
-    lines = PublicTable(["a", "b;c"], np.asfortranarray(values)).csv().decode().splitlines()
+    lines = as_csv(["a", "b;c"], np.asfortranarray(values), []).decode().splitlines()
     assert lines[:3] == ['"a","b;c"', "10,0.30000000000000004", "NA,100"]
     assert np.array_equal(np.genfromtxt(lines[1:], delimiter=","), values, equal_nan=True)

@@ -2,10 +2,11 @@
 
 import re
 import warnings
-from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import reduce
 from itertools import chain, compress, repeat
+from operator import iadd
 from typing import NamedTuple
 
 import numpy as np
@@ -13,10 +14,10 @@ from numpy.typing import NDArray
 
 from explainer.core import Floats, Ints
 from explainer.errors import AuthorError, Problem, Report
-from explainer.scenarios.tables.cells import fold, is_number, is_text, quoted, tidy
+from explainer.scenarios.tables.cells import first_cell, fold, is_number, is_text, quoted, tidy
 from explainer.scenarios.tables.choice import Choice
 from explainer.scenarios.tables.grid import RowBlock
-from explainer.scenarios.tables.header import DataTable, first_cell, skip_entries
+from explainer.scenarios.tables.header import DataTable
 from explainer.scenarios.tables.numbers import NumberReader
 from explainer.scenarios.tables.odd_rows import check_arithmetic, check_nameless, check_years
 from explainer.scenarios.tables.summaries import Name, find_summaries, summary_names
@@ -24,15 +25,21 @@ from explainer.scenarios.tables.text_rows import TextRows
 
 _MOST_LISTED = 25
 _CANVAS_ROW = re.compile("points ?possible|student, test")
+# Fewer than for numbers, because "None" or "-" may well be the name of a group.
+_NO_LABEL = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan"})
 
 
 class Body(NamedTuple):
-    """Each row's line, its numbers with NaN for "no value", its label and its name."""
+    """Each row's line, its numbers with NaN for "no value", and any "label" ("" for no value) and "names"."""
 
     lines: Ints
     values: Floats
-    labels: list[str] | None
-    names: list[str] | None
+    texts: dict[str, list[str]]
+
+    def gaps(self) -> NDArray[np.bool_]:
+        """Which cells have no value: a column for each one of numbers, and then one for any label."""
+        gaps, labels = np.isnan(self.values), self.texts.get("label")
+        return gaps if labels is None else np.column_stack([gaps, [not label for label in labels]])
 
 
 def read_body(table: DataTable, choice: Choice, report: Report) -> Body:
@@ -54,14 +61,14 @@ class _BodyReader:
     def __init__(self, table: DataTable, choice: Choice) -> None:
         self._table, self._choice, self._settings = table, choice, table.file.settings
         self._measured = list(choice.measured.values())
-        self._texts = {column: list[str]() for column in (choice.label, choice.names) if column is not None}
-        self._numbers = NumberReader(table, self._measured, self._blocks, self._fault)
+        self._texts = {column: list[str]() for column in choice.texts.values()}
+        self._numbers = NumberReader(table, self._measured, self._blocks)
         self._name_columns = [column for column, numeric in enumerate(table.numeric) if column < 2 or not numeric][:5]
-        self._lengths = Counter(len(row.cells) for row in table.sample)
-        self._text_rows = TextRows(table, self._has_words)
+        self._header_has_numbers = table.line > 0 and any(map(is_number, table.names))
+        self._text_rows = TextRows(table, self._measured)
         self._skipped: set[int | str] = set()
         # All of these are by line.
-        self._faults: defaultdict[int, list[str]] = defaultdict(list)
+        self._faults = self._numbers.faults
         self._omitted = {row.line: "it is above the header" for row in table.above if any(map(is_number, row.cells))}
         self._summary_names: dict[int, Name] = {}
         self._nameless: list[int] = []
@@ -81,11 +88,10 @@ class _BodyReader:
         note_left_out(self._table, omitted, map(self._omitted.__getitem__, omitted), report)
         if not (keep := self._is_kept(lines)).any():
             raise self._table.place().error("there are no rows under this header. Add a row for each point.")
-        labels, names = (
-            None if column is None else list(compress(self._texts[column], keep.tolist()))
-            for column in (self._choice.label, self._choice.names)
-        )
-        return Body(*_where(keep, lines, values), labels, names)
+        texts = {key: list(compress(self._texts[column], keep.tolist())) for key, column in self._choice.texts.items()}
+        if "label" in texts:
+            texts["label"] = _without_absent(texts["label"], self._settings.missing)
+        return Body(*_where(keep, lines, values), texts)
 
     def _read_blocks(self, report: Report) -> tuple[Ints, Floats]:
         """Up to the end, or to a second table."""
@@ -97,7 +103,8 @@ class _BodyReader:
                 if self._settings.header is None:
                     raise table.second_table(end)
                 report.notice(table.place(end), "a second table starts here, and is left out.")
-                self._faults = defaultdict(list, {line: each for line, each in self._faults.items() if line < end})
+                for line in [line for line in self._faults if line >= end]:
+                    del self._faults[line]
                 return _where((every_line := np.concatenate(lines)[1:]) < end, every_line, np.concatenate(values))
             excused: list[Collection[int]] = [self._summary_names, self._omitted, self._text_rows.notes]
             if len(self._faults) > _MOST_LISTED + sum(map(len, excused)):
@@ -107,28 +114,29 @@ class _BodyReader:
 
     def _blocks(self) -> Iterator[RowBlock]:
         """The rows under the header that are neither skipped nor hidden."""
-        table, skip = self._table, set(skip_entries(self._table.file))
+        table, file = self._table, self._table.file
         hidden = table.grid.hidden_lines if self._settings.hidden != "keep" else ()
 
         def is_wanted(line: int, cells: list[str]) -> bool:
-            if skip and (entries := skip.intersection((line, fold(first_cell(cells))))):
+            if entries := file.skipped_by(line, cells):
                 self._skipped |= entries
                 self._omitted[line] = f"'skip' lists it ({quoted(first_cell(cells))})"
             elif line > table.line and line in hidden:
                 if self._settings.hidden is None:
-                    choices = " or ".join(table.file.spell("hidden", each) for each in ("keep", "skip"))
+                    choices = " or ".join(file.spell("hidden", each) for each in ("keep", "skip"))
                     raise table.place(line).error(f"this row is hidden. Say what to do with such rows: {choices}.")
                 self._omitted[line] = "it is hidden"
-            return line > table.line and not (line in hidden or (skip and entries))
+            return line > table.line and not (line in hidden or entries)
 
         for block in table.grid.blocks():
-            if block.rows and (skip or hidden or block.lines[0] <= table.line):
+            if block.rows and (file.skip or hidden or block.lines[0] <= table.line):
                 block = block.where(map(is_wanted, *block))
             if block.rows:
                 yield block
 
     def _check_skip_was_used(self) -> None:
-        for index, entry in enumerate(skip_entries(file := self._table.file)):
+        file = self._table.file
+        for entry, index in file.skip.items():
             if entry not in self._skipped:
                 what = f"is on line {entry}" if isinstance(entry, int) else f"starts with '{file.settings.skip[index]}'"
                 raise file.place_of("skip", index).error(f"no row of the table {what}. Take it out of 'skip'.")
@@ -136,24 +144,32 @@ class _BodyReader:
     def _read_block(self, block: RowBlock, line_before: int) -> Floats:
         width, (lines, rows) = len(self._table.names), block
         if set(map(len, rows)) != {width}:
-            rows = [row if len(row) == width else self._evened(line, row) for line, row in zip(*block, strict=True)]
-        cells = list(chain.from_iterable(rows))
-        values = np.column_stack([self._numbers.read(each, lines, cells[each::width]) for each in self._measured])
+            rows = list(map(self._evened, lines, rows))
+        cells = reduce(iadd, rows, list[str]())  # Twice as quick as chain.
+        numbers = np.array([self._numbers.read(column, lines, cells[column::width]) for column in self._measured])
         for column, texts in self._texts.items():
             tidied = {cell: tidy(cell) for cell in set(cells[column::width])}
             texts += map(tidied.__getitem__, cells[column::width])
-        gaps = np.isnan(values)
+        gaps = np.isnan(numbers)
         for column in self._name_columns:
             if column not in self._measured or gaps.any():
                 self._read_names(column, lines, cells[column::width])
-                self._omit_canvas_rows(lines, cells[column::width], values)
-        no_point = np.asarray(gaps.all(axis=1))
-        if self._table.line and self._table.names in rows:  # A repeated header may be one of years.
+                self._omit_canvas_rows(lines, cells[column::width], gaps.T)
+        no_point = np.asarray(gaps.all(axis=0))
+        if self._header_has_numbers:  # A repeated header may be one of years.
             no_point |= [row == self._table.names for row in rows]
         for index in np.flatnonzero(no_point).tolist():
             if why := self._text_rows.read(lines[index], block.rows[index], lines[index - 1] if index else line_before):
                 self._omitted[lines[index]] = why
-        return values
+        return numbers.T.copy()
+
+    def _evened(self, line: int, cells: list[str]) -> list[str]:
+        """The row at the header's width."""
+        if len(cells) == (width := len(self._table.names)):
+            return cells
+        if fault := _width_fault(self._table, cells, max([*self._measured, *self._texts])):
+            self._faults[line].append(fault)
+        return (cells + [""] * width)[:width]
 
     def _read_names(self, column: int, lines: Sequence[int], cells: list[str]) -> None:
         if names := summary_names(column, cells):
@@ -163,15 +179,12 @@ class _BodyReader:
         if column == 0 and column not in self._measured and not all(map(str.strip, cells)):
             self._nameless += [line for line, cell in zip(lines, cells, strict=True) if not cell.strip()]
 
-    def _omit_canvas_rows(self, lines: Sequence[int], cells: list[str], values: Floats) -> None:
+    def _omit_canvas_rows(self, lines: Sequence[int], cells: list[str], gaps: NDArray[np.bool_]) -> None:
         """The test student is counted like any other row while it lacks a value."""
         if _CANVAS_ROW.search("".join(cells).lower()):
-            for line, cell, row in zip(lines, map(fold, cells), values, strict=True):
-                if _CANVAS_ROW.fullmatch(cell) and not ("," in cell and np.isnan(row).any()):
+            for line, cell, lacks in zip(lines, map(fold, cells), gaps, strict=True):
+                if _CANVAS_ROW.fullmatch(cell) and not ("," in cell and lacks.any()):
                     self._omitted[line] = "it is Canvas's own row"
-
-    def _has_words(self, cells: list[str]) -> bool:
-        return any(fold(cells[at]) not in self._numbers.no_value for at in self._measured if at < len(cells))
 
     def _omit_footnotes(self, lines: Ints) -> None:
         """Notes with no point below them."""
@@ -180,35 +193,6 @@ class _BodyReader:
                 self._omitted[line] = "it is a note under the table"
             elif line not in self._omitted and not (line in self._summary_names and self._summary_names[line].clear):
                 break
-
-    def _evened(self, line: int, cells: list[str]) -> list[str]:
-        """A row of another width at the header's. It is a fault if its cells may have slipped into other columns."""
-        table, width, count = self._table, len(self._table.names), len(cells)
-        if count > width and not self._is_padded(cells):
-            extra = next((column for column in range(width, count) if cells[column].strip()), width)
-            self._fault(
-                line,
-                f"this row has an extra cell, {quoted(cells[extra])} in column {extra + 1}, after '{table.names[-1]}'. "
-                f"Remove it, or put quotes around a value that holds {table.grid.delimiter!r}.",
-            )
-        elif max([*self._measured, *self._texts]) < count < width and not self._omits_only_the_end(cells):
-            self._fault(
-                line,
-                f"this row has {count} cells and the header has {width}, so it stops before column "
-                f"'{table.names[count]}'. Add {table.grid.delimiter!r} where the empty cell belongs.",
-            )
-        return (cells + [""] * width)[:width]
-
-    def _is_padded(self, cells: list[str]) -> bool:
-        """An empty cell too many could be an empty last column, pushed along by a stray delimiter."""
-        table, width = self._table, len(self._table.names)
-        usual = 2 * self._lengths[len(cells)] > len(table.sample)
-        return not "".join(cells[width:]).strip() and (usual or all(table.sample_of(width - 1)))
-
-    def _omits_only_the_end(self, cells: list[str]) -> bool:
-        numeric, count = self._table.numeric, len(cells)
-        habitual = sum(rows for length, rows in self._lengths.items() if length < len(numeric)) > 1
-        return not (numeric[count - 1] and is_text(cells[-1])) and (habitual or not any(numeric[count:]))
 
     def _omit_summaries(self, lines: Ints, values: Floats, report: Report) -> None:
         table, empty = self._table, np.isnan(values).all(axis=1)
@@ -230,7 +214,7 @@ class _BodyReader:
         """These rows of up to five columns of numbers that are not in use. A cell that cannot be read is NaN."""
         table, used = self._table, (*self._measured, *self._texts)
         others = [at for at, name in enumerate(table.names) if name and table.numeric[at] and at not in used][:5]
-        reader, parts = NumberReader(table, others, self._blocks, lambda line, fault: None), []
+        reader, parts = NumberReader(table, others, self._blocks), []
         with suppress(AuthorError):
             for block in self._blocks() if others else ():
                 cells = ([row[at] if at < len(row) else "" for row in block.rows] for at in others)
@@ -238,9 +222,6 @@ class _BodyReader:
             if parts:
                 return (rows := np.vstack(parts))[np.isin(rows[:, 0], lines), 1:]
         return np.empty((len(lines), 0))
-
-    def _fault(self, line: int, message: str) -> None:
-        self._faults[line].append(message)
 
     def _raise_faults(self, ignoring: Iterable[int] = ()) -> None:
         lines = sorted(self._faults.keys() - self._omitted.keys() - set(ignoring))
@@ -250,6 +231,41 @@ class _BodyReader:
             problems[_MOST_LISTED:] = [Problem(problems[_MOST_LISTED].place, more)]
         if problems:
             raise AuthorError(problems)
+
+
+def _width_fault(table: DataTable, cells: list[str], last_used: int) -> str | None:
+    """What is wrong with a row of another width than the header, if its cells may have slipped into other columns."""
+    names, numeric, count = table.names, table.numeric, len(cells)
+    if count > (width := len(names)):
+        extra = next((column for column in range(width, count) if cells[column].strip()), width)
+        # An empty cell too many could be an empty last column, pushed along by a stray delimiter.
+        usual = 2 * table.widths[count] > len(table.sample)
+        if not cells[extra].strip() and (usual or all(table.sample_of(width - 1))):
+            return None
+        return (
+            f"this row has an extra cell, {quoted(cells[extra])} in column {extra + 1}, after '{names[-1]}'. "
+            f"Remove it, or put quotes around a value that holds {table.grid.delimiter!r}."
+        )
+    if count <= last_used:
+        return None  # It lacks a value, and is left out for that.
+    usual = sum(rows for length, rows in table.widths.items() if length < width) > 1
+    if not (numeric[count - 1] and is_text(cells[-1])) and (usual or not any(numeric[count:])):
+        return None
+    return (
+        f"this row has {count} cells and the header has {width}, so it stops before column '{names[count]}'. "
+        f"Add {table.grid.delimiter!r} where the empty cell belongs."
+    )
+
+
+def _without_absent(labels: list[str], missing: list[str]) -> list[str]:
+    """With "" for each label that says "no value"."""
+    spellings, words = set(labels), _NO_LABEL | set(map(fold, missing))
+    absent = {label for label in spellings if fold(label) in words}
+    # Among codes such as EU and SA, NA is North America or Namibia.
+    codes = [label for label in spellings - absent if re.fullmatch("[A-Z]{2}", label)]
+    if codes and "NA" not in missing and all(map(str.isupper, spellings - absent)):
+        absent.discard("NA")
+    return ["" if label in absent else label for label in labels] if absent else labels
 
 
 def _where(keep: NDArray[np.bool_], lines: Ints, values: Floats) -> tuple[Ints, Floats]:

@@ -4,8 +4,6 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from explainer.scenarios.tables.grid import Typed
-
 MARKS = {".": "point", ",": "comma"}
 NO_VALUE = frozenset(
     {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "-", "--", "–", "—", "?", ".", ".."}
@@ -30,6 +28,10 @@ def _grammar(mark: str, other: str) -> re.Pattern[str]:
 
 _GRAMMARS = {".": _grammar(".", ","), ",": _grammar(",", ".")}
 _TO_PLAIN = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
+
+
+class Typed(str):
+    """A number that a workbook stores as a number, so its point is a decimal point in any language."""
 
 
 class Number(NamedTuple):
@@ -57,6 +59,10 @@ def is_number(cell: str) -> bool:
 
 def is_text(cell: str) -> bool:
     return not is_number(cell) and fold(cell) not in NO_VALUE
+
+
+def first_cell(cells: list[str]) -> str:
+    return next(filter(str.strip, cells), "")
 
 
 def tidy(cell: str) -> str:

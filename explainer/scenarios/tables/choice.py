@@ -1,10 +1,10 @@
 """Which columns a scenario uses. No other column is read, so no other can be published."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from explainer.errors import Place, Report, suggest
-from explainer.scenarios.tables.cells import fold, is_number, is_text, quoted
+from explainer.scenarios.tables.cells import fold, is_number, quoted
 from explainer.scenarios.tables.header import DataTable
 
 _ID_NAME = re.compile(
@@ -13,13 +13,11 @@ _ID_NAME = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Choice:
-    """Positions in the table. `measured` maps each clustered column's published name to its position."""
+class Choice(NamedTuple):
+    """Positions in the table: of each clustered column by its published name, and of any "label" and "names"."""
 
     measured: dict[str, int]
-    label: int | None
-    names: int | None
+    texts: dict[str, int]
 
 
 def _looks_like_id(name: str) -> bool:
@@ -30,35 +28,33 @@ def _looks_like_id(name: str) -> bool:
 
 def choose_columns(table: DataTable) -> Choice:
     data, place_of, report = table.file.settings, table.file.place_of, Report()
-    aside: dict[str, int] = {}
+    texts: dict[str, int] = {}
     for key, name in (("label", data.label), ("names", data.names)):
         with report.collecting():
             if isinstance(name, list):
                 raise place_of(key).error("with a table, 'names' is the name of one column.")
             if name is not None:
-                aside[key] = table.column(name, place_of(key))
+                texts[key] = table.column(name, place_of(key))
     listed = data.columns if isinstance(data.columns, list) else None
     if listed is None:
         report.raise_problems()
-        listed = _all_but(table, {*aside.values(), *table.grid.hidden_columns})
+        listed = _all_but(table, {*texts.values(), *table.grid.hidden_columns})
     measured: dict[str, int] = {}
     for index, name in enumerate(listed):
         with report.collecting():
             column = table.column(name, place := place_of("columns", index))
-            _check_can_cluster(table, column, place, [*measured.values(), aside.get("label")], data.missing)
+            _check_can_cluster(table, column, place, [*measured.values(), texts.get("label")])
             measured[name] = column
     report.raise_problems()
-    return Choice(measured, aside.get("label"), aside.get("names"))
+    return Choice(measured, texts)
 
 
-def _check_can_cluster(
-    table: DataTable, column: int, place: Place, taken: list[int | None], missing: list[str]
-) -> None:
+def _check_can_cluster(table: DataTable, column: int, place: Place, taken: list[int | None]) -> None:
     name, cells = table.names[column], table.sample_of(column)
     if column in taken:
         role = "is the label, which is never clustered" if column == taken[-1] else "is listed twice"
         raise place.error(f"'{name}' {role}. Take it out of 'columns'.")
-    words = [cell for cell in cells if is_text(cell) and fold(cell) not in map(fold, missing)]
+    words = [cell for cell in cells if fold(cell) not in table.file.no_value]
     if len(words) > 2 and not any(map(is_number, cells)) and sum(cell[0].isalpha() for cell in words) > 2:
         raise place.error(
             f"the column '{name}' holds text, such as {quoted(words[0])}, and only numbers can be clustered. "

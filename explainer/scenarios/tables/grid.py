@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import compress
 from operator import itemgetter
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import NamedTuple
 from explainer import limits
 from explainer.errors import Place
 from explainer.scenarios.schema import Data
+from explainer.scenarios.tables.cells import NO_VALUE, first_cell, fold
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,19 @@ class TableFile:
     settings: Data
     place_of: Callable[..., Place]
     spell: Callable[[str, object], str]
+
+    @cached_property
+    def no_value(self) -> frozenset[str]:
+        return NO_VALUE | set(map(fold, self.settings.missing))
+
+    @cached_property
+    def skip(self) -> dict[int | str, int]:
+        """The position of each entry of that setting."""
+        return {fold(entry) if isinstance(entry, str) else entry: at for at, entry in enumerate(self.settings.skip)}
+
+    def skipped_by(self, line: int, cells: list[str]) -> set[int | str]:
+        """The entries of `skip` that name this row."""
+        return self.skip.keys() & (line, fold(first_cell(cells))) if self.skip else set()
 
 
 class Row(NamedTuple):
@@ -44,10 +59,6 @@ class RowBlock(NamedTuple):
         return self.where(map(str.strip, map("".join, self.rows)))
 
 
-class Typed(str):
-    """A number that a workbook stores as a number, so its point is a decimal point in any language."""
-
-
 class Grid(ABC):
     """One way to read a file: with one delimiter, or one of its sheets."""
 
@@ -67,7 +78,7 @@ class Grid(ABC):
 
 def rows_a_block(width: int) -> int:
     """Enough to share the cost of a numpy call, and few enough to stay in the processor's cache."""
-    return max(10_000 // max(width, 20), 100)
+    return max(30_000 // max(width, 20), 100)
 
 
 def check_size(place: Place, rows: int = 0, columns: int = 1, size: int = 0) -> None:

@@ -1,6 +1,7 @@
 """Finding the header among title rows, and with it the delimiter or the sheet."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from itertools import chain, islice, pairwise, takewhile
 
 from explainer import limits
 from explainer.errors import AuthorError, Place, suggest
-from explainer.scenarios.tables.cells import fold, is_number, is_text, tidy
+from explainer.scenarios.tables.cells import first_cell, fold, is_number, is_text, tidy
 from explainer.scenarios.tables.delimited import text_grids
 from explainer.scenarios.tables.grid import Grid, Row, TableFile, check_size
 
@@ -30,7 +31,7 @@ class DataTable:
     sample: list[Row]
 
     def place(self, line: int | None = None) -> Place:
-        return Place(self.file.path, line or self.line or 1)
+        return Place(self.file.path, int(line or self.line or 1))
 
     def sample_of(self, column: int) -> list[str]:
         return [row.cells[column].strip() if column < len(row.cells) else "" for row in self.sample]
@@ -58,7 +59,7 @@ class DataTable:
 
     def question(self, line: int, doubt: str, *more_lines: int) -> AuthorError:
         keeping = self.file.spell("totals", False)
-        return self.place(int(line)).error(
+        return self.place(line).error(
             f"{doubt}. Leave it out with {self.skipping(line, *more_lines)}, or keep every such row with {keeping}."
         )
 
@@ -73,6 +74,11 @@ class DataTable:
     @cached_property
     def _spacing(self) -> int:
         return min((below.line - row.line for row, below in pairwise(self.sample)), default=1)
+
+    @cached_property
+    def widths(self) -> Counter[int]:
+        """How many rows of the sample have each number of cells."""
+        return Counter(len(row.cells) for row in self.sample)
 
     @cached_property
     def numeric(self) -> list[bool]:
@@ -108,14 +114,6 @@ def open_table(file: TableFile) -> DataTable:
     return table
 
 
-def skip_entries(file: TableFile) -> list[int | str]:
-    return [fold(entry) if isinstance(entry, str) else entry for entry in file.settings.skip]
-
-
-def first_cell(cells: list[str]) -> str:
-    return next(filter(str.strip, cells), "")
-
-
 def _grids(file: TableFile) -> list[Grid]:
     check_size(Place(file.path), size=file.path.stat().st_size)
     if file.path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods"):
@@ -128,9 +126,8 @@ def _grids(file: TableFile) -> list[Grid]:
 
 
 def _rows(file: TableFile, grid: Grid) -> Iterator[Row]:
-    skip = set(skip_entries(file))
     rows = chain.from_iterable(map(Row, *block) for block in grid.blocks())
-    return (row for row in rows if not skip or skip.isdisjoint((row.line, fold(first_cell(row.cells)))))
+    return (row for row in rows if not file.skipped_by(*row))
 
 
 def _table_in(file: TableFile, grid: Grid, wanted: Sequence[str]) -> DataTable | None:

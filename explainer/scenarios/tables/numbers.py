@@ -4,20 +4,20 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
-import orjson
+from pydantic_core import SchemaValidator, core_schema
 
 from explainer.core import Floats
 from explainer.scenarios.dataset import LARGEST_VALUE
-from explainer.scenarios.tables.cells import MARKS, NO_VALUE, fold, is_number, quoted, read_number, tidy
-from explainer.scenarios.tables.grid import RowBlock, Typed
+from explainer.scenarios.tables.cells import MARKS, Typed, fold, is_number, quoted, read_number, tidy
+from explainer.scenarios.tables.grid import RowBlock
 from explainer.scenarios.tables.header import DataTable
 
-# Python's float() takes more than a table may hold, such as inf and 1_000.
-_PLAIN = "0123456789+-eE "
+# Reads text as exactly as float() does and several times as quickly, with NaN for what it cannot read.
+_FLOAT = core_schema.with_default_schema(core_schema.float_schema(), default=math.nan, on_error="default")
+_FLOATS = SchemaValidator(core_schema.list_schema(_FLOAT))
 _THOUSANDS = {".": ",", ",": "."}
 _GROUPED = {
     mark: re.compile(rf"-?[1-9][0-9]{{0,2}}(?:[{gap}][0-9]{{3}})+(?:[{mark}][0-9]+)?")
@@ -36,19 +36,16 @@ class _Cell(NamedTuple):
 
 
 class NumberReader:
-    """Reads the `columns` of the rows in `blocks()`. "No value" becomes NaN, as does a mistake, which is reported."""
+    """Reads the `columns` of the rows in `blocks()`. "No value" becomes NaN, as does a mistake.
 
-    def __init__(
-        self,
-        table: DataTable,
-        columns: Sequence[int],
-        blocks: Callable[[], Iterable[RowBlock]],
-        report: Callable[[int, str], None],
-    ) -> None:
-        self._table, self._columns, self._blocks, self._report = table, columns, blocks, report
+    `faults` holds the mistakes, by line.
+    """
+
+    def __init__(self, table: DataTable, columns: Sequence[int], blocks: Callable[[], Iterable[RowBlock]]) -> None:
+        self._table, self._columns, self._blocks = table, columns, blocks
         self._mark: str | None = table.file.settings.decimal
+        self.faults: defaultdict[int, list[str]] = defaultdict(list)
         missing = table.file.settings.missing
-        self.no_value = NO_VALUE | set(map(fold, missing))
         numbers = (read_number(word, self._mark or ".") or read_number(word, ",") for word in missing)
         self._stand_ins = [number.value for number in numbers if number]
         self._units: defaultdict[int, dict[str, tuple[int, str]]] = defaultdict(dict)
@@ -60,17 +57,18 @@ class NumberReader:
         values = _plain_numbers(cells, joined, self._mark or ".")
         for stand_in in self._stand_ins:
             values[values == stand_in] = np.nan
-        if len(plain := np.flatnonzero(~np.isnan(values))):
-            self._note_unit(column, "", lines[plain[0]], cells[plain[0]])
-        for row in np.flatnonzero(~(np.abs(values) <= LARGEST_VALUE)).tolist():
+        is_plain = np.abs(values) <= LARGEST_VALUE
+        if is_plain[first := int(is_plain.argmax())]:
+            self._note_unit(column, "", lines[first], cells[first])
+        for row in np.flatnonzero(~is_plain).tolist():
             values[row] = self._read_cell(column, lines[row], cells[row])
         return values + 0.0  # Turns -0.0 into 0.0.
 
     def _read_cell(self, column: int, line: int, cell: str) -> float:
-        if cell.strip().lower() in self.no_value:
+        if cell.strip().lower() in self._table.file.no_value:
             return math.nan
         number = read_number(cell, self._mark or ".")
-        if number.value in self._stand_ins if number else fold(cell) in self.no_value:
+        if number.value in self._stand_ins if number else fold(cell) in self._table.file.no_value:
             return math.nan
         if number and abs(number.value) <= LARGEST_VALUE:
             self._note_unit(column, number.unit, line, cell)
@@ -82,7 +80,7 @@ class NumberReader:
         else:
             setting = self._table.file.spell("missing", [*self._table.file.settings.missing, tidy(cell)[:40]])
             fault = f'is not a number. Correct it, or use {setting} if it means "no value".'
-        self._report(line, f"{quoted(cell)} in column '{self._table.names[column]}' {fault}")
+        self.faults[line].append(f"{quoted(cell)} in column '{self._table.names[column]}' {fault}")
         return math.nan
 
     def _note_unit(self, column: int, unit: str, line: int, cell: str) -> None:
@@ -92,29 +90,24 @@ class NumberReader:
             return
         for other, (other_line, other_cell) in seen.items():
             if (unit and other) or "%" in unit + other:
-                self._report(
-                    line,
+                self.faults[line].append(
                     f"{quoted(cell)} in column '{self._table.names[column]}' is not in the same unit as "
-                    f"{quoted(other_cell)} on line {other_line}. Use one unit for the whole column.",
+                    f"{quoted(other_cell)} on line {other_line}. Use one unit for the whole column."
                 )
                 break
         seen[unit] = line, cell
 
 
 def _plain_numbers(cells: Sequence[str], joined: str, mark: str) -> Floats:
-    """The cells that are just digits, marks, a sign and an exponent, in bulk. NaN stands for each of the others."""
-    plain, gap, is_grouped = _PLAIN + mark, _THOUSANDS[mark], _GROUPED[mark].fullmatch
+    """The cells that are just digits, marks, a sign and an exponent, in bulk. Each of the others is not finite."""
+    gap, is_grouped = _THOUSANDS[mark], _GROUPED[mark].fullmatch
     if gap in joined:
         cells = [cell.replace(gap, "") if is_grouped(cell) and not isinstance(cell, Typed) else cell for cell in cells]
-    if not all(cells) or "-" in cells or not joined.isascii() or joined.encode().translate(None, plain.encode()):
-        cells = [cell if cell.strip(" -.") and not cell.strip(plain) else "null" for cell in cells]
-    listed = ",".join(cells) if mark == "." else ";".join(cells).replace(",", ".").replace(";", ",")
-    # orjson is several times as quick as float(), and as exact, but JSON has no .5 or +1.
-    with suppress(ValueError):
-        return np.array(orjson.loads(f"[{listed}]"), float).reshape(len(cells))
-    with suppress(ValueError):
-        return np.fromiter(map(float, listed.replace("null", "nan").split(",")), float)
-    return np.full(len(cells), np.nan)
+    if "_" in joined or gap in joined:  # 1_000 is no number, nor is 1.5 among decimal commas.
+        cells = ["" if "_" in cell or gap in cell else cell for cell in cells]
+    if mark == ",":
+        cells = "_".join(cells).replace(",", ".").split("_")
+    return np.fromiter(_FLOATS.validate_python(cells), float, len(cells))
 
 
 def _is_marked_text(cell: str) -> bool:

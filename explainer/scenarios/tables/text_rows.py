@@ -1,22 +1,21 @@
 """Rows with no number to cluster: a comment, units, a repeated header, a note, or the header of a second table."""
 
 import re
-from collections.abc import Callable
 
-from explainer.scenarios.tables.cells import is_number, is_text
+from explainer.scenarios.tables.cells import fold, is_number, is_text
 from explainer.scenarios.tables.header import DataTable, column_key
 
 _NOTE = re.compile(r"\s*(?:# |[*†(©]|(?:source|note|quelle|fuente|nota)s?\b|\S+\s+\S+\s+\S+\s+\S)", re.IGNORECASE)
 
 
 class TextRows:
-    """Give it such rows in order. `has_words` says whether a row has words in the clustered columns.
+    """Give it such rows in order. `measured` holds the positions of the clustered columns.
 
     `notes` and `second_header` are lines. What they prove to be depends on whether numbers follow.
     """
 
-    def __init__(self, table: DataTable, has_words: Callable[[list[str]], bool]) -> None:
-        self._table, self._has_words = table, has_words
+    def __init__(self, table: DataTable, measured: list[int]) -> None:
+        self._table, self._measured = table, measured
         self._header = [column_key(name) for name in table.names if name]
         self._title = -1
         self.notes: set[int] = set()
@@ -40,6 +39,9 @@ class TextRows:
         if _is_note(cells, after_gap):
             self.notes.add(line)
         return None
+
+    def _has_words(self, cells: list[str]) -> bool:
+        return any(fold(cells[at]) not in self._table.file.no_value for at in self._measured if at < len(cells))
 
     def _repeats_header(self, cells: list[str]) -> bool:
         return self._table.line > 0 and list(filter(None, map(column_key, cells))) == self._header

@@ -9,8 +9,8 @@ from zipfile import BadZipFile
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from explainer.errors import Place, suggest
-from explainer.scenarios.tables.cells import fold
-from explainer.scenarios.tables.grid import Grid, RowBlock, TableFile, Typed, rows_a_block
+from explainer.scenarios.tables.cells import Typed, fold
+from explainer.scenarios.tables.grid import Grid, RowBlock, TableFile, rows_a_block
 from explainer.scenarios.tables.sheet_layout import SheetLayout, read_layouts
 
 _DAMAGED = CalamineError, BadZipFile, zlib.error, ParseError, OSError, RuntimeError, EOFError, ValueError, LookupError
@@ -36,9 +36,8 @@ class SheetGrid(Grid):
         self._cells = sheet
         # calamine gives the rows from the top of the sheet, but the columns from the first that is filled.
         left = (sheet.start or (0, 0))[1]
-        self.hidden_lines = {
-            row + 1 for rows in layout.hidden_rows for row in rows if row < self.count_rows(0, sheet.width)
-        }
+        height = self.count_rows(0, sheet.width)
+        self.hidden_lines = {row + 1 for rows in layout.hidden_rows for row in rows if row < height}
         self.hidden_columns = {
             column for column in range(sheet.width) if any(column + left in span for span in layout.hidden_columns)
         }
