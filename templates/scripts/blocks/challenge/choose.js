@@ -24,6 +24,8 @@ import { clipTo, drawLabel, drawRing, stroke } from "explainer/views/pen";
 
 // Seen from this many times eps each way, a point's neighbours can be counted, and theirs too.
 const CLOSE_UP = 2.4;
+// A reach in Manhattan distance is a diamond. The first corner comes again, to close it.
+const DIAMOND_CORNERS = [0, 1, 2, 3, 4].map((quarter) => (quarter * Math.PI) / 2);
 const TAPS_ALONG = [0.3, 0.4, 0.5, 0.6, 0.7];
 
 /** @type {import("explainer/blocks/challenge/prediction").Predict<{step: number}>} */
@@ -47,7 +49,7 @@ export function predict(caseRoot, { step }, scatter, trace) {
     // With one column, only the distance across counts.
     if (trace.d === 1) pen.rect(x - radius, -1, 2 * radius, scatter.area[3] + 2);
     else if (reach?.metric === "euclidean") pen.arc(x, y, radius, 0, 2 * Math.PI);
-    else for (const turn of [0, 1, 2, 3, 4]) pen.lineTo(...around([x, y], radius, turn / 4));
+    else for (const angle of DIAMOND_CORNERS) pen.lineTo(x + radius * Math.cos(angle), y + radius * Math.sin(angle));
     stroke(pen, colour(token), 1.5, [5, 5]);
   }
 
@@ -110,16 +112,6 @@ export function predict(caseRoot, { step }, scatter, trace) {
       drawRing(pen, pixelOf(point), 11);
     },
   };
-}
-
-/**
- * @param {number[]} centre
- * @param {number} radius
- * @param {number} turn as a share of a whole turn
- * @returns {[number, number]}
- */
-function around([x, y], radius, turn) {
-  return [x + radius * Math.cos(2 * Math.PI * turn), y + radius * Math.sin(2 * Math.PI * turn)];
 }
 
 /**

@@ -42,9 +42,8 @@ export async function mountChallenge(root) {
     [current, step] = [index, question.step];
     prediction = predict(caseRoot, question, scatter, trace);
     showVerdict(undefined, "");
-    const { interest = null, view } = prediction;
     // Regions would give the answer away.
-    playback.load(trace, { step: step - 1, layers: [], interest, ...view });
+    playback.load(trace, { step: step - 1, layers: [], ...prediction.view });
   }
 
   /**

@@ -11,7 +11,6 @@ import { drawLine } from "explainer/views/pen";
 /**
  * @typedef {object} Prediction
  * @property {string[]} layers shown with the true step
- * @property {Float32Array} [interest] the points to bring forward
  * @property {Partial<import("explainer/views/view").State>} [view] how else the plot is to show the question
  * @property {number} [until] the step that shows the answer, if it is a later one
  * @property {() => string} answer

@@ -19,18 +19,18 @@ export function predict(caseRoot, { points }, scatter, trace) {
 
   return {
     ...choice,
-    interest,
+    view: { interest },
     layers: ["regions"],
     tap: (pixel) => clickNearest(inputs, places(), pixel),
 
     judge() {
-      const verdict = choice.judge();
-      const missed = verdict.result ? caseRoot.querySelectorAll("[data-right]:not([data-mark])") : [];
-      for (const row of missed) {
+      const { result, message } = choice.judge();
+      if (!result) return { message };
+      for (const row of caseRoot.querySelectorAll("[data-right]:not([data-mark])")) {
         row.setAttribute("data-mark", "missed");
         row.querySelector("label")?.append(element("em", { class: "challenge-missed" }, t("challenge.missed")));
       }
-      return { result: verdict.result, message: verdict.result ? undefined : verdict.message };
+      return { result };
     },
 
     paint(pen) {
