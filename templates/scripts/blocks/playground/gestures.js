@@ -1,7 +1,7 @@
 // What each tool does with a stroke over the plot, whether a mouse, a finger or the arrow keys make it.
 
 import { currentCentroids, describe, inside, placeAt, readout } from "explainer/blocks/playground/places";
-import { edited, given } from "explainer/blocks/playground/setup";
+import { edited } from "explainer/blocks/playground/setup";
 import { clusterColour, colour } from "explainer/lib/palette";
 import { t } from "explainer/lib/strings";
 import { nearest, squaredDistance } from "explainer/model/distance";
@@ -19,7 +19,8 @@ const BRUSH_SPACING = 4;
 const ERASER_RADIUS = 16;
 
 /**
- * Move a centroid or a point. The new run starts from where the centroids stand.
+ * Move a centroid or a point, or put down the next centroid of a start made by hand.
+ * The new run starts from where the centroids stand.
  * @param {Session} session
  * @param {Item} item
  */
@@ -30,7 +31,7 @@ export function carry(session, { kind, index }) {
     const place = placeAt(session, pixel);
     const next =
       kind === "centroid"
-        ? edited(setup, {}, centroids.with(index, place))
+        ? edited(setup, {}, centroids.toSpliced(index, 1, place))
         : edited(setup, { points: setup.data.points.with(index, place) }, centroids);
     return { next, message: describe(session, { kind, index }, place), ring: 14 };
   });
@@ -83,20 +84,6 @@ export function erase(session, onlyRow) {
     };
     const next = kept.length === points.length ? setup : edited(setup, left, kept.length ? centroids : []);
     return { next, message: t("playground.count", { count: kept.length }), ring: ERASER_RADIUS };
-  });
-}
-
-/**
- * Put down the next centroid of a start made by hand.
- * @param {Session} session
- */
-export function place(session) {
-  const { setup } = session;
-  const { centroids } = setup.start;
-  return editing(session, (pixel) => {
-    const spot = placeAt(session, pixel);
-    const message = describe(session, { kind: "centroid", index: centroids.length }, spot);
-    return { next: { ...setup, start: given([...centroids, spot]) }, message, ring: 14 };
   });
 }
 

@@ -1,7 +1,9 @@
 // Puts a playground together from the player's parts and its own. Each part works with the controls that it finds.
+
+import { keepWork } from "explainer/blocks/playground/kept-work";
 import { mountOutcomes } from "explainer/blocks/playground/outcomes";
 import { mountPaste } from "explainer/blocks/playground/paste";
-import { keepWork, mountSave } from "explainer/blocks/playground/saving";
+import { mountSave } from "explainer/blocks/playground/scenario-file";
 import { Session } from "explainer/blocks/playground/session";
 import { mountSettings, mountStepping } from "explainer/blocks/playground/settings";
 import { openingSetup } from "explainer/blocks/playground/sources";

@@ -2,12 +2,27 @@
 import { element, find, svg } from "explainer/lib/dom";
 import { clusterPaint } from "explainer/lib/palette";
 import { t } from "explainer/lib/strings";
+import { extent } from "explainer/model/plane";
 
-/** @import { Outcome, Session } from "explainer/blocks/playground/session" */
+/** @import { Session } from "explainer/blocks/playground/session" */
 /** @import { Setup } from "explainer/blocks/playground/setup" */
 /** @import { Trace } from "explainer/model/trace" */
 
+/**
+ * An ending that the reader has reached. It is plain JSON, so that it can be stored.
+ * @typedef {object} Outcome
+ * @property {string} key equal for runs that put the same points together, however their clusters are numbered
+ * @property {Omit<Setup, "data">} settings
+ * @property {number} k
+ * @property {number} inertia
+ * @property {number[]} labels
+ * @property {string[]} starts
+ */
+
 const MOST_DOTS = 400;
+
+/** @type {WeakMap<number[][], Outcome[]>} a log for each set of points, so that Undo brings it back too */
+export const outcomeLogs = new WeakMap();
 
 /**
  * @param {HTMLElement} root
@@ -45,7 +60,9 @@ export function mountOutcomes(root, session) {
 
   session.playback.watch(["trace", "step"], ({ trace, step }) => {
     if (session.previewing) return;
-    const ranked = session.outcomes;
+    const { points } = session.setup.data;
+    const ranked = outcomeLogs.get(points) ?? [];
+    outcomeLogs.set(points, ranked);
     const current = step > 0 && step === trace.last ? recordOutcome(ranked, session.setup, trace) : null;
     ranked.forEach((outcome, rank) => {
       const isBest = ranked[rank - 1]?.k !== outcome.k && ranked[rank + 1]?.k === outcome.k;
@@ -68,10 +85,7 @@ export function mountOutcomes(root, session) {
  * @param {Outcome} outcome
  */
 function picture(points, { labels, k }) {
-  const [[left, right], [bottom, top]] = [0, 1].map((axis) => {
-    const values = points.map((point) => point[axis]);
-    return [Math.min(...values), Math.max(...values)];
-  });
+  const [[left, right], [bottom, top]] = [0, 1].map((axis) => extent([points.map((point) => point[axis])]));
   const scale = 1 / (Math.max((right - left) / 92, (top - bottom) / 56) || 1);
   const dots = Array.from({ length: k }, () => "");
   for (let row = 0; row < points.length; row += Math.ceil(points.length / MOST_DOTS)) {

@@ -37,13 +37,9 @@ export function listenToPointer(scatter, currentTool) {
   });
 
   // The style sheet leaves vertical swipes to the browser; this takes back those that begin on a handle.
-  plot.addEventListener(
-    "touchstart",
-    (event) => press?.tool.holds?.(press.pixel, press.reach) && event.preventDefault(),
-    {
-      passive: false,
-    },
-  );
+  plot.addEventListener("touchstart", (event) => {
+    if (press?.tool.holds?.(press.pixel, press.reach)) event.preventDefault();
+  });
 
   plot.addEventListener("pointermove", (event) => {
     const pixel = scatter.pixelOf(event);

@@ -1,9 +1,30 @@
 // A run written as a scenario file, which `explainer trace` replays to the same steps.
+import { download } from "explainer/lib/dom";
+import { t } from "explainer/lib/strings";
+
+/** @import { Session } from "explainer/blocks/playground/session" */
+/** @import { Limits, Points } from "explainer/model/lloyd" */
 
 /**
- * @typedef {import("explainer/model/lloyd").Points} Points
- * @param {{title: string, columns: string[], points: Points, start: Points} & import("explainer/model/lloyd").Limits} run
+ * @param {HTMLElement} root
+ * @param {Session} session
  */
+export function mountSave(root, session) {
+  const button = root.querySelector("[data-control=save]");
+  if (!button) return;
+  session.playback.watch(["trace"], ({ trace }) => button.setAttribute("aria-disabled", String(!trace.last)));
+  button.addEventListener("click", () => {
+    const { trace } = session.playback.state;
+    if (!trace.last) return;
+    const { points, scaling, limits } = session.setup.data;
+    // The points are saved as they were clustered: scaling them again would move them.
+    const columns = trace.columns.map((column) => (scaling ? t("playground.scaled_column", { column }) : column));
+    const run = { title: t("playground.saved_title"), columns, points, start: trace.steps[0].centroids, ...limits };
+    download("playground.toml", scenarioFile(run), "application/toml");
+  });
+}
+
+/** @param {{title: string, columns: string[], points: Points, start: Points} & Limits} run */
 export function scenarioFile({ title, columns, points, start, maxIter, tol }) {
   const lines = [
     `title = ${quoted(title)}`,

@@ -12,17 +12,6 @@ import { Playback } from "explainer/player/playback";
 
 /** @typedef {{setup: Setup, step: number, bounds: number[] | null}} Checkpoint */
 
-/**
- * An ending that the reader has reached. It is plain JSON, so that it can be stored.
- * @typedef {object} Outcome
- * @property {string} key equal for runs that put the same points together, however their clusters are numbered
- * @property {Omit<Setup, "data">} settings
- * @property {number} k
- * @property {number} inertia
- * @property {number[]} labels
- * @property {string[]} starts
- */
-
 const UNDOS_KEPT = 100;
 // Past this many distances in one assign, a whole run is too slow to work out at every notch of a slider.
 const QUICK_DISTANCES = 10_000;
@@ -37,13 +26,11 @@ export class Session {
   #listeners = [];
   /** @type {((pen: Pen) => void) | null} */
   #mark = null;
-  /** @type {unknown} */
-  #lastCause;
+  /** @type {string | undefined} */
+  #lastSlider;
   #settling = 0;
   /** Whether the player shows a drag under way, and not the setup's whole run. */
   previewing = false;
-  /** @type {WeakMap<number[][], Outcome[]>} a log for each set of points, so that Undo brings it back too */
-  outcomesByPoints = new WeakMap();
 
   /**
    * @param {HTMLElement} root
@@ -71,13 +58,6 @@ export class Session {
     return { setup: this.setup, step, bounds };
   }
 
-  get outcomes() {
-    const { points } = this.setup.data;
-    const log = this.outcomesByPoints.get(points) ?? [];
-    this.outcomesByPoints.set(points, log);
-    return log;
-  }
-
   get canUndo() {
     return this.#past.length > 0;
   }
@@ -96,13 +76,13 @@ export class Session {
    * @param {object} [options]
    * @param {number} [options.step]
    * @param {boolean} [options.refit] fit the axes to new data; otherwise they hold still
-   * @param {unknown} [options.cause] changes in a row with one cause, such as a slider, are undone together
+   * @param {string} [options.slider] the one that made the change; its changes in a row are undone together
    * @param {Checkpoint} [options.from] what Undo goes back to
    */
-  commit(setup, { step = 0, refit = false, cause, from = this.checkpoint } = {}) {
-    if (!cause || cause !== this.#lastCause) this.#past = [...this.#past, from].slice(-UNDOS_KEPT);
-    this.#lastCause = cause;
-    const firstAssignOnly = !!cause && !step && setup.data.points.length * setup.k > QUICK_DISTANCES;
+  commit(setup, { step = 0, refit = false, slider, from = this.checkpoint } = {}) {
+    if (!slider || slider !== this.#lastSlider) this.#past = [...this.#past, from].slice(-UNDOS_KEPT);
+    this.#lastSlider = slider;
+    const firstAssignOnly = !!slider && !step && setup.data.points.length * setup.k > QUICK_DISTANCES;
     this.restore({ setup, step, bounds: refit ? null : from.bounds }, firstAssignOnly);
   }
 
@@ -113,7 +93,7 @@ export class Session {
 
   undo() {
     const checkpoint = this.#past.pop();
-    this.#lastCause = undefined;
+    this.#lastSlider = undefined;
     if (checkpoint) this.restore(checkpoint);
   }
 

@@ -21,58 +21,50 @@ const SEEDS = 2 ** 32;
  * @param {Opening} opening
  */
 export function mountSettings(root, session, opening) {
-  /** @param {string} name */
+  /** @type {(name: string) => HTMLInputElement | HTMLSelectElement | HTMLButtonElement | null} */
   const control = (name) => root.querySelector(`[data-control=${name}]`);
   /** Whether the data can be made again. Asking for new data in place of any other gives blobs. */
   const isMadeUp = () => !["scenario", "own"].includes(session.setup.data.shape);
 
-  const step = opening.showsEndings ? Number.POSITIVE_INFINITY : 0;
-
   /**
    * @param {string} shape
    * @param {Partial<Recipe>} change
-   * @param {unknown} [cause]
    */
-  function makeData(shape, change, cause) {
+  function withData(shape, change) {
+    if (shape === "scenario") return openingSetup(opening);
     const { setup } = session;
     const recipe = { ...setup.recipe, ...change };
     const start = shape === setup.data.shape ? setup.start : given([]);
-    const data = dataFor(shape, recipe, opening);
-    const ownRun = shape === "scenario" && shape === opening.shape;
-    session.commit(ownRun ? openingSetup(opening) : started({ ...setup, recipe, data, start }), {
-      step,
-      refit: true,
-      cause,
+    return started({ ...setup, recipe, data: dataFor(shape, recipe, opening), start });
+  }
+
+  /** @param {Partial<Setup>} change */
+  const withStart = (change) => started({ ...session.setup, ...change });
+  const shapeToRemake = () => (isMadeUp() ? session.setup.data.shape : "blobs");
+
+  /** @type {Record<string, (value: string) => Setup>} the setup that each control asks for */
+  const setups = {
+    shape: (shape) => withData(shape, {}),
+    points: (n) => withData(shapeToRemake(), { n: Number(n) }),
+    clusters: (clusters) => withData("blobs", { clusters: Number(clusters) }),
+    spread: (spread) => withData("blobs", { spread: Number(spread) }),
+    "new-data": () => withData(shapeToRemake(), { seed: session.setup.recipe.seed + 1 }),
+    k: (k) => withStart({ k: Number(k) }),
+    init: (init) => withStart({ init, start: given([]) }),
+    "new-start": () => withStart({ seed: (session.setup.seed + 1) % SEEDS, start: given([]) }),
+  };
+  for (const [name, setupFor] of Object.entries(setups)) {
+    const input = control(name);
+    input?.addEventListener(input instanceof HTMLButtonElement ? "click" : "input", () => {
+      const setup = setupFor(input.value);
+      session.commit(setup, {
+        step: opening.showsEndings ? Infinity : 0,
+        refit: setup.data !== session.setup.data,
+        slider: input.type === "range" ? name : undefined,
+      });
     });
   }
-
-  /**
-   * @param {Partial<Setup>} change
-   * @param {unknown} [cause]
-   */
-  function makeStart(change, cause) {
-    session.commit(started({ ...session.setup, ...change }), { step, cause });
-  }
-
-  const shapeToRemake = () => (isMadeUp() ? session.setup.data.shape : "blobs");
-  /** @type {Record<string, (value: string) => void>} */
-  const actions = {
-    shape: (shape) => makeData(shape, {}),
-    points: (n) => makeData(shapeToRemake(), { n: Number(n) }, "points"),
-    clusters: (clusters) => makeData("blobs", { clusters: Number(clusters) }, "clusters"),
-    spread: (spread) => makeData("blobs", { spread: Number(spread) }, "spread"),
-    "new-data": () => makeData(shapeToRemake(), { seed: session.setup.recipe.seed + 1 }),
-    k: (k) => makeStart({ k: Number(k) }, "k"),
-    init: (init) => makeStart({ init, start: given([]) }),
-    "new-start": () => makeStart({ seed: (session.setup.seed + 1) % SEEDS, start: given([]) }),
-    undo: () => session.undo(),
-  };
-  for (const [name, action] of Object.entries(actions)) {
-    const input = /** @type {HTMLInputElement | null} */ (control(name));
-    const type = { BUTTON: "click", SELECT: "change" }[input?.tagName ?? ""] ?? "input";
-    input?.addEventListener(type, () => action(input.value));
-  }
-
+  control("undo")?.addEventListener("click", () => session.undo());
   root.addEventListener("change", () => session.settle());
 
   session.subscribe(() => {
@@ -89,8 +81,8 @@ export function mountSettings(root, session, opening) {
     }
     const [kSlider, shapes, starts] = ["k", "shape", "init"].map(control);
     if (kSlider instanceof HTMLInputElement) showSlider(kSlider, k);
-    if (shapes instanceof HTMLSelectElement) shapes.value = data.shape;
-    if (starts instanceof HTMLSelectElement) starts.value = init;
+    if (shapes) shapes.value = data.shape;
+    if (starts) starts.value = init;
     control("undo")?.setAttribute("aria-disabled", String(!session.canUndo));
     root.querySelector("[data-layer=groups]")?.toggleAttribute("disabled", !data.groups);
     root.querySelector(".playground-note")?.toggleAttribute("hidden", data.shape !== "scenario");

@@ -1,5 +1,5 @@
 // Which tool is selected, and what it makes of a tap or a drag.
-import { carry, draw, erase, place, predict } from "explainer/blocks/playground/gestures";
+import { carry, draw, erase, predict } from "explainer/blocks/playground/gestures";
 import { listenToKeys } from "explainer/blocks/playground/keyboard";
 import { describe } from "explainer/blocks/playground/places";
 import { listenToPointer, tap } from "explainer/blocks/playground/pointer";
@@ -39,7 +39,10 @@ export function mountToolbox(root, session, { tools: offered, mostPoints }) {
     { name: "inspect", begin: () => null },
   ];
   /** @type {Tool} */
-  const placing = { name: "place", begin: () => place(session) };
+  const placing = {
+    name: "place",
+    begin: () => carry(session, { kind: "centroid", index: session.setup.start.centroids.length }),
+  };
   const choices = [...root.querySelectorAll("input")].filter((input) => input.matches("[data-control=tool]"));
   const keys = scatter.element.appendChild(element("p", { class: "plot-keys", id: `${root.id}-keys` }));
   scatter.element.setAttribute("aria-describedby", keys.id);

@@ -1,7 +1,7 @@
-// The reader's work: saved as a scenario file, and kept in the tab over a reload or Back.
+// The reader's work, kept in the tab over a reload or Back.
 
-import { scenarioFile } from "explainer/blocks/playground/scenario-file";
-import { download, element, find } from "explainer/lib/dom";
+import { outcomeLogs } from "explainer/blocks/playground/outcomes";
+import { element, find } from "explainer/lib/dom";
 import { PREFIX, settled } from "explainer/lib/storage";
 import { t } from "explainer/lib/strings";
 
@@ -34,10 +34,10 @@ export async function keepWork(root, session) {
 
   function store() {
     const { setup, step } = session.checkpoint;
+    const outcomes = outcomeLogs.get(setup.data.points);
     try {
       sessionStorage.removeItem(key);
-      if (setup !== first.setup)
-        sessionStorage.setItem(key, JSON.stringify({ opening, setup, step, outcomes: session.outcomes }));
+      if (setup !== first.setup) sessionStorage.setItem(key, JSON.stringify({ opening, setup, step, outcomes }));
     } catch {
       // Storage is blocked or full.
     }
@@ -48,7 +48,7 @@ export async function keepWork(root, session) {
     const kept = JSON.parse(sessionStorage.getItem(key) ?? "{}");
     // Work on a playground that its author has since changed is dropped.
     if (kept.opening === opening) {
-      session.outcomesByPoints.set(kept.setup.data.points, kept.outcomes);
+      outcomeLogs.set(kept.setup.data.points, kept.outcomes);
       session.commit(kept.setup, { step: kept.step, refit: true });
       notice.hidden = false;
     }
@@ -57,23 +57,4 @@ export async function keepWork(root, session) {
   }
   // A phone may discard a hidden tab with no `pagehide`.
   for (const type of ["pagehide", "visibilitychange"]) addEventListener(type, store);
-}
-
-/**
- * @param {HTMLElement} root
- * @param {Session} session
- */
-export function mountSave(root, session) {
-  const button = root.querySelector("[data-control=save]");
-  if (!button) return;
-  session.playback.watch(["trace"], ({ trace }) => button.setAttribute("aria-disabled", String(!trace.last)));
-  button.addEventListener("click", () => {
-    const { trace } = session.playback.state;
-    if (!trace.last) return;
-    const { points, scaling, limits } = session.setup.data;
-    // The points are saved as they were clustered: scaling them again would move them.
-    const columns = trace.columns.map((column) => (scaling ? t("playground.scaled_column", { column }) : column));
-    const run = { title: t("playground.saved_title"), columns, points, start: trace.steps[0].centroids, ...limits };
-    download("playground.toml", scenarioFile(run), "application/toml");
-  });
 }
