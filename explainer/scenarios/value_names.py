@@ -1,17 +1,15 @@
 """Every value that a lesson can show or a scenario can expect: one line each."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
-from explainer import limits
 from explainer.core import Step
 from explainer.core.distances import distances, squared_distances
 from explainer.core.gaussian_mixture import Mixture, shares_of
-from explainer.core.outcomes import Outcome
 from explainer.scenarios.algorithms import ALGORITHMS, Feature
 from explainer.scenarios.run import Run
 
@@ -19,24 +17,9 @@ Subject = TypeVar("Subject")
 Value = Callable[[Run], object]
 
 
-class Parts(Mapping[str, object], Generic[Subject]):
-    """Named values, each worked out only when it is asked for."""
-
-    def __init__(self, subject: Subject, table: Mapping[str, Callable[[Subject], object]]) -> None:
-        self._subject = subject
-        self._table = table
-
-    def __getitem__(self, name: str) -> object:
-        return self._table[name](self._subject)
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._table
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._table)
-
-    def __len__(self) -> int:
-        return len(self._table)
+def parts_of(subject: Subject, table: Mapping[str, Callable[[Subject], object]]) -> dict[str, object]:
+    """Named values. One that is a function is called only when a path reaches it."""
+    return {name: partial(value, subject) for name, value in table.items()}
 
 
 @dataclass(frozen=True)
@@ -44,12 +27,11 @@ class ByK:
     """A value for each k, which counts from 1."""
 
     value_at: Callable[[int], object]
-    ks = range(1, limits.K + 1)
 
 
 @dataclass(frozen=True)
 class ByRow:
-    """A value for each row or step, worked out only for the one that is asked for."""
+    """A value for each row, step or outcome, worked out only for the one that is asked for."""
 
     value_at: Callable[[int], object]
     count: int
@@ -75,8 +57,9 @@ def _photo(run: Run) -> Any:
     return _needed(run.dataset.image, "photo. Name one with 'image'")
 
 
-def _outcome(outcome: Outcome, tries: int) -> dict[str, object]:
-    return vars(outcome) | {"share": outcome.count / tries}
+def _outcomes(run: Run) -> ByRow:
+    found = run.measures.outcomes()
+    return ByRow(lambda index: vars(found[index]) | {"share": found[index].count / _tries(run)}, len(found))
 
 
 def _tries(run: Run) -> int:
@@ -128,24 +111,19 @@ def _merges(run: Run) -> Any:
     return run.trace.merges
 
 
-def _step(run: Run, step: Step) -> Mapping[str, object]:
+def _step(run: Run, step: Step) -> dict[str, object]:
     """A step has a value for each thing that it holds."""
-    values: dict[str, Callable[[Step], object]] = dict(STEP_VALUES)
+    values = parts_of(step, STEP_VALUES)
     if "lloyd" in run.features:
-        values |= {"inertia": lambda step: step.inertia, "inertias": lambda step: step.inertias}
+        values |= {"inertia": lambda: step.inertia, "inertias": lambda: step.inertias}
     else:
-        values |= {name: partial(_item_of, step.measures, name) for name in step.measures}
-        values |= {name: partial(_item_of, step.marks, name) for name in step.marks}
+        values |= step.measures | step.marks
     if len(step.centroids):
         squares = ByRow(lambda row: squared_distances(run.points[[row]], step.centroids)[0], len(run.points))
-        values |= {"centroids": lambda step: step.centroids, "squared_distances": lambda _: squares}
+        values |= {"centroids": step.centroids, "squared_distances": squares}
     if "shares" in run.features:
-        values["shares"] = partial(_shares, run)
-    return Parts(step, values)
-
-
-def _item_of(items: Mapping[str, object], name: str, step: Step) -> object:
-    return items[name]
+        values["shares"] = _shares(run, step)
+    return values
 
 
 STEP_VALUES: dict[str, Callable[[Step], object]] = {
@@ -215,7 +193,7 @@ RUN_VALUES: dict[str, Value] = {
             "gap_for_k": lambda run: ByK(lambda k: run.measures.gap(k).value),
             "gap_error_for_k": lambda run: ByK(lambda k: run.measures.gap(k).error),
             "gap_k": lambda run: run.measures.gap_k,
-            "outcomes": lambda run: [_outcome(outcome, _tries(run)) for outcome in run.measures.outcomes()],
+            "outcomes": _outcomes,
             "outcome_count": lambda run: len(run.measures.outcomes()),
             "tries": _tries,
             "best_share": lambda run: run.measures.best_share,
