@@ -134,7 +134,7 @@ class Draws:
     def _can_vary(self, run: Run) -> bool:
         settings = {} if run.spec.data.trace else run.spec.settings
         seeded = "seed" in settings and ("batch" in settings or not isinstance(settings["init"], list))
-        return seeded or self.context.scenarios.is_generated(run.name, self.section.place)
+        return seeded or run.dataset.generated
 
     def _refuse_typed_keys(self, variant: Variant) -> None:
         mistakes = Report()

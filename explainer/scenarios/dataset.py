@@ -66,8 +66,9 @@ class Dataset:
     names: list[str] | None = None
     left_out: list[int] = field(default_factory=list)
     image: Photo | None = None
-    # Not in the fingerprint, which question keys hash: how rows are drawn changes no answer.
+    # The rest is not in the fingerprint, which question keys hash, since it changes no answer.
     tile: Tile | None = None
+    generated: bool = False
     # Where a row was written, if it was.
     place_of: Callable[[int], Place] | None = None
 

@@ -132,7 +132,7 @@ def generate(
         names += ["*"] if _OUTLIER in codes else []
         groups = GeneratedGroups("group", names, codes[order] % len(names))
     letters = list(ascii_uppercase[:n]) if generator.lettered and n <= len(ascii_uppercase) else None
-    return Dataset(points[order].round(4), ["x", "y"], groups, letters)
+    return Dataset(points[order].round(4), ["x", "y"], groups, letters, generated=True)
 
 
 def _centres(random: "np.random.RandomState", count: int) -> Floats:

@@ -34,13 +34,12 @@ class _Loaded:
     run: Run | None = None
 
 
-class ScenarioFolder:
-    """The scenario files of one folder. With a `root`, nothing is read from outside it."""
+class Scenarios:
+    """The scenarios of the course at `root`, which read nothing from outside it. With no course, those of `folder`."""
 
-    def __init__(self, folder: Path, root: Path | None, cache: Cache) -> None:
-        self._folder = folder
-        self._root = root
-        self._cache = cache
+    def __init__(self, root: Path | None, cache: Cache, folder: Path | None = None, check_expect: bool = True) -> None:
+        self._root, self._cache, self._check_expect = root, cache, check_expect
+        self._folder = folder or Path(root or "", "scenarios")
         self._loaded: dict[str, _Loaded] = {}
         self._failed: dict[str, list[Problem]] = {}
         self.used: set[str] = set()
@@ -56,7 +55,7 @@ class ScenarioFolder:
         try:
             loaded = self._load(name, named_at, [])
             if loaded.run is None:
-                loaded.run = self._run(loaded, check_expect=True)
+                loaded.run = self._run(loaded)
         except AuthorError as error:
             if name in self._paths:
                 self._failed[name] = error.problems
@@ -68,13 +67,8 @@ class ScenarioFolder:
         like = run.spec.data.like
         return self.origin(self.run(like, Place(run.path))) if like else run
 
-    def is_generated(self, name: str, named_at: Place) -> bool:
-        """Whether a generator makes this scenario's data, following `like`. Nothing is run."""
-        origin = self._load(_normal(name), named_at, []).chain[-1]
-        return self._load(origin, named_at, []).file.spec.data.generator is not None
-
-    def run_file(self, path: Path, check_expect: bool) -> Run:
-        return self._run(self._read(existing_file(path, self._root, Place(path)), []), check_expect)
+    def run_file(self, path: Path) -> Run:
+        return self._run(self._read(path, Place(path), []))
 
     def refresh(self) -> None:
         """Forget which scenarios were used, every failure, and each run whose files have changed."""
@@ -93,12 +87,12 @@ class ScenarioFolder:
         files = sorted(self._folder.glob("*.toml"))
         return {_normal(path.stem): path for path in files if not path.name.startswith(".")}
 
-    def _run(self, loaded: _Loaded, check_expect: bool) -> Run:
+    def _run(self, loaded: _Loaded) -> Run:
         if loaded.saved:
             run = run_saved(loaded.chain[0], loaded.file, loaded.saved, self._cache)
         else:
             run = run_scenario(loaded.chain[0], loaded.file, loaded.dataset, loaded.notices, self._cache)
-        if check_expect:
+        if self._check_expect:
             check_expectations(run, loaded.file.place_of)
         return run
 
@@ -110,12 +104,15 @@ class ScenarioFolder:
             raise named_at.error(f"'like' goes round in a circle ({circle}). Give one of them data of its own.")
         self.used.add(name)
         if name not in self._loaded:
-            self._loaded[name] = self._read(existing_file(self._paths[name], self._root, named_at), waiting)
+            self._loaded[name] = self._read(self._paths[name], named_at, waiting)
         self.used.update(self._loaded[name].chain)
         return self._loaded[name]
 
-    def _read(self, path: Path, waiting: list[str]) -> _Loaded:
-        file, name = ScenarioFile.read(path, self._root), _normal(path.stem)
+    def _read(self, path: Path, named_at: Place, waiting: list[str]) -> _Loaded:
+        return self._with_data(ScenarioFile.read(existing_file(path, self._root, named_at), self._root), waiting)
+
+    def _with_data(self, file: ScenarioFile, waiting: list[str]) -> _Loaded:
+        name = _normal(file.path.stem)
         if file.spec.data.trace is not None:
             saved = TraceFile(file.input_file("trace"))
             return _Loaded(file, saved.dataset, [], [name], saved)
@@ -130,39 +127,23 @@ class ScenarioFolder:
         return _Loaded(file, shared_dataset(file, other.dataset), other.notices, [name, *other.chain])
 
 
-class Scenarios(ScenarioFolder):
-    """The scenarios of one course."""
-
-    def __init__(self, course_folder: Path, cache: Cache) -> None:
-        super().__init__(course_folder / "scenarios", course_folder, cache)
-
-
 class Reseeded(Scenarios):
     """A course's scenarios with their seeds moved. Seeds that were equal stay equal, and no file is read again."""
 
     def __init__(self, written: Scenarios, data_shift: int, start_shift: int, check_expect: bool = True) -> None:
-        ScenarioFolder.__init__(self, written._folder, written._root, Cache(None))
+        super().__init__(written._root, Cache(None), written._folder, check_expect)
         self._written, self._paths = written, written._paths
-        self._data_shift, self._start_shift, self._check_expect = data_shift, start_shift, check_expect
+        self._data_shift, self._start_shift = data_shift, start_shift
 
-    def _run(self, loaded: _Loaded, check_expect: bool) -> Run:
-        return super()._run(loaded, check_expect and self._check_expect)
-
-    def _load(self, name: str, named_at: Place, waiting: list[str]) -> _Loaded:
-        if name not in self._loaded:
-            written = self._written._load(name, named_at, waiting)
-            spec, dataset = written.file.spec, written.dataset
-            if spec.data.generator:
-                spec = spec.model_copy(update={"data": _shifted(spec.data, self._data_shift)})
-            if "seed" in spec.settings and not written.saved:
-                spec = _shifted(spec, self._start_shift)
-            file = replace(written.file, spec=spec)
-            if spec.data.generator:
-                dataset = load_dataset(file, Report())
-            elif spec.data.like:
-                dataset = shared_dataset(file, self._load(written.chain[1], named_at, waiting).dataset)
-            self._loaded[name] = replace(written, file=file, dataset=dataset, run=None)
-        return self._loaded[name]
+    def _read(self, path: Path, named_at: Place, waiting: list[str]) -> _Loaded:
+        written = self._written._load(_normal(path.stem), named_at, waiting)
+        spec = written.file.spec
+        if spec.data.generator:
+            spec = spec.model_copy(update={"data": _shifted(spec.data, self._data_shift)})
+        if "seed" in spec.settings and not written.saved:
+            spec = _shifted(spec, self._start_shift)
+        file = replace(written.file, spec=spec)
+        return self._with_data(file, waiting) if written.dataset.generated else replace(written, file=file, run=None)
 
 
 def _shifted(settings: Seeded, shift: int) -> Seeded:
@@ -171,7 +152,7 @@ def _shifted(settings: Seeded, shift: int) -> Seeded:
 
 def load_run(path: Path, root: Path | None = None, *, check_expect: bool = True, cache: Cache | None = None) -> Run:
     """Run one scenario file, which needs no course around it. With a `root`, it may read only from there."""
-    return ScenarioFolder(path.parent, root, cache or Cache(None)).run_file(path, check_expect)
+    return Scenarios(root, cache or Cache(None), path.parent, check_expect).run_file(path)
 
 
 def _normal(name: str) -> str:

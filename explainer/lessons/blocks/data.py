@@ -20,7 +20,7 @@ def render(block: Block, page: Page, spare_decimals: int = 0) -> str:
     run = page.run(block.argument, block.place)
     dataset, values = run.dataset, run.dataset.values
     # Generated data has no label column, so its true groups are not listed.
-    groups = None if page.scenarios.is_generated(run.name, block.place) else dataset.groups
+    groups = None if dataset.generated else dataset.groups
     columns = column_names(dataset, page.strings)
     formats = column_formats(values, page.strings, spare_decimals)
     tile = dataset.tile
