@@ -11,20 +11,17 @@ from explainer import limits
 from explainer.errors import Place, suggest
 
 
-def decode(raw: bytes, encoding: str | None = None) -> str:
-    """Text from bytes as editors and spreadsheets save them, with every line ending as `\\n`."""
+def read_text(path: Path, encoding: str | None = None) -> str:
+    """Text as editors and spreadsheets save it, with every line ending as `\\n`."""
     from bs4 import UnicodeDammit
 
-    if encoding or not raw:
-        text = raw.decode(encoding or "utf-8").removeprefix("\ufeff")
-    else:
-        text = UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def read_text(path: Path, encoding: str | None = None) -> str:
     try:
-        return decode(path.read_bytes(), encoding)
+        raw = path.read_bytes()
+        if encoding or not raw:
+            text = raw.decode(encoding or "utf-8").removeprefix("\ufeff")
+        else:
+            text = UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+        return text.replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
         place = Place(path, error.object.count(b"\n", 0, error.start) + 1)
         raise place.error(f"this line is not {encoding} text. Correct 'encoding', or leave it out.") from None
@@ -57,13 +54,13 @@ def existing_file(path: Path, root: Path | None, named_at: Place) -> Path:
     if root is not None and not Path(os.path.realpath(path)).is_relative_to(root.resolve()):
         raise named_at.error(f"'{path.name}' leads outside the course folder. Copy the file into the course.")
     if root is not None:
-        refuse_wrong_case(path, root, named_at)
+        _refuse_wrong_case(path, root, named_at)
     if not os.path.isfile(path):  # noqa: PTH113 (too long a name must not raise)
         raise named_at.error(_absence(path))
     return path
 
 
-def refuse_wrong_case(path: Path, root: Path, named_at: Place) -> None:
+def _refuse_wrong_case(path: Path, root: Path, named_at: Place) -> None:
     """Windows and macOS would find `Data/a.csv` in `data/`, and then the Linux machine that publishes would not."""
     folder = root
     for part in Path(os.path.relpath(path, root)).parts:

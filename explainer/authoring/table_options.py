@@ -90,9 +90,8 @@ def _listing(table: DataTable, with_values: bool) -> str:
         kind = "hidden" if column in table.grid.hidden_columns else "numbers" if table.numeric[column] else "text"
         values = [quoted(cell[:24]).strip("'") for cell in dict.fromkeys(table.sample_of(column)) if cell][:3]
         shown = name if name.isprintable() else repr(name)
-        lines += [f"{column + 1:4}  {shown:{width}}  {kind:7}  {' | '.join(values * with_values)}".rstrip()] * bool(
-            name
-        )
+        if name:
+            lines.append(f"{column + 1:4}  {shown:{width}}  {kind:7}  {' | '.join(values * with_values)}".rstrip())
     return "\n".join(lines)
 
 

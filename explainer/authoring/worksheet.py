@@ -27,8 +27,6 @@ from explainer.site.enclosing_course import EnclosingCourse
 from explainer.theme import Theme, palette
 from explainer.theme.strings import Strings
 
-MOST_VARIANTS = 200
-
 
 @dataclass(frozen=True)
 class Round:
@@ -55,10 +53,6 @@ class Sheet:
 
 def worksheet(scenario: Path, variants: int, out: Path) -> list[Problem]:
     """Write the exercises to `out` and their key beside it, and return any notices."""
-    if not 1 <= variants <= MOST_VARIANTS:
-        raise Place(scenario).error(
-            f"a worksheet has 1 to {MOST_VARIANTS} variants, not {variants}. Change --variants."
-        )
     if out.suffix.lower() not in (".html", ".htm"):
         raise Place(out).error("a worksheet is a web page. End its name in .html, and print it from a browser.")
     run, course = load_run(scenario), EnclosingCourse.of(scenario)

@@ -120,9 +120,8 @@ class Measures:
 
     def gaps(self, highest: int) -> Iterator[Gap]:
         """From k = 1, each worked out when it is reached. They stop short of the number of distinct points."""
-        return map(
-            self.gap, range(1, min(highest + 1, count_distinct(affordable_sample(self._trace.points), highest + 1)))
-        )
+        distinct = count_distinct(affordable_sample(self._trace.points), highest + 1)
+        return map(self.gap, range(1, distinct))
 
     @property
     def gap_k(self) -> int:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import orjson
 
+from explainer.core.arrays import blocks
 from explainer.scenarios.run import Run
 
 _VALUES_A_CHUNK = 100_000
@@ -49,9 +50,8 @@ def _chunks(value: Any) -> Iterator[bytes]:
         yield b"]"
     elif isinstance(value, np.ndarray):
         yield b"["
-        rows = _VALUES_A_CHUNK // value[:1].size if value.size else 1
-        for start in range(0, len(value), rows or 1):
-            yield (b"," if start else b"") + _json(np.ascontiguousarray(value[start : start + (rows or 1)]))[1:-1]
+        for rows in blocks(len(value), value[:1].size or 1, _VALUES_A_CHUNK):
+            yield (b"," if rows.start else b"") + _json(np.ascontiguousarray(value[rows]))[1:-1]
         yield b"]"
     else:
         yield _json(value)

@@ -5,7 +5,6 @@ import pytest
 from bs4 import BeautifulSoup
 
 from explainer.authoring.worksheet import worksheet
-from explainer.errors import AuthorError
 from tests.support import FOUR_POINTS, explainer
 
 OWN_POINTS = [[1, 1], [2, 1], [1, 3], [4, 3], [5, 4], [7, 6], [8, 8], [6, 7]]
@@ -157,11 +156,11 @@ def test_a_scenario_in_a_course_gets_the_language_of_the_course(course):
     assert "(5,33; 4,83)" in (course.folder / "hoja-key.html").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize(("variants", "name", "advice"), [(0, "a.html", "1 to 200"), (1, "run.toml", ".html")])
+@pytest.mark.parametrize(("variants", "name", "advice"), [(0, "a.html", "1<=x<=200"), (1, "run.toml", ".html")])
 def test_bad_requests_are_refused_and_write_nothing(tmp_path, variants, name, advice):
     (tmp_path / "run.toml").write_text(BY_HAND)
-    with pytest.raises(AuthorError, match=advice):
-        worksheet(tmp_path / "run.toml", variants, tmp_path / name)
+    done = explainer("worksheet", "run.toml", "--variants", variants, "-o", name, cwd=tmp_path)
+    assert done.returncode and advice in done.stderr
     assert [path.read_text() for path in tmp_path.iterdir()] == [BY_HAND]
 
 
