@@ -83,9 +83,23 @@ def test_callouts_become_notes_and_solutions_become_folds(course):
     assert [fold.text.split() for fold in folds] == [[*title.split(), "Body"] for title in FOLDS.values()]
 
 
-def test_search_does_not_give_a_solution_away(course):
-    course.lesson("::: solution\nSeventeen\n:::")
-    assert "Seventeen" not in str(course.html("index"))
+@pytest.mark.parametrize(
+    "markdown",
+    [
+        "::: solution\nSeventeen\n:::",
+        "::: solution\nCount them.\n## Seventeen\n:::",
+        "::: solution\n/// timeline\n- Seventeen: a\n///\n:::",
+        "/// quiz | How many?\n    answer: 17\n> ## Seventeen\n///",
+        "/// lab | four\n    task: assign\nHint: Seventeen\n\n> Seventeen\n///",
+    ],
+)
+def test_neither_search_nor_the_contents_give_a_solution_away(course, markdown):
+    course.scenario("four")
+    course.lesson(f"{markdown}\n\nAfterwards")
+    page = course.html()
+    assert "Seventeen" in str(page.article) and "Seventeen" not in page.select_one(".lesson-list").text
+    index = course.html("index").select_one("#data-search").text
+    assert "Afterwards" in index and "Seventeen" not in index
 
 
 def test_an_image_with_attributes_is_a_sized_figure(course):

@@ -23,6 +23,8 @@ class Outline:
     def __init__(self) -> None:
         self.sections = [Section(0, "", "")]
         self.first_paragraph = ""
+        # While this is set, text and headings are kept out of the sections.
+        self.withheld = False
         self._uses: Counter[str] = Counter()
 
     @property
@@ -30,7 +32,8 @@ class Outline:
         return self.sections[1].heading if len(self.sections) > 1 else ""
 
     def add_text(self, html: str) -> None:
-        self.sections[-1].paragraphs.append(plain_text(_BETWEEN_CELLS.sub(" · ", _HEADING.sub("", html))))
+        if not self.withheld:
+            self.sections[-1].paragraphs.append(plain_text(_BETWEEN_CELLS.sub(" · ", _HEADING.sub("", html))))
 
     def add_heading(self, level: int, html: str, anchor: str = "") -> str:
         """Start a section, and give its heading's element. With no `anchor`, it gets the one that GitHub would."""
@@ -42,7 +45,8 @@ class Outline:
             self._uses[stem] += 1
             anchor = f"{stem}-{self._uses[stem]}"
         self._uses[anchor] = 0
-        self.sections.append(Section(level, anchor, text))
+        if not self.withheld:
+            self.sections.append(Section(level, anchor, text))
         return f'<h{level} id="{escape(anchor)}">{html}</h{level}>'
 
 

@@ -16,8 +16,8 @@ from explainer.lessons.markdown.prose import Prose
 from explainer.lessons.markdown.source import Line, Source
 from explainer.lessons.markdown.structure import DIRECTIVE, Piece, pieces
 
-# Search must not give answers away.
-_UNSEARCHED = {"quiz", "challenge", *ANSWERS}
+# Search and the list of contents must not give answers away.
+_WITHHELD = {"quiz", "challenge", "lab", *ANSWERS}
 _HEADING_ATTRIBUTES = re.compile(rf"(?<![\\{{])(?:(?=\{{:? *[#.]){ATTRIBUTES}|\{{-\}})\s*$")
 _FIGURE = re.compile(rf"\s*!\[(?P<caption>(?:[^\[\]]|\[[^\[\]]*\])++)\]\([^()]*\){ATTRIBUTES}\s*")
 _TASK = re.compile(r"\[(?P<tick>[ xX])\] +(?=\S)")
@@ -86,10 +86,13 @@ class Renderer:
                 f"lists, quotations and blocks are nested past the limit of {limits.NESTING}. Flatten them."
             )
         self._within.append(name)
+        withheld = self._outline.withheld
+        self._outline.withheld = withheld or name in _WITHHELD
         try:
             yield
         finally:
             self._within.pop()
+            self._outline.withheld = withheld
 
     def _container(self, piece: Piece, content: Source, place: Place) -> str:
         if opener := DIRECTIVE.match(piece.first.text):
@@ -119,8 +122,7 @@ class Renderer:
         return self._page.resolve_links(self._outline.add_heading(level, html, anchor), source)
 
     def _text(self, html: str, source: Source) -> str:
-        if not _UNSEARCHED.intersection(self._within):
-            self._outline.add_text(html)
+        self._outline.add_text(html)
         if not self._within and html.startswith("<p>"):
             self._outline.first_paragraph = self._outline.first_paragraph or plain_text(html)
         if html.startswith("<table>") and html.endswith("</table>"):
@@ -156,8 +158,7 @@ class Renderer:
 
     def _callout(self, callout: Callout, body: Source, place: Place) -> str:
         title = self.inline(body.with_lines([Line(callout.title, place.line)]))
-        if not _UNSEARCHED.intersection(self._within):
-            self._outline.add_text(title)
+        self._outline.add_text(title)
         html = self.render(body)
         if callout.form == "unpublished" and (html or title):
             advice = "Put it in a <!-- comment --> to keep it back, or remove the lines around it to publish it."
