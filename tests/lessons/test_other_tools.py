@@ -45,6 +45,13 @@ def test_a_footnote_in_a_fold_stays_in_the_fold(course):
     assert "Four" in article(course, "::: solution\nSee[^1]\n\n[^1]: Four\n:::").details.ol.text
 
 
+def test_a_fenced_callout_may_define_footnotes_links_and_equations(course):
+    inside = "See[^1] [this].\n\n[^1]: Four\n\n[this]: https://e.org\n\n$$x \\label{a}$$"
+    page = article(course, f"As \\eqref{{a}} and \\eqref{{b}}.\n\n```{{note}}\n{inside}\n```\n$$y$$ {{#b}}")
+    assert [link["href"] for link in page.select("p a")] == ["#a", "#b", "#footnote-F1", "https://e.org"]
+    assert notices(course) == []
+
+
 def test_a_task_list_has_boxes(course):
     boxes = article(course, "- [x] done\n- [ ] to do").select("li input[type=checkbox][disabled]")
     assert [(box.has_attr("checked"), box.parent.text.strip()) for box in boxes] == [(True, "done"), (False, "to do")]

@@ -7,7 +7,6 @@ from typing import Literal
 
 from explainer.lessons.markdown.attributes import read_attributes
 from explainer.lessons.markdown.source import Line
-from explainer.lessons.markdown.structure import Piece
 
 # The kinds that those tools show openly. Any other might hold an answer, so it is folded.
 _NOTES = {
@@ -38,25 +37,25 @@ class Callout:
     form: Form
 
 
-def read_callout(piece: Piece) -> Callout | None:
-    """The callout that a piece is, if any."""
-    body = piece.parts[0]
-    if piece.kind == "quote":
-        if alert := _ALERT.match(body[0].text):
-            return _callout([alert["name"]], alert["title"], body[1:], {"-": "true", "+": "false"}.get(alert["sign"]))
-    elif piece.kind == "code":
-        if re.match(r"\{([\w-]+)\}", piece.detail) and piece.detail[1:].partition("}")[0] in _NOTES | _FOLDS:
-            return _div(piece.detail, body)
-    elif admonition := _ADMONITION.match(piece.first.text):
-        title = admonition["quoted"] or admonition["title"] or ""
-        collapse = {"???": "true", "???+": "false"}.get(admonition["mark"])
-        return _callout([admonition["name"] or "note"], title, body, collapse)
-    else:
-        return _div(piece.first.text, body)
+def is_callout_fence(info: str) -> bool:
+    """Whether a code fence is one of MyST's callouts, such as {note}."""
+    name = re.match(r"\{([\w-]+)\}", info)
+    return name is not None and name[1] in _NOTES | _FOLDS
+
+
+def read_alert(quoted: Sequence[Line]) -> Callout | None:
+    """The callout that a quotation is, if it starts as `> [!NOTE]` does."""
+    if alert := _ALERT.match(quoted[0].text):
+        return _callout([alert["name"]], alert["title"], quoted[1:], {"-": "true", "+": "false"}.get(alert["sign"]))
     return None
 
 
-def _div(opener: str, body: Sequence[Line]) -> Callout:
+def read_callout(opener: str, body: Sequence[Line]) -> Callout:
+    """`opener` is a `!!!` or `:::` line, or a fence's info string."""
+    if admonition := _ADMONITION.match(opener):
+        title = admonition["quoted"] or admonition["title"] or ""
+        collapse = {"???": "true", "???+": "false"}.get(admonition["mark"])
+        return _callout([admonition["name"] or "note"], title, body, collapse)
     found = _DIV.match(opener)
     assert found, "every part of the pattern is optional"
     attributes = read_attributes(found["attributes"] or "")

@@ -8,7 +8,7 @@ from html import escape
 from explainer import limits
 from explainer.errors import Place
 from explainer.lessons.markdown.attributes import ATTRIBUTES, read_attributes
-from explainer.lessons.markdown.callouts import ANSWERS, Callout, read_callout
+from explainer.lessons.markdown.callouts import ANSWERS, Callout, read_alert, read_callout
 from explainer.lessons.markdown.code import highlighted, is_hidden, language_of
 from explainer.lessons.markdown.host import Host
 from explainer.lessons.markdown.outline import Outline, plain_text
@@ -58,9 +58,6 @@ class Renderer:
         return without_paragraph(self._page.resolve_links(self._prose.render(source), source))
 
     def _piece(self, piece: Piece, content: Source, place: Place) -> str:
-        if piece.kind in ("quote", "code", "callout") and (callout := read_callout(piece)):
-            with self._inside(callout.name, place):
-                return self._callout(callout, content.with_lines(callout.body), place)
         match piece.kind:
             case "prose":
                 return self._paragraph(content)
@@ -75,6 +72,10 @@ class Renderer:
             case "maths":
                 html = self._prose.formulas.from_piece(piece, content)
                 return html and f"<p>{html}</p>"
+            case "callout":
+                return self._callout(read_callout(piece.detail or piece.first.text, content.lines), content, place)
+            case "quote" if alert := read_alert(content.lines):
+                return self._callout(alert, content, place)
             case "unpaired":
                 raise place.error(_unpaired(piece.first.text.strip()))
         return self._container(piece, content, place)
@@ -156,10 +157,11 @@ class Renderer:
         box = f'<input type="checkbox" {state} aria-label="{escape(plain_text(html)[:80])}">'
         return f'<li class="task">{box} {html}</li>'
 
-    def _callout(self, callout: Callout, body: Source, place: Place) -> str:
-        title = self.inline(body.with_lines([Line(callout.title, place.line)]))
-        self._outline.add_text(title)
-        html = self.render(body)
+    def _callout(self, callout: Callout, source: Source, place: Place) -> str:
+        with self._inside(callout.name, place):
+            title = self.inline(source.with_lines([Line(callout.title, place.line)]))
+            self._outline.add_text(title)
+            html = self.render(source.with_lines(callout.body))
         if callout.form == "unpublished" and (html or title):
             advice = "Put it in a <!-- comment --> to keep it back, or remove the lines around it to publish it."
             raise place.error(f"other tools may leave '{callout.name}' text out, and this one cannot tell. {advice}")

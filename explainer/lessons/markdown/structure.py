@@ -16,6 +16,7 @@ from markdown_it.rules_block import StateBlock, lheading, paragraph
 from markdown_it.token import Token
 
 from explainer import limits
+from explainer.lessons.markdown.callouts import is_callout_fence
 from explainer.lessons.markdown.source import CODE_SPAN, Line, Source, numbered
 
 DIRECTIVE = re.compile(r" *(?P<slashes>/{3,})\s*(?P<name>[^\s|/]+)\s*(?P<bar>\|?)\s*(?P<argument>.*)")
@@ -96,7 +97,8 @@ def _piece(tokens: list[Token], all_lines: Sequence[Line]) -> Piece:
             return Piece("unpaired", first, [[]])
         case "fence":
             info = token.info.strip()
-            kind: Kind = "maths" if info.split()[:1] in (["math"], ["{math}"]) else "code"
+            is_maths = info.split()[:1] in (["math"], ["{math}"])
+            kind: Kind = "maths" if is_maths else "callout" if is_callout_fence(info) else "code"
             return Piece(kind, first, [numbered(token.content, lines[1:-1])], info)
         case "blockquote_open":
             return Piece("quote", first, [token.meta["lines"]])
