@@ -29,11 +29,11 @@ _FORMS = [
     rf"(?P<macros>(?m:^){DEFINITION}[^\n\x02]*(?:\n[ \\}}][^\n\x02]*)*)",
     rf"{REFERENCE}|(?<!\w)@(?P<quarto>eq[-:][\w-]*\w)",
 ]
-# Matched only to be passed over: the brackets in `![](plot\(1\).png)` are part of a name.
-_ADDRESS = r"(?P<address>\]\((?:\\[()]|[^\s()$]|\([^\s()]*\))*+)"
-MATHS = rf"(?=[$\\@\]])(?<!\\)(?:{'|'.join([_ADDRESS, *_FORMS])})"
+# Matched only to be passed over: the marks in `![](plot\(1\).png)` and `https://e.org?$a=1&$b=2` are no maths.
+_ADDRESS = r"""(?P<address>\]\((?:\\[()]|[^\s()]|\([^\s()]*\))*+|://[^\s()<>"'\[\]]*+)"""
+MATHS = rf"(?=[$\\@\]:])(?<!\\)(?:{'|'.join([_ADDRESS, *_FORMS])})"
 # Looked for in what MATHS leaves, so that a price never takes a dollar from a formula.
-SPACED_MATHS = r"\$(?<![\\$]\$)(?P<spaced>(?:\\.|[^$\\\x02])++)\$(?!\$| ?\d)"
+SPACED_MATHS = _ADDRESS + r"|\$(?<![\\$]\$)(?P<spaced>(?:\\.|[^$\\\x02])++)\$(?!\$| ?\d)"
 _DISPLAYED, _INLINE = ("display", "brackets", "environment", "macros"), ("inline", "parentheses", "doubled", "spaced")
 # Past this many characters, a formula may be wider than a phone.
 _LONG = 24
