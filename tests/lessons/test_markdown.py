@@ -103,6 +103,11 @@ def test_code_is_highlighted_and_tables_scroll(course):
     assert [cell.text for cell in page.select(".scroll-x td")] == ["1", "2"]
 
 
+def test_an_escaped_bar_is_a_bar_in_a_cells_code(course):
+    course.lesson("| `a \\| b` | c |\n|---|---|\n| **`x \\|> f()`** | \\| |\n\n`a \\| b`")
+    assert [code.text for code in course.html().select("article code")] == ["a | b", "x |> f()", "a \\| b"]
+
+
 def test_search_keeps_the_cells_of_a_table_apart(course):
     course.lesson("| Term | Meaning |\n|---|---|\n| Elbow | A bend |")
     assert '"Term · Meaning · Elbow · A bend"' in course.html("index").select_one("#data-search").text

@@ -80,8 +80,15 @@ def github_markdown() -> Markdown:
     inlines.register(_Address(_BARE_ADDRESS, address), "address", 85)
     inlines.register(SimpleTagInlineProcessor(r"(~~)(?=\S)(.+?)~~", "del"), "struck", 65)
     markdown.treeprocessors.register(Visit(_apply_attributes), "attributes", 18)
+    markdown.treeprocessors.register(Visit(_unescape_bars), "bars", 16)
     markdown.ESCAPED_CHARS = [*markdown.ESCAPED_CHARS, *"$/<&~\"%',:;=?@^"]
     return markdown
+
+
+def _unescape_bars(element: Element) -> None:
+    """In a table, `\\|` is a bar even in code."""
+    for code in element.iter("code") if element.tag == "table" else ():
+        code.text = (code.text or "").replace("\\|", "|")
 
 
 def _apply_attributes(element: Element) -> None:
