@@ -50,7 +50,7 @@ class Builder:
         self.root, self.cache, self.draft = course, cache, draft
         self.queue = queue or RenderQueue(cache, Strings({}), Report())
         self.scenarios = Scenarios(course, cache)
-        self._python = Bundle(python)
+        self.python = Bundle(python)
         # A build only mentions these two. `explainer check` fails on them.
         self.warnings = Report()
         self.unused: list[str] = []
@@ -87,7 +87,7 @@ class Builder:
                 LessonEntry.of(page, next(numbers) if file.order else None, settings.part_of(file))
                 for page, file in zip(lessons, listed, strict=True)
             ]
-            python = self._python.add_to([home, *lessons], report)
+            python = self.python.add_to([home, *lessons], report)
             files = python | site_files(settings, home, lessons, entries, pictures)
             self.warnings.include(Report(broken_links([home, *lessons], files)))
         report.raise_problems()
@@ -106,7 +106,7 @@ class Builder:
             # With our own theme standing in for a faulty one, the lessons are still checked.
             theme = theme or Theme(None, settings.language)
             self._context = BuildContext(
-                self.root, theme, self.scenarios, self.queue, self.draft, hrefs, self._python.is_available
+                self.root, theme, self.scenarios, self.queue, self.draft, hrefs, self.python.is_available
             )
             self._pages.clear()
         self.queue.report, self.queue.strings = report, self._context.theme.strings

@@ -110,6 +110,15 @@ def test_a_copied_cache_works_without_node_and_a_damaged_one_is_not_used(request
         fetch.runtime_files()
 
 
+def test_a_held_back_lab_runs_in_the_preview(course):
+    (course.root / "lessons/01-intro.md").rename(course.root / "lessons/_new.md")
+    with closing(_builder(course.root, Cache(None))) as builder:
+        (preview := Preview(builder)).rebuild()
+        page = preview.get("_new.html")[1]
+        assert b"python/numpy-0.js" in page and b"Question 1" in page
+        assert preview.get("python/numpy-0.js") == (200, fetch.runtime_files()["numpy-0.js"])
+
+
 def test_a_preview_serves_python(course):
     with closing(_builder(course.root, Cache(None))) as builder:
         (preview := Preview(builder)).rebuild()

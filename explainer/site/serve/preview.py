@@ -5,6 +5,7 @@ import secrets
 import sys
 import threading
 import traceback
+from dataclasses import replace
 from http import HTTPStatus
 from pathlib import Path
 
@@ -78,8 +79,9 @@ class Preview:
 
     def _held_back_page(self, name: str, path: Path) -> bytes:
         lesson = HeldBackLesson.open(path, self._builder.cache, workers=1)
-        page = lesson.read()
-        files = lesson.files(page)
+        python = self._builder.python
+        page = replace(lesson, context=replace(lesson.context, has_python=python.is_available)).read()
+        files = python.add_to([page], page.report) | lesson.files(page)
         content = b"".join(files.pop(name)())
         self._files = files | self._files
         held = Problem(Place(path), "this lesson is held back. Only this preview has it.")
