@@ -66,7 +66,6 @@ def render(block: Block, page: Page) -> str:
     differences = [_difference(match, runs, titles, i, page.strings) for i, match in matches.items()]
     setup: dict[str, object] = {"plots": plots, "count": count, "layers": options.layers}
     if not only_k_means:
-        page.use(styles=["compare-marks"])
         # The page fills in the step.
         setup |= {"paced": paced, "status": page.strings("compare.paced" if paced else "compare.step", last=count - 1)}
     return page.render(
