@@ -71,18 +71,10 @@ class PhotoScene:
 
 
 @dataclass(frozen=True)
-class TileGrid:
-    """Centroids as pictures. A snapshot's `path` then holds them in the data's units."""
-
-    tile: Tile
-
-
-@dataclass(frozen=True)
 class Tree:
-    """`measure` names the heights. `names` has one for each row, if they are few enough to write."""
+    """`names` has one for each row, if they are few enough to write."""
 
     dendrogram: Dendrogram
-    measure: str
     names: list[str]
 
 
@@ -137,8 +129,9 @@ class Pin(NamedTuple):
 class Snapshot:
     """One step, for the points that are drawn.
 
-    `path` is (moves, centroids, 2): where the centroids have been, ending where they are. For a photo it is RGB, and
-    for a step without centroids it is empty. `changed` indexes the points that have just changed cluster.
+    `path` is (moves, centroids, 2): where the centroids have been, ending where they are. For a photo it is RGB, for
+    tiles it is in the data's units, and for a step without centroids it is empty. `changed` indexes the points that
+    have just changed cluster.
     """
 
     path: Floats
@@ -157,7 +150,7 @@ class Snapshot:
 class Scene:
     """What all steps of a run share. `clusters` is the most that any step has, and `marks` names all that any holds."""
 
-    subject: Scatter | PhotoScene | TileGrid
+    subject: Scatter | PhotoScene | Tile
     clusters: int
     title: str
     note: str

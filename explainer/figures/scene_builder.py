@@ -13,20 +13,9 @@ from explainer.core.arrays import sample_rows
 from explainer.core.dendrogram import Dendrogram, cut_height
 from explainer.core.distances import cluster_sums, nearest
 from explainer.core.matching import match_clusters
+from explainer.core.tiles import Tile
 from explainer.core.trace import NO_CLUSTER
-from explainer.figures.scene import (
-    FRAME,
-    Axis,
-    Growth,
-    Labels,
-    PhotoScene,
-    Pin,
-    Scatter,
-    Scene,
-    Snapshot,
-    TileGrid,
-    Tree,
-)
+from explainer.figures.scene import FRAME, Axis, Growth, Labels, PhotoScene, Pin, Scatter, Scene, Snapshot, Tree
 from explainer.figures.step_marks import step_marks
 from explainer.scenarios import Run
 from explainer.theme import Strings
@@ -87,9 +76,9 @@ class SceneBuilder:
     def scene_around(self, centroids: Floats) -> Scene:
         """A scene that keeps these projected centroids in view."""
         run = self.run
-        subject: PhotoScene | Scatter | TileGrid
+        subject: PhotoScene | Scatter | Tile
         if self.tiles and run.dataset.tile:
-            subject = TileGrid(run.dataset.tile)
+            subject = run.dataset.tile
         elif photo := run.dataset.image:
             subject = PhotoScene(run.points[self.rows].astype(np.uint8), photo.opaque[self._pixels_shown])
         else:
@@ -173,9 +162,9 @@ class SceneBuilder:
         trace, names = self.run.trace, self.run.dataset.names
         if trace.merges is None:
             return None
-        rows = range(len(trace.points) * (len(trace.points) <= MOST_NAMED_LEAVES))
+        rows = range(len(trace.points)) if len(trace.points) <= MOST_NAMED_LEAVES else ()
         leaves = [names[row] if names else str(row + 1) for row in rows]
-        return Tree(Dendrogram(trace.merges), self.strings("figure.height"), leaves)
+        return Tree(Dendrogram(trace.merges), leaves)
 
     def _pinned(self, pin: Pin, step: Step) -> int | Floats:
         if (index := pin.index_in(self.rows)) is not None:

@@ -57,7 +57,6 @@ def test_with_scaling_every_point_is_drawn_nearest_its_own_centroid_and_ticks_ke
             written[align, text] = x, y + 0.35 * style.size
 
     plot = ScatterPlot(Recording(800, 600), builder.scene.subject, (0, 0, 800, 600), FRAME, ENGLISH)
-    plot.draw_axes()
     centroids = np.array([plot.points[run.trace.labels == cluster].mean(axis=0) for cluster in range(3)])
     assert (np.linalg.norm(plot.points[:, None] - centroids, axis=2).argmin(axis=1) == run.trace.labels).all()
     for side, align, value in ((0, "center", 10), (1, "right", 80)):

@@ -17,11 +17,14 @@ _JOINED_SCRIPT = re.compile(r"[\u0590-\u1cff\ufb1d-\ufeff]")
 
 
 class Bitmap(Canvas):
+    """It starts white."""
+
     renderer: RendererAgg
 
     def __init__(self, width: int, height: int, fonts: tuple[str, ...] = ()) -> None:
         super().__init__(_renderer(width, height), fonts)
         self.pixels: Bytes = np.asarray(self.renderer.buffer_rgba())  # type: ignore[no-untyped-call]
+        self.pixels[:] = 255
 
     def width(self, text: str, style: TextStyle) -> float:
         return _line(text, style, self.fonts)[1]
@@ -68,6 +71,5 @@ def _rendered(piece: str, style: TextStyle, fonts: tuple[str, ...]) -> tuple[Byt
     margin = _margin(style)
     advance = Canvas(_renderer(1, 1), fonts).width(piece, style)
     glyphs = Bitmap(math.ceil(advance) + 2 * margin, 5 * margin, fonts)
-    glyphs.pixels[:] = 255
     Canvas.text(glyphs, margin, margin, piece, style)
     return glyphs.pixels.copy(), advance

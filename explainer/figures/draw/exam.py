@@ -8,12 +8,12 @@ from PIL import Image
 from explainer.core import Floats
 from explainer.figures.draw.bitmap import Bitmap
 from explainer.figures.draw.canvas import Canvas, TextStyle, default_settings
-from explainer.figures.draw.frames import indexed, plot_in
+from explainer.figures.draw.frames import indexed
 from explainer.figures.draw.png import png
 from explainer.figures.draw.scatter import ScatterPlot
+from explainer.figures.draw.scene_plot import ScenePlot
 from explainer.figures.draw.tree import TreePlot
 from explainer.figures.exam_pictures import Drawing, Plot, WholeTree, layout_of
-from explainer.figures.scene import Layout
 from explainer.theme.palette import LIGHT, shape
 
 _NAME = TextStyle(25, LIGHT.ink, bold=True)
@@ -32,19 +32,16 @@ def draw(drawing: Drawing) -> bytes:
         drawing.scene.fonts if isinstance(drawing, Plot) else drawing.fonts if isinstance(drawing, WholeTree) else ()
     )
     bitmap = Bitmap(layout.width, layout.height, fonts)
-    bitmap.pixels[:] = 255
     box = 2, 2, layout.width - 14, layout.height - 4
     if isinstance(drawing, Plot):
-        plot = plot_in(bitmap, drawing.scene, box, layout)
+        plot = ScenePlot(bitmap, drawing.scene, box, layout).subject
         if isinstance(plot, ScatterPlot):
-            _draw_scatter(plot, drawing, layout)
+            _draw_scatter(plot, drawing)
         else:
             plot.draw(drawing.snapshot)
         return png(indexed(bitmap.pixels, drawing.scene, drawing.snapshot, shades=8), compression=6)
     if isinstance(drawing, WholeTree):
-        tree = TreePlot(bitmap, drawing.tree, box, layout, drawing.strings)
-        tree.draw_axes()
-        tree.draw(drawing.growth)
+        TreePlot(bitmap, drawing.tree, box, layout, drawing.strings).draw(drawing.growth)
     else:
         from explainer.figures.draw.graphs import graph_figure
 
@@ -55,8 +52,8 @@ def draw(drawing: Drawing) -> bytes:
     return png(Image.fromarray(bitmap.pixels).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE), 6)
 
 
-def _draw_scatter(plot: ScatterPlot, drawing: Plot, layout: Layout) -> None:
-    canvas = plot.canvas
+def _draw_scatter(plot: ScatterPlot, drawing: Plot) -> None:
+    canvas, zoom = plot.canvas, plot.zoom
     if drawing.ruled:
         _draw_rules(plot)
     plot.draw(drawing.snapshot)
@@ -67,12 +64,12 @@ def _draw_scatter(plot: ScatterPlot, drawing: Plot, layout: Layout) -> None:
     # How far from each point its name must keep: past its marker, a ring, or a centroid that stands on it.
     reach = np.full(len(plot.points), plot.radius + 2)
     for row in drawing.names if len(centroids) else ():
-        if np.linalg.norm(centroids - plot.points[row], axis=1).min() < 6 * layout.zoom:
-            reach[row] = 14 * layout.zoom
+        if np.linalg.norm(centroids - plot.points[row], axis=1).min() < 6 * zoom:
+            reach[row] = 14 * zoom
     for row in drawing.rings:
-        reach[row] += 5 * layout.zoom
-        canvas.marks(plot.points[[row]], shape(0), reach[row], None, LIGHT.paper, 4 * layout.zoom)
-        canvas.marks(plot.points[[row]], shape(0), reach[row], None, LIGHT.ink, 1.6 * layout.zoom)
+        reach[row] += 5 * zoom
+        canvas.marks(plot.points[[row]], shape(0), reach[row], None, LIGHT.paper, 4 * zoom)
+        canvas.marks(plot.points[[row]], shape(0), reach[row], None, LIGHT.ink, 1.6 * zoom)
     taken = np.concatenate([plot.points, centroids])
     for row, name in drawing.names.items():
         taken = np.vstack([taken, _draw_name(plot, name, plot.points[row], reach[row], np.delete(taken, row, axis=0))])

@@ -1,34 +1,19 @@
 """Steps as pictures: whole frames in PNG, with a title, a key and a caption, and a strip's thumbnails in WebP."""
 
-import json
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
-from explainer.core.tiles import INK_LEVELS
+from explainer.core.tiles import INK_LEVELS, Tile
 from explainer.figures.draw.bitmap import Bitmap
 from explainer.figures.draw.canvas import Canvas, TextStyle, default_settings
 from explainer.figures.draw.colours import UNASSIGNED
-from explainer.figures.draw.photo import PhotoPlot, centroid_colours
+from explainer.figures.draw.photo import centroid_colours
 from explainer.figures.draw.png import TEXT_COLOURS, Palette, plot_palette, png, webp
 from explainer.figures.draw.points import CROSSED, HOLLOW, SOLID, draw_marker
-from explainer.figures.draw.regions import Box
-from explainer.figures.draw.scatter import ScatterPlot
-from explainer.figures.draw.tiles import TilePlot
-from explainer.figures.draw.tree import TreePlot
-from explainer.figures.scene import (
-    FRAME,
-    SMALL_THUMBNAIL,
-    THUMBNAIL,
-    Bytes,
-    Layout,
-    PhotoScene,
-    Scene,
-    Snapshot,
-    TileGrid,
-)
+from explainer.figures.draw.scene_plot import ScenePlot
+from explainer.figures.scene import FRAME, SMALL_THUMBNAIL, THUMBNAIL, Bytes, PhotoScene, Scene, Snapshot
 from explainer.theme.palette import LIGHT, shape
 
 TITLE = TextStyle(20, LIGHT.ink, bold=True)
@@ -41,8 +26,6 @@ _KEY_WIDTH = 136
 _KEY_ROW = 26
 _MOST_IN_KEY = 14
 _FORMS = {"core": SOLID, "not_core": HOLLOW, "noise": CROSSED}
-# Of a picture's width, when a tree stands beside the plot.
-_PLOT_SHARE = 0.56
 # A size and a number of anti-aliasing shades, from best to coarsest.
 _THUMBNAIL_GRADES = (THUMBNAIL, 2), (THUMBNAIL, 1), (SMALL_THUMBNAIL, 1)
 _THUMBNAIL_BYTES = 2_500
@@ -50,7 +33,7 @@ _THUMBNAIL_BYTES = 2_500
 
 @default_settings()
 def frames(scene: Scene, snapshots: list[Snapshot]) -> list[bytes]:
-    bitmap = _blank(scene, FRAME)
+    bitmap = Bitmap(FRAME.width, FRAME.height, scene.fonts)
     frame = Frame(bitmap, scene)
     drawn = _each_drawn(bitmap, frame.draw, snapshots)
     return [png(indexed(bitmap.pixels, scene, snapshot, shades=8), compression=2) for snapshot in drawn]
@@ -63,67 +46,20 @@ def thumbnails(scene: Scene, snapshots: list[Snapshot]) -> list[bytes]:
     If a snapshot has pins, their `pin_spots` follow the pictures.
     """
     for layout, shades in _THUMBNAIL_GRADES:
-        bitmap = _blank(scene, layout)
-        plot = plot_in(bitmap, scene, (0, 0, layout.width, layout.height), layout)
+        bitmap = Bitmap(layout.width, layout.height, scene.fonts)
+        plot = ScenePlot(bitmap, scene, (0, 0, layout.width, layout.height), layout)
         drawn = _each_drawn(bitmap, plot.draw, snapshots[::-1])
         last = _thumbnail(bitmap.pixels, scene, next(drawn), shades)
-        if len(last) <= _THUMBNAIL_BYTES or isinstance(scene.subject, PhotoScene | TileGrid):
+        if len(last) <= _THUMBNAIL_BYTES or isinstance(scene.subject, PhotoScene | Tile):
             break
     earlier = [_thumbnail(bitmap.pixels, scene, snapshot, shades) for snapshot in drawn]
-    return [*reversed(earlier), last, *pin_spots(plot, snapshots, layout)]
-
-
-def pin_spots(plot: "Plot", snapshots: list[Snapshot], layout: Layout) -> list[bytes]:
-    """JSON, if there are pins: for each snapshot the plot's two corners and then each pin, in hundredths."""
-    plot = plot.plot if isinstance(plot, PlotAndTree) else plot
-    if not isinstance(plot, ScatterPlot) or not any(snapshot.pins for snapshot in snapshots):
-        return []
-    left, bottom, right, top = plot.box
-    spots = []
-    for snapshot in snapshots:
-        pins = [plot.points[pin] if isinstance(pin, int) else plot.to_pixels(pin) for pin in snapshot.pins]
-        shares = np.vstack([(left, top), (right, bottom), *pins]) / (layout.width, -layout.height) + (0, 1)
-        spots.append((100 * shares).round(2).tolist())
-    return [json.dumps(spots).encode()]
+    return [*reversed(earlier), last, *plot.pin_spots(snapshots)]
 
 
 def _thumbnail(pixels: Bytes, scene: Scene, snapshot: Snapshot, shades: int) -> bytes:
     if isinstance(scene.subject, PhotoScene) and snapshot.labels is None:
         return webp(Image.fromarray(pixels).convert("RGB"))
     return webp(indexed(pixels, scene, snapshot, shades))
-
-
-def plot_in(canvas: Canvas, scene: Scene, box: Box, layout: Layout) -> "Plot":
-    """The plot of a scene inside `box`. Its axes, which never change, are drawn at once."""
-    if isinstance(scene.subject, TileGrid):
-        return TilePlot(canvas, scene.subject, box, layout)
-    left, bottom, right, top = box
-    plot: PhotoPlot | ScatterPlot
-    if scene.tree:
-        box = left, bottom, round(left + _PLOT_SHARE * (right - left)), top
-    if isinstance(scene.subject, PhotoScene):
-        plot = PhotoPlot(canvas, scene.subject, box, layout)
-    else:
-        plot = ScatterPlot(canvas, scene.subject, box, layout, scene.strings)
-        plot.draw_axes()
-    if not scene.tree:
-        return plot
-    tree = TreePlot(canvas, scene.tree, (box[2] + 1.4 * layout.tick_size, bottom, right, top), layout, scene.strings)
-    tree.draw_axes()
-    return PlotAndTree(plot, tree)
-
-
-class PlotAndTree(NamedTuple):
-    plot: ScatterPlot | PhotoPlot
-    tree: TreePlot
-
-    def draw(self, snapshot: Snapshot) -> None:
-        assert snapshot.growth is not None
-        self.plot.draw(snapshot)
-        self.tree.draw(snapshot.growth)
-
-
-Plot = ScatterPlot | PhotoPlot | TilePlot | PlotAndTree
 
 
 def draw_heading(canvas: Canvas, scene: Scene, top: float, room: float) -> float:
@@ -151,22 +87,21 @@ class Frame:
         self.strings = scene.strings
         self.right = FRAME.width - MARGIN
         forms = [name for name in _FORMS if name.removeprefix("not_") in scene.marks]
-        self.lists_clusters = 0 < scene.clusters <= _MOST_IN_KEY - len(forms)
-        self.has_key = (
-            bool(self.lists_clusters or forms) and not isinstance(scene.subject, PhotoScene) and not scene.tree
-        )
+        # How many clusters the key lists: all, or none if they would not fit.
+        self.listed = scene.clusters if scene.clusters + len(forms) <= _MOST_IN_KEY else 0
+        self.has_key = bool(self.listed or forms) and not isinstance(scene.subject, PhotoScene) and not scene.tree
         self.top = draw_heading(canvas, scene, FRAME.height, self.right - MARGIN)
         box = MARGIN, 74, self.right - _KEY_WIDTH * self.has_key, self.top
-        self.plot = plot_in(canvas, scene, box, FRAME)
+        self.plot = ScenePlot(canvas, scene, box, FRAME)
         if self.has_key:
-            self._draw_key(scene.clusters * self.lists_clusters, forms)
+            self._draw_key(self.listed, forms)
 
     def draw(self, snapshot: Snapshot) -> None:
         canvas = self.canvas
         self.plot.draw(snapshot)
         canvas.text(self.right, FRAME.height - 38, snapshot.counter, NOTE, "right")
         draw_lines(canvas, MARGIN, 44, *canvas.wrapped(snapshot.caption, CAPTION, self.right - MARGIN, most_lines=2))
-        if self.has_key and self.lists_clusters and snapshot.sizes is not None:
+        if self.has_key and self.listed and snapshot.sizes is not None:
             for cluster, size in enumerate(snapshot.sizes.tolist()):
                 canvas.text(self.right, self._key_row(cluster), self.strings.number(size), KEY, "right")
 
@@ -189,12 +124,6 @@ class Frame:
         return self.top - 42 - _KEY_ROW * cluster
 
 
-def _blank(scene: Scene, layout: Layout) -> Bitmap:
-    bitmap = Bitmap(layout.width, layout.height, scene.fonts)
-    bitmap.rectangle((0, 0, layout.width, layout.height), LIGHT.paper)
-    return bitmap
-
-
 def _each_drawn(bitmap: Bitmap, draw: Callable[[Snapshot], None], snapshots: list[Snapshot]) -> Iterator[Snapshot]:
     """Draw each snapshot in turn over what the bitmap held at first."""
     background = bitmap.pixels.copy()
@@ -205,10 +134,11 @@ def _each_drawn(bitmap: Bitmap, draw: Callable[[Snapshot], None], snapshots: lis
 
 
 def indexed(pixels: Bytes, scene: Scene, snapshot: Snapshot, shades: int) -> Image.Image:
-    if isinstance(scene.subject, TileGrid):
-        return plot_palette(min(scene.clusters, len(LIGHT.clusters)), INK_LEVELS // 2, frozenset()).image(pixels)
+    hues = min(scene.clusters, len(LIGHT.clusters))
+    if isinstance(scene.subject, Tile):
+        return plot_palette(hues, INK_LEVELS // 2, frozenset()).image(pixels)
     if not isinstance(scene.subject, PhotoScene):
-        return plot_palette(min(scene.clusters, len(LIGHT.clusters)), shades, scene.marks).image(pixels)
+        return plot_palette(hues, shades, scene.marks).image(pixels)
     colours = [*TEXT_COLOURS, *(f"#{colour.tobytes().hex()}" for colour in centroid_colours(snapshot))]
     if snapshot.labels is None or len(colours) > 255 or scene.tree or snapshot.labels.min() < 0:
         return Image.fromarray(pixels).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)

@@ -9,6 +9,7 @@ from explainer.figures.draw.canvas import default_settings
 from explainer.figures.draw.inline_svg import InlineSvg
 from explainer.figures.draw.scatter import ticks
 from explainer.figures.scene import FIGURE, Curve, Graph, KDistancePlot, SilhouettePlot
+from explainer.theme import Strings
 from explainer.theme.palette import LIGHT, shape
 
 _SIZE = FIGURE.tick_size
@@ -46,13 +47,10 @@ def _draw_curve(axes: Axes, curve: Curve) -> None:
     if bars:
         ends = np.append(list(bars.values()), 0)
         low, high = ends.min() - 0.06 * np.ptp(ends) * (ends.min() < 0), ends.max() + 0.1 * np.ptp(ends)
-    levels = ticks(low, high, 6, curve.strings)
-    axes.set_yticks(list(levels), list(levels.values()))
     named = ks if len(ks) <= 12 else [int(k) for k in ticks(ks[0], ks[-1], 8, curve.strings)]
     axes.set_xticks(named, map(str, named))
-    axes.set(xlim=(ks[0] - 0.4, ks[-1] + 0.4), ylim=(low, high))
-    for level in levels:
-        axes.axhline(level, color=LIGHT.line if level else LIGHT.muted, linewidth=1.5)
+    axes.set_xlim(ks[0] - 0.4, ks[-1] + 0.4)
+    longest_label = _draw_levels(axes, low, high, curve.strings)
     axes.plot(ks, values, color=LIGHT.accent, linewidth=3.5)
     for k, bar in bars.items():
         axes.plot([k, k], bar, "_-", color=LIGHT.ink, linewidth=2, markersize=min(16, 300 / len(ks)), mew=2)
@@ -61,19 +59,16 @@ def _draw_curve(axes: Axes, curve: Curve) -> None:
         axes.plot(ks, values, "o", color=LIGHT.accent, markersize=size, markeredgecolor=LIGHT.paper, mew=rim)
     if curve.marked is not None and curve.marked in curve.values:
         axes.plot(curve.marked, curve.values[curve.marked], "o", color=LIGHT.ink, mfc="none", markersize=32, mew=2.5)
-    _frame(axes, curve.name, curve.strings("figure.k_axis"), max(map(len, levels.values())))
+    _frame(axes, curve.name, curve.strings("figure.k_axis"), longest_label)
 
 
 def _draw_k_distances(axes: Axes, plot: KDistancePlot) -> None:
     distances, count, strings = plot.distances, len(plot.distances), plot.strings
     shares, high = 100 * np.arange(1, count + 1) / count, 1.08 * max(distances[-1], plot.eps or 0) or 1
-    levels = ticks(0, high, 6, strings)
-    axes.set_yticks(list(levels), list(levels.values()))
     quarters = range(0, 101, 25)
     axes.set_xticks(quarters, [strings("figure.percent", percent=percent) for percent in quarters])
-    axes.set(xlim=(-1, 105), ylim=(0, high))
-    for level in levels:
-        axes.axhline(level, color=LIGHT.line if level else LIGHT.muted, linewidth=1.5)
+    axes.set_xlim(-1, 105)
+    longest_label = _draw_levels(axes, 0, high, strings)
     # Corners at even steps along the curve keep both its long flat part and its steep end.
     along = shares / 100 + distances / high
     core = count if plot.eps is None else int(distances.searchsorted(plot.eps, side="right"))
@@ -82,22 +77,24 @@ def _draw_k_distances(axes: Axes, plot: KDistancePlot) -> None:
     for rows, colour in ((corners[max(0, len(below) - 1) :], LIGHT.muted), (below, LIGHT.accent)):
         dots = "o" if count <= _MOST_DOTS else ""
         axes.plot(shares[rows], distances[rows], f"{dots}-", color=colour, linewidth=3.5, markersize=12, mew=0)
-    _frame(axes, plot.name, strings("figure.k_distance_order"), max(map(len, levels.values())))
+    _frame(axes, plot.name, strings("figure.k_distance_order"), longest_label)
     if plot.eps is None:
         return
     axes.axhline(plot.eps, color=LIGHT.ink, linewidth=2.5, dashes=(4, 3))
     # The label goes to the end of the line that the curve is farther from.
-    left = distances[count // 4] < plot.eps
-    label, lift = strings("figure.eps", eps=plot.eps), 0.015 * high
-    axes.text(
-        1 if left else 104,
-        plot.eps + lift,
-        label,
-        size=_SIZE,
-        color=LIGHT.ink,
-        ha="left" if left else "right",
-        va="bottom",
-    )
+    x, side = (1, "left") if distances[count // 4] < plot.eps else (104, "right")
+    label = strings("figure.eps", eps=plot.eps)
+    axes.text(x, plot.eps + 0.015 * high, label, size=_SIZE, color=LIGHT.ink, ha=side, va="bottom")
+
+
+def _draw_levels(axes: Axes, low: float, high: float, strings: Strings) -> int:
+    """The y axis, with a line across at each tick. Returns the length of its longest label."""
+    levels = ticks(low, high, 6, strings)
+    axes.set_yticks(list(levels), list(levels.values()))
+    axes.set_ylim(low, high)
+    for level in levels:
+        axes.axhline(level, color=LIGHT.line if level else LIGHT.muted, linewidth=1.5)
+    return max(map(len, levels.values()))
 
 
 def _draw_silhouettes(axes: Axes, plot: SilhouettePlot) -> None:

@@ -1,7 +1,7 @@
 """A matplotlib renderer for SVG that sits inside a page.
 
 Unlike matplotlib's own, it writes the page's colour tokens, so one drawing serves both themes; it leaves the font and
-its size to the style frame; and it spends eight bytes on a point, not eighty.
+its size to the style sheet; and it spends eight bytes on a point, not eighty.
 """
 
 from html import escape
@@ -19,8 +19,8 @@ from PIL import Image
 
 from explainer.figures.draw.canvas import ALIGNED_AT, Canvas, default_settings
 from explainer.figures.draw.colours import css_colours
-from explainer.figures.draw.frames import pin_spots, plot_in
 from explainer.figures.draw.png import png
+from explainer.figures.draw.scene_plot import ScenePlot
 from explainer.figures.draw.tree import TreePlot
 from explainer.figures.scene import FIGURE, Growth, Layout, Scene, Snapshot, Tree
 from explainer.files import data_url
@@ -135,15 +135,13 @@ def inline_plot(scene: Scene, snapshot: Snapshot, layout: Layout) -> list[bytes]
     svg = InlineSvg(layout.width, layout.height)
     # Room for a border, and for a tick's label to overhang.
     edge = layout.tick_size / 2
-    plot = plot_in(Canvas(svg), scene, (0, 0, layout.width - edge, layout.height - edge), layout)
+    plot = ScenePlot(Canvas(svg), scene, (0, 0, layout.width - edge, layout.height - edge), layout)
     plot.draw(snapshot)
-    return [svg.finish(), *pin_spots(plot, [snapshot], layout)]
+    return [svg.finish(), *plot.pin_spots([snapshot])]
 
 
 @default_settings()
 def inline_tree(tree: Tree, growth: Growth, strings: Strings) -> bytes:
     svg = InlineSvg(FIGURE.width, FIGURE.height)
-    plot = TreePlot(Canvas(svg), tree, (2, 0, FIGURE.width - 2, FIGURE.height), FIGURE, strings)
-    plot.draw_axes()
-    plot.draw(growth)
+    TreePlot(Canvas(svg), tree, (2, 0, FIGURE.width - 2, FIGURE.height), FIGURE, strings).draw(growth)
     return svg.finish()

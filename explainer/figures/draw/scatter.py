@@ -53,33 +53,34 @@ class ScatterPlot:
         self.strings = strings
         self.zoom = layout.zoom
         self.style = TextStyle(layout.tick_size, LIGHT.muted)
-        self.box = box
+        self._fit(box)
         if layout.tick_size:
             self._make_room_for_axes()
+            self._draw_axes(box)
         self.points = self.to_pixels(scatter.points)
         self.radius = self.zoom * float(np.clip(15 * len(self.points) ** -0.23, 1.1, 7))
         if scatter.y is None:
             self._jitter()
-        scale = self._mapping()[2]
-        self._outlines = Outlines(canvas, self.box, self.points, self.radius, self.zoom, scale, scatter.y is None)
+        self._outlines = Outlines(canvas, self.box, self.points, self.radius, self.zoom, self._scale, scatter.y is None)
 
-    def draw_axes(self) -> None:
-        if not (size := self.style.size):
-            return
-        canvas, (left, bottom, right, top) = self.canvas, self.box
+    def to_pixels(self, positions: Floats) -> Floats:
+        return (positions - self._middle) * self._scale + self._centre
+
+    def _draw_axes(self, outer: Box) -> None:
+        canvas, size, (left, bottom, right, top) = self.canvas, self.style.size, self.box
         for x, label in self._ticks(self.scatter.x, 0).items():
             if x + canvas.width(label, self.style) / 2 < right + size:
                 canvas.line([(x, bottom), (x, bottom - 0.3 * size)], LIGHT.muted, size / 14)
                 canvas.text(x, bottom - 1.35 * size, label, self.style, "center")
         name_style = self.style._replace(colour=LIGHT.ink)
         name = canvas.shortened(self.scatter.x.name, name_style, right - left)
-        canvas.text((left + right) / 2, self._corner[1] + 0.3 * size, name, name_style, "center")
+        canvas.text((left + right) / 2, outer[1] + 0.3 * size, name, name_style, "center")
         if self.scatter.y is not None:
             for y, label in self._ticks(self.scatter.y, 1).items():
                 canvas.line([(left, y), (left - 0.3 * size, y)], LIGHT.muted, size / 14)
                 canvas.text(left - 0.55 * size, y - 0.35 * size, label, self.style, "right")
             name = canvas.shortened(self.scatter.y.name, name_style, top - bottom)
-            canvas.text(self._corner[0] + 0.9 * size, (bottom + top) / 2, name, name_style, "center", upright=True)
+            canvas.text(outer[0] + 0.9 * size, (bottom + top) / 2, name, name_style, "center", upright=True)
 
     def draw(self, snapshot: Snapshot) -> None:
         path, marks = self.to_pixels(snapshot.path), snapshot.marks
@@ -128,43 +129,40 @@ class ScatterPlot:
     def _make_room_for_axes(self) -> None:
         left, bottom, right, top = self.box
         size, y = self.style.size, self.scatter.y
-        self._corner = left, bottom
         bottom += size * (3.1 if self.scatter.x.has_units else 1.7)
         if y is not None:
-            self.box = left + 4 * size, bottom, right, top
+            self._fit((left + 4 * size, bottom, right, top))
             widths = [self.canvas.width(label, self.style) + 0.5 * size for label in self._ticks(y, 1).values()]
             left += 1.7 * size + max(widths, default=0)
-        self.box = round(left), round(bottom), right, top
+        self._fit((round(left), round(bottom), right, top))
 
     def _jitter(self) -> None:
         left, _, right, _ = self.scatter.bounds
-        lift = jitter(self.scatter.points[:, 0]) * (right - left or 1) * self._mapping()[2]
+        lift = jitter(self.scatter.points[:, 0]) * (right - left or 1) * self._scale
         room = 0.4 * (self.box[3] - self.box[1])
         self.points[:, 1] += lift * room / max(room, np.abs(lift).max())
 
-    def _mapping(self) -> tuple[Floats, Floats, float]:
-        """The middle of the data, the middle of the box, and the pixels to a unit."""
-        bounds, box = np.reshape(self.scatter.bounds, (2, 2)), np.reshape(self.box, (2, 2))
-        units = ((bounds[1] - bounds[0]) / (box[1] - box[0] - 44 * self.zoom)).max()
-        return bounds.mean(axis=0), box.mean(axis=0), 1 / (float(units) or 0.01)
-
-    def to_pixels(self, positions: Floats) -> Floats:
-        middle, centre, scale = self._mapping()
-        return (positions - middle) * scale + centre
+    def _fit(self, box: Box) -> None:
+        """Put the middle of the data at the centre of the box, with as many pixels to a unit as will fit."""
+        bounds, corners = np.reshape(self.scatter.bounds, (2, 2)), np.reshape(box, (2, 2))
+        units = ((bounds[1] - bounds[0]) / (corners[1] - corners[0] - 44 * self.zoom)).max()
+        self.box = box
+        self._middle: Floats = bounds.mean(axis=0)
+        self._centre: Floats = corners.mean(axis=0)
+        self._scale = 1 / (float(units) or 0.01)
 
     def _ticks(self, axis: Axis, side: int) -> dict[float, str]:
         """The label for each pixel that has a tick, along the bottom (side 0) or the left (side 1)."""
         if not axis.has_units:
             return {}
-        middle, centre, scale = self._mapping()
         length = self.box[side + 2] - self.box[side]
-        value, per_pixel = axis.offset + middle[side] * axis.scale, axis.scale / scale
+        value, per_pixel = axis.offset + self._middle[side] * axis.scale, axis.scale / self._scale
         low, high = value - per_pixel * length / 2, value + per_pixel * length / 2
         choose = log_ticks if axis.log else ticks
         found = choose(low, high, int(length / (3.6 * self.style.size)), self.strings)
         if side == 0 and (longest := max(map(len, found.values()), default=0)) > 4:
             found = choose(low, high, int(length / (0.8 * longest * self.style.size)), self.strings)
-        return {centre[side] + (tick - value) / per_pixel: label for tick, label in found.items()}
+        return {self._centre[side] + (tick - value) / per_pixel: label for tick, label in found.items()}
 
 
 def jitter(values: Floats) -> Floats:

@@ -8,7 +8,8 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 
 from explainer.figures.draw.canvas import Canvas, default_settings
-from explainer.figures.draw.frames import CAPTION, MARGIN, NOTE, draw_heading, draw_lines, plot_in
+from explainer.figures.draw.frames import CAPTION, MARGIN, NOTE, draw_heading, draw_lines
+from explainer.figures.draw.scene_plot import ScenePlot
 from explainer.figures.scene import PANEL, Scene, Snapshot
 from explainer.theme.palette import LIGHT
 
@@ -50,5 +51,5 @@ class _Storyboard(Artist):
             top = self.height - _HEADING - _ABOVE - row * (_ABOVE + PANEL.height + _BELOW)
             bottom = top - PANEL.height
             canvas.text(left + PANEL.width, top + 8, snapshot.counter, NOTE, "right")
-            plot_in(canvas, self.scene, (left, bottom, left + PANEL.width, top), PANEL).draw(snapshot)
+            ScenePlot(canvas, self.scene, (left, bottom, left + PANEL.width, top), PANEL).draw(snapshot)
             draw_lines(canvas, left, bottom - 26, *canvas.wrapped(snapshot.caption, CAPTION, PANEL.width, most_lines=3))

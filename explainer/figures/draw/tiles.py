@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from explainer.core.tiles import INK_LEVELS
+from explainer.core.tiles import INK_LEVELS, Tile
 from explainer.figures.draw.canvas import Canvas, TextStyle
 from explainer.figures.draw.regions import Box
-from explainer.figures.scene import Layout, Snapshot, TileGrid
+from explainer.figures.scene import Layout, Snapshot
 from explainer.theme.palette import LIGHT, shape
 
 # Of a cell's width, what its picture takes.
@@ -16,14 +16,14 @@ _SQUARE = np.array([(0, 0), (1, 0), (1, -1), (0, -1), (0, 0)])
 
 
 class TilePlot:
-    def __init__(self, canvas: Canvas, grid: TileGrid, box: Box, layout: Layout) -> None:
-        self.canvas, self.grid, self.box, self.zoom = canvas, grid, box, layout.zoom
+    def __init__(self, canvas: Canvas, tile: Tile, box: Box, layout: Layout) -> None:
+        self.canvas, self.tile, self.box, self.zoom = canvas, tile, box, layout.zoom
         self.style = TextStyle(1.1 * layout.tick_size, LIGHT.ink)
 
     def draw(self, snapshot: Snapshot) -> None:
         if not snapshot.path.size:
             return
-        tile, (left, bottom, right, top) = self.grid.tile, self.box
+        tile, (left, bottom, right, top) = self.tile, self.box
         pictures = tile.ink(snapshot.path[-1])
         count = len(pictures)
         foot = min(max(26 * self.zoom, 1.9 * self.style.size), 0.3 * (top - bottom) / round(math.sqrt(count / 3)))

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from explainer.core import Floats, Ints
+from explainer.core import Ints
 from explainer.figures.draw.canvas import Canvas, TextStyle
 from explainer.figures.draw.colours import cluster_colour
 from explainer.figures.draw.points import draw_marker
@@ -37,15 +37,13 @@ class TreePlot:
         self.x = np.array(across)
         self.first_rows = tree.dendrogram.leaves[tree.dendrogram.firsts]
         self.narrow = np.array(tree.dendrogram.sizes) * self.spacing < _NARROWEST * self.width
+        if layout.tick_size:
+            self._draw_axes()
 
-    def draw_axes(self) -> None:
+    def _draw_axes(self) -> None:
         canvas, size, (left, bottom, right, _) = self.canvas, self.style.size, self.box
-        if not size:
-            return
-        canvas.text(
-            self._outer[0], self._outer[3] - 0.9 * size, self.tree.measure, self.style._replace(colour=LIGHT.ink)
-        )
         style, below = self.style._replace(colour=LIGHT.ink), bottom - 0.9 * size
+        canvas.text(self._outer[0], self._outer[3] - 0.9 * size, self.strings("figure.height"), style)
         for place, row in enumerate(self.tree.dendrogram.leaves.tolist() if self._names else ()):
             x, name = self.x[row], self._names[row]
             if self._name_rows:
@@ -89,9 +87,7 @@ class TreePlot:
         columns = self.x[narrow].round()
         # Merges rise, so the last in each column of pixels is its tallest.
         columns, last = np.unique(columns[::-1], return_index=True)
-        ends: Floats = np.column_stack(
-            [columns, np.full(len(columns), self.box[1]), columns, self.y[narrow[::-1][last]]]
-        )
+        ends = np.column_stack([columns, np.full(len(columns), self.box[1]), columns, self.y[narrow[::-1][last]]])
         self.canvas.lines(ends.reshape(-1, 2, 2), colour, width)
 
     def _draw_leaves(self, clusters: Ints, hues: Ints) -> None:
