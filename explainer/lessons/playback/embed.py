@@ -20,14 +20,14 @@ from explainer.theme.captions import worded
 from explainer.theme.words import column_names, group_column
 
 _SAMPLE_DIGITS = 6
-# As in views/points.js.
-_MOST_SPRITES = 3000
+# As in views/points.js and model/plane.js.
+_MOST_SPRITES, _FEW_POINTS = 3000, 30
 
 
 def embed_run(run: Run, page: Page) -> str:
     """Put the run in the page, once however many blocks show it, and return the key for `embeddedTrace`."""
     page.publish_trace(run)
-    for name in [*mark_scripts(run), *crowd_scripts(run)]:
+    for name in [*mark_scripts(run), *point_scripts(run)]:
         page.offer_script(name)
     if mark_scripts(run):
         page.use(styles=["marks"])
@@ -43,10 +43,13 @@ def mark_scripts(run: Run | None = None) -> list[str]:
     """Those that draw this run's marks; with no run, any run's."""
     if run and "lloyd" in run.features:
         return []
-    return ["views/marks", *(f"views/marks/{name}" for name in (painters(run.trace.mark_names) if run else PAINTERS))]
+    names = painters(run.trace.mark_names) if run else PAINTERS
+    return ["views/marks", "views/legend", *(f"views/marks/{name}" for name in names)]
 
 
-def crowd_scripts(run: Run) -> list[str]:
+def point_scripts(run: Run) -> list[str]:
+    if run.dataset.names and len(page_rows(run)) <= _FEW_POINTS:
+        return ["views/names"]
     return ["views/raster"] if len(run.points) > _MOST_SPRITES else []
 
 

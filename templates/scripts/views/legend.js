@@ -13,7 +13,8 @@ const MOST_LISTED = 8;
  * @returns {(state: State, width: number, marks?: Element[]) => number} shows the key, and gives the height that it takes
  */
 export function createLegend(plot) {
-  const legend = plot.appendChild(element("p", { class: "plot-legend", hidden: true }));
+  const legend = element("p", { class: "plot-legend", hidden: true });
+  plot.querySelector("canvas")?.after(legend);
   let shown = "";
   let height = 0;
   return ({ trace, layers, colours }, width, marks = []) => {

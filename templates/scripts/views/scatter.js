@@ -6,7 +6,6 @@ import { t } from "explainer/lib/strings";
 import { FEW_POINTS, planeOf } from "explainer/model/plane";
 import { drawAxes, ticksOf } from "explainer/views/axes";
 import { drawCentroids, drawLines, drawRegions, drawTrails } from "explainer/views/geometry";
-import { createLegend } from "explainer/views/legend";
 import { clearedPen, clipTo, stroke } from "explainer/views/pen";
 import { drawPoints, MOST_SPRITES, rasteriser } from "explainer/views/points";
 import { fit, sceneOf } from "explainer/views/scene";
@@ -30,6 +29,8 @@ import { fit, sceneOf } from "explainer/views/scene";
 /** @type {(host: HTMLElement, options?: Options) => Scatter} */
 export const createView = (host, options = {}) => new Scatter(host, options);
 
+export const showsNames = (/** @type {Trace} */ { names, n }) => !!names && n <= FEW_POINTS;
+
 export class Scatter {
   /** @type {Set<(pen: Pen, scatter: Scatter) => void>} painted last, in CSS pixels */
   overlays = new Set();
@@ -47,7 +48,10 @@ export class Scatter {
   #canvas = element("canvas", { "aria-hidden": "true" });
   #size = { width: 0, height: 0, em: 12, family: "" };
   #ticks;
+  /** @type {ReturnType<typeof import("explainer/views/legend").createLegend> | undefined} */
   #legend;
+  /** @type {((pen: Pen, scene: Scene) => void) | undefined} */
+  #drawNames;
 
   /**
    * @param {HTMLElement} host
@@ -62,7 +66,6 @@ export class Scatter {
       { class: "plot", tabindex: 0, role: "application", "aria-label": label },
       this.#canvas,
     );
-    this.#legend = createLegend(this.element);
     host.append(this.element);
     this.#measure();
     new ResizeObserver(() => this.#measure() && this.redraw()).observe(this.element);
@@ -139,17 +142,35 @@ export class Scatter {
 
   /** @param {State} state */
   draw(state) {
-    const { trace } = state;
-    if (trace !== this.state?.trace) {
-      this.marks = undefined;
-      // In backticks, so that only a page that was offered these modules carries them.
-      if (trace.n > MOST_SPRITES && !rasteriser.draw) import(`explainer/views/raster`).then(() => this.redraw());
-      if (trace.recorded) import(`explainer/views/marks`).then(({ addMarks }) => addMarks(this, trace));
-    }
-    if (state.notes && !this.state) import(`explainer/views/notes/on-plot`).then(({ addNotes }) => addNotes(this));
+    this.#loadFor(state);
     this.state = state;
     // A move that has not begun looks like the picture that is already there.
     if (state.progress > 0 || !this.scene) this.redraw();
+  }
+
+  /**
+   * Load the parts that only some plots need. A page carries a module in backticks only if it was offered it.
+   * @param {State} state
+   */
+  #loadFor({ trace, layers, notes }) {
+    if (trace !== this.state?.trace) {
+      this.marks = undefined;
+      if (trace.n > MOST_SPRITES && !rasteriser.draw) import(`explainer/views/raster`).then(() => this.redraw());
+      if (showsNames(trace) && !this.#drawNames) {
+        import(`explainer/views/names`).then(({ drawNames }) => {
+          this.#drawNames = drawNames;
+          this.redraw();
+        });
+      }
+      if (trace.recorded) import(`explainer/views/marks`).then(({ addMarks }) => addMarks(this, trace));
+    }
+    if (!this.#legend && (trace.recorded || layers.includes("groups"))) {
+      import("explainer/views/legend").then(({ createLegend }) => {
+        this.#legend ??= createLegend(this.element);
+        this.redraw();
+      });
+    }
+    if (notes && !this.state) import(`explainer/views/notes/on-plot`).then(({ addNotes }) => addNotes(this));
   }
 
   redraw() {
@@ -173,6 +194,7 @@ export class Scatter {
     if (state.layers.includes("trails")) painters.push(drawTrails);
     // A crowd of points would bury the trails, but a trail's marks would disguise one of a few.
     for (const paint of state.trace.n > FEW_POINTS ? painters : painters.reverse()) paint(pen, scene);
+    if (showsNames(state.trace)) this.#drawNames?.(pen, scene);
     pen.font = `600 ${pen.font}`;
     drawCentroids(pen, scene, this.#ticks);
     marks?.over(pen, scene);
@@ -200,7 +222,7 @@ export class Scatter {
   #fit(pen, state) {
     const { trace, axes, bounds } = state;
     const { width, em } = this.#size;
-    const height = this.#size.height - this.#legend(state, width, this.marks?.key);
+    const height = this.#size.height - (this.#legend?.(state, width, this.marks?.key) ?? 0);
     const plane = planeOf(trace, axes);
     const framing = [width, height, bounds].join();
     if (this.#frame?.plane === plane && framing === this.#framing) return this.#frame;

@@ -3,7 +3,7 @@
 import { clusterColour, colour } from "explainer/lib/palette";
 import { crossfader, flags, labelsOf } from "explainer/views/marks/shapes";
 import { fill, linePath, markerPath, stroke } from "explainer/views/pen";
-import { drawNames, MOST_SPRITES } from "explainer/views/points";
+import { MOST_SPRITES } from "explainer/views/points";
 import { pixelOf, writePixels } from "explainer/views/raster";
 
 /** @import { Pen } from "explainer/views/pen" */
@@ -51,7 +51,6 @@ export function drawLooks(pen, scene, painters) {
     for (const row of Array.from(lit)) drawLook(layer, [x[row], y[row]], { ...lookOf(row), alpha: 1 }, size);
   };
   fade(pen, scene, drawStep, [state.lit, state.interest]);
-  drawNames(pen, scene);
 }
 
 /**

@@ -7,8 +7,8 @@ import { distanceIn } from "explainer/model/metric";
 import { between } from "explainer/model/regions";
 import { note, pointHeading } from "explainer/views/card";
 import { crossfader, fading, hull, labelsOf, membersOf, segmentsAt } from "explainer/views/marks/shapes";
+import { freePlace } from "explainer/views/names";
 import { drawLabel, drawLine, drawRing, fill, stroke } from "explainer/views/pen";
-import { freePlace } from "explainer/views/points";
 import { pixelOf } from "explainer/views/raster";
 
 /** @import { Trace } from "explainer/model/trace" */

@@ -1,8 +1,8 @@
 // An author's notes on the scatter plot: which are due, and where their pins are.
 import { element } from "explainer/lib/dom";
 import { embeddedTrace } from "explainer/model/packing";
+import { takenPlaces } from "explainer/views/names";
 import { NoteLayer } from "explainer/views/notes/layer";
-import { takenPlaces } from "explainer/views/points";
 
 /** @import { Scatter } from "explainer/views/scatter" */
 /** @import { Scene } from "explainer/views/scene" */
