@@ -13,7 +13,7 @@ from explainer.errors import AuthorError, Place, Report
 from explainer.figures.render_queue import RenderQueue
 from explainer.files import signature
 from explainer.lessons.blocks import render_block
-from explainer.lessons.markdown.lesson_file import LessonText
+from explainer.lessons.markdown.lesson_text import LessonText
 from explainer.lessons.page import BuildContext, Page, Producer
 from explainer.scenarios import Scenarios
 from explainer.site.broken_links import broken_links
@@ -29,6 +29,7 @@ from explainer.theme.sources import Sources
 @dataclass(frozen=True)
 class Site:
     course: Settings
+    context: BuildContext
     pages: list[Page]
     entries: list[LessonEntry]
     # Calling a producer waits for whatever the file still needs drawn.
@@ -47,7 +48,7 @@ class Builder:
         queue: RenderQueue | None = None,
         python: Need = "without",
     ) -> None:
-        self.root, self.cache, self.draft = course, cache, draft
+        self.root, self.draft = course, draft
         self.queue = queue or RenderQueue(cache, Strings({}), Report())
         self.scenarios = Scenarios(course, cache)
         self.python = Bundle(python)
@@ -92,7 +93,7 @@ class Builder:
             self.warnings.include(Report(broken_links([home, *lessons], files)))
         report.raise_problems()
         report.include(Report(notices=self.warnings.problems))
-        return Site(settings, lessons, entries, files, report)
+        return Site(settings, context, lessons, entries, files, report)
 
     def _current_context(self, settings: Settings, listed: list[LessonFile], report: Report) -> BuildContext:
         hrefs = lesson_hrefs(self.root, listed)

@@ -14,7 +14,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from explainer.errors import AuthorError, Place, Report
 from explainer.files import existing_file, folder_names
 from explainer.lessons.links import path_key
-from explainer.lessons.markdown.lesson_file import LessonText
+from explainer.lessons.markdown.lesson_text import LessonText
 from explainer.scenarios.toml_file import read_toml
 
 _NUMBERED = re.compile(r"(?P<number>\d+(?:\.\d+)*)(?:[-_. ]+(?P<name>.+))?")

@@ -8,7 +8,7 @@ from explainer.errors import Place, Report
 from explainer.figures.render_queue import RenderQueue
 from explainer.files import existing_file
 from explainer.lessons.blocks import render_block
-from explainer.lessons.markdown.lesson_file import LessonText
+from explainer.lessons.markdown.lesson_text import LessonText
 from explainer.lessons.markdown.source import Source
 from explainer.lessons.page import BuildContext, Page, Producer
 from explainer.scenarios import Scenarios
@@ -27,14 +27,14 @@ class HeldBackLesson:
     context: BuildContext
 
     @classmethod
-    def open(cls, path: Path, cache: Cache, draft: bool = False, workers: int | None = None) -> "HeldBackLesson":
+    def open(cls, path: Path, cache: Cache, draft: bool = False) -> "HeldBackLesson":
         path = existing_file(path, None, Place(path))
         if path.suffix.lower() not in MARKDOWN_SUFFIXES:
             raise Place(path).error("this is not a lesson. Name a .md file, such as content/lessons/_homework.md.")
         course = read_settings(root := _course_of(path))
         theme = Theme(root, course.language)
         hrefs = lesson_hrefs(root, lesson_files(root, Report()))
-        queue = RenderQueue(cache, theme.strings, Report(), workers)
+        queue = RenderQueue(cache, theme.strings, Report())
         return cls(path, course, BuildContext(root, theme, Scenarios(root, cache), queue, draft, hrefs))
 
     @property

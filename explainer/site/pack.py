@@ -23,7 +23,7 @@ def pack(course: Path, format: str, out: Path, cache_dir: Path | None = None, py
     cache = Cache(cache_dir, read_only=True)
     with closing(Builder(course, cache, python="required" if python else "without")) as builder:
         site = builder.assemble()
-        archive = _zipped(scorm_files(site, course) if format == "scorm" else site.files)
+        archive = _zipped(scorm_files(site) if format == "scorm" else site.files)
     # Whatever else is in the course folder is the author's, whether or not this build read it.
     write_output(out, archive, inputs=[] if _is_an_earlier_pack(out) else course.rglob("*"))
     return site.report.notices

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from markupsafe import Markup
 
 from explainer.figures.home_picture import home_picture
-from explainer.lessons.markdown.lesson_file import LessonText
+from explainer.lessons.markdown.lesson_text import LessonText
 from explainer.lessons.page import Page, Producer
 from explainer.lessons.playback.options import step_index
 from explainer.scenarios import Run

@@ -2,7 +2,6 @@
 
 import re
 from html import unescape
-from pathlib import Path
 from urllib.parse import quote, unquote
 
 from explainer.cache import digest
@@ -20,8 +19,8 @@ _ONLY_IF_LINKED = ("frames/", "traces/")
 _ADDRESS = re.compile(rb"""(?:frames|traces)/[^"'<>?#\n]+""")
 
 
-def scorm_files(site: Site, root: Path) -> dict[str, Producer]:
-    settings_at = Place(root / "course.toml")
+def scorm_files(site: Site) -> dict[str, Producer]:
+    settings_at = Place(site.context.root / "course.toml")
     if not site.pages:
         raise settings_at.error("this course has no lessons, so there is nothing to report to an LMS. Add one.")
     if sum(len(page.questions) or 1 for page in site.pages) > _MOST_QUESTIONS:
@@ -33,7 +32,7 @@ def scorm_files(site: Site, root: Path) -> dict[str, Producer]:
     files = {name: make for name, make in site.files.items() if name in linked or not name.startswith(_ONLY_IF_LINKED)}
     files |= {name: _storing_in_lms(html) for name, html in pages.items()}
     files[_LAUNCH] = _launch_page(site)
-    manifest = site.pages[0].render(
+    manifest = site.context.theme.render(
         "scorm/imsmanifest.xml",
         course=site.course,
         identifier=f"explainer-{digest(site.course.id or site.course.title)[:16]}",
@@ -49,8 +48,7 @@ def _storing_in_lms(html: bytes) -> Producer:
 
 
 def _launch_page(site: Site) -> Producer:
-    context = site.pages[0].context
-    page = Page(context, context.root, _LAUNCH.removesuffix(".html"))
+    page = Page(site.context, site.context.root, _LAUNCH.removesuffix(".html"))
     page.use(scripts=["blocks/scorm"], styles=["scorm"])
     order = [name for lesson in site.pages for name in lesson.questions or [lesson.slug]]
     page.embed("layout", lambda: digest(*order)[:10])

@@ -20,7 +20,7 @@ from explainer.lessons.markdown.callouts import is_callout_fence
 from explainer.lessons.markdown.source import CODE_SPAN, Line, Source, numbered
 
 DIRECTIVE = re.compile(r" *(?P<slashes>/{3,})\s*(?P<name>[^\s|/]+)\s*(?P<bar>\|?)\s*(?P<argument>.*)")
-FOOTNOTE = re.compile(r"\[\^(?P<label>[^\[\]\s]+)\]: *")
+_FOOTNOTE = re.compile(r"\[\^(?P<label>[^\[\]\s]+)\]: *")
 _FENCED_CONTAINER = re.compile(r" *(?:(?P<slashes>/{3,})\s*(?:$|(?=[^\s|/]))|:{3,}\s*)(?P<opens>.*)")
 _ADMONITION = re.compile(r"(?:!!!|\?\?\?\+?) *[^\W\d]|===[+!]* +\"")
 _WHOLE_MATHS = re.compile(r"\$\$\s*(?:\{#[^{}]+\}\s*)?$")
@@ -180,7 +180,7 @@ def _fenced_container(state: StateBlock, start: int, end: int, silent: bool) -> 
 def _indented_container(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """A footnote, or MkDocs' `!!! note`: a line, and all that is indented under it."""
     text = _start(state, start)
-    footnote = FOOTNOTE.match(text)
+    footnote = _FOOTNOTE.match(text)
     if not footnote and not _ADMONITION.match(text):
         return False
     stop = start + 1

@@ -5,13 +5,11 @@ import secrets
 import sys
 import threading
 import traceback
-from dataclasses import replace
 from http import HTTPStatus
 from pathlib import Path
 
 from explainer.errors import AuthorError, Place, Problem
-from explainer.lessons.page import Producer
-from explainer.site.builder import Builder
+from explainer.site.builder import Builder, Site
 from explainer.site.course import held_back_files
 from explainer.site.held_back import HeldBackLesson
 from explainer.theme import Theme
@@ -23,9 +21,8 @@ class Preview:
     def __init__(self, builder: Builder) -> None:
         self.version = ""
         self._builder = builder
-        self._files: dict[str, Producer] = {}
+        self._site: Site | None = None
         self._problems: list[str] = []
-        self._notices: list[Problem] = []
         # Its lock also keeps a second thread out of the builder, which draws files as they are asked for.
         self._rebuilt = threading.Condition()
         self._theme = Theme()
@@ -37,11 +34,12 @@ class Preview:
             except Exception as error:
                 self._problems = _reported(error)
             else:
-                for notice in (notice for notice in site.report.notices if notice not in self._notices):
+                known = self._site.report.notices if self._site else []
+                for notice in (notice for notice in site.report.notices if notice not in known):
                     print(f"{notice.place}: note: {notice.message}", file=sys.stderr)
                 if self.version:
                     print("Rebuilt.", flush=True)
-                self._files, self._problems, self._notices = site.files, [], list(site.report.notices)
+                self._site, self._problems = site, []
             self.version = secrets.token_hex(8)
             self._rebuilt.notify_all()
 
@@ -55,16 +53,9 @@ class Preview:
         """A file of the site. The body of a failure is always a page."""
         with self._rebuilt:
             problems = self._problems
-            if not problems:
+            if self._site and not problems:
                 try:
-                    if name not in self._files and name.endswith(".html") and (path := self.held_back.get(name)):
-                        return HTTPStatus.OK, self._held_back_page(name, path)
-                    status, name = (HTTPStatus.OK, name) if name in self._files else (HTTPStatus.NOT_FOUND, "404.html")
-                    content = b"".join(self._files[name]())
-                    if name == "404.html":
-                        # Its own base is the published site. Of two, the first counts.
-                        content = re.sub(rb"(?=<base\b|</head>)", b'<base href="/">', content, count=1)
-                    return status, self._live(content, self._notices) if name.endswith(".html") else content
+                    return self._file(self._site, name)
                 except Exception as error:
                     problems = _reported(error)
             page = self._theme.render(
@@ -77,13 +68,22 @@ class Preview:
         """The held-back lessons by page. No page links to one, and each is built only when it is asked for."""
         return {f"{path.stem}.html": path for path in held_back_files(self._builder.root)}
 
-    def _held_back_page(self, name: str, path: Path) -> bytes:
-        lesson = HeldBackLesson.open(path, self._builder.cache, workers=1)
-        python = self._builder.python
-        page = replace(lesson, context=replace(lesson.context, has_python=python.is_available)).read()
-        files = python.add_to([page], page.report) | lesson.files(page)
+    def _file(self, site: Site, name: str) -> tuple[HTTPStatus, bytes]:
+        if name not in site.files and name.endswith(".html") and (path := self.held_back.get(name)):
+            return HTTPStatus.OK, self._held_back_page(site, name, path)
+        status, name = (HTTPStatus.OK, name) if name in site.files else (HTTPStatus.NOT_FOUND, "404.html")
+        content = b"".join(site.files[name]())
+        if name == "404.html":
+            # Its own base is the published site. Of two, the first counts.
+            content = re.sub(rb"(?=<base\b|</head>)", b'<base href="/">', content, count=1)
+        return status, self._live(content, site.report.notices) if name.endswith(".html") else content
+
+    def _held_back_page(self, site: Site, name: str, path: Path) -> bytes:
+        lesson = HeldBackLesson(path, site.course, site.context)
+        page = lesson.read()
+        files = self._builder.python.add_to([page], page.report) | lesson.files(page)
         content = b"".join(files.pop(name)())
-        self._files = files | self._files
+        site.files.update(files | site.files)
         held = Problem(Place(path), "this lesson is held back. Only this preview has it.")
         return self._live(content, [held, *page.warnings.problems, *page.report.notices])
 
