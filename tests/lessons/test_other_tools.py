@@ -26,6 +26,7 @@ def test_front_matter_gives_the_title_and_holds_back_a_draft(course):
     course.write("lessons/2-b.md", "---\ntitle: B\ndraft: false\n...\n\n# B\nText")
     course.write("lessons/3-c.md", "---\ndraft: true\n---\n# Unseen\n/// player | four\n///")
     course.write("lessons/4-d.md", '+++\ntitle = "Unseen"\ndraft = true\n+++\nText')
+    course.write("lessons/5-e.md", "\n+++\nDraft = true\n+++\n# Unseen")
     course.scenario("four")
     assert [[h1.text for h1 in course.html(slug).select("h1")] for slug in "ab"] == [["A: one"], ["B"]]
     assert not [name for name, content in tree(course.out).items() if b"Unseen" in content or "four" in name]

@@ -14,7 +14,7 @@ _FRONT_MATTER = re.compile(
     r"""\s*^---[ \t]*\n(?P<yaml>(?:(?:\#.*|[ \t]*)\n)*+ *["']?[\w.-]+["']?[ \t]*:(?s:.*?))^(?:---|\.\.\.)[ \t]*$""",
     re.MULTILINE,
 )
-_TOML_FRONT_MATTER = re.compile(r"\+\+\+[ \t]*\n((?s:.*?))^\+\+\+[ \t]*$", re.MULTILINE)
+_TOML_FRONT_MATTER = re.compile(r"\s*^\+\+\+[ \t]*\n((?s:.*?))^\+\+\+[ \t]*$", re.MULTILINE)
 
 
 class LessonText:
@@ -25,7 +25,8 @@ class LessonText:
         if path.stat().st_size > limits.LESSON_BYTES:
             raise Place(path).error(f"this lesson is over the limit of {limits.LESSON_BYTES // 10**6} MB. Split it up.")
         text = re.sub(r"[\0\2\3]", "", read_text(path))
-        self.settings, self._taken = _front_matter(path, text)
+        settings, self._taken = _front_matter(path, text)
+        self.settings = {key.lower(): value for key, value in settings.items()}
         self._lines = text.split("\n")
         draft = str(self.settings.get("draft") or "false").lower()
         if draft not in ("true", "yes", "false", "no"):
@@ -70,5 +71,4 @@ def _front_matter(path: Path, text: str) -> tuple[dict[str, object], int]:
         raise place.error("this front matter is not YAML. Put quotes round a value that holds a colon.") from None
     if not isinstance(loaded, dict):
         raise Place(path).error("this front matter is not YAML. Put a space after each key's colon.")
-    settings = {key.lower(): value for key, value in loaded.items()}
-    return settings, found[0].count("\n") + 1
+    return loaded, found[0].count("\n") + 1
