@@ -25,13 +25,14 @@ _LARGEST = 1e149
 
 
 class Fault(NamedTuple):
-    """`row` or `cluster` is what to point at in a picture."""
+    """`row` or `cluster` is what to point at in a picture, and `step` is where it parts from the true run."""
 
     sentence: Sentence
     slip: str | None = None
     arithmetic: tuple[str, ...] = ()
     row: int | None = None
     cluster: int | None = None
+    step: int | None = None
 
 
 def as_numbers(given: object, shape: tuple[int, ...] | None = None) -> Floats | None:

@@ -3,7 +3,7 @@
 import io
 import warnings
 from collections.abc import Callable
-from contextlib import redirect_stderr, redirect_stdout, suppress
+from contextlib import nullcontext, redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass, field
 from itertools import islice, pairwise
 from typing import Any
@@ -35,7 +35,6 @@ class Verdict:
     true: list[State]
     yours: list[State] = field(default_factory=list)
     fault: Fault | None = None
-    step: int | None = None
     error: Error | None = None
     raised: Exception | None = None
     # False for a whole run that recorded nothing, so that `yours` is only its start and its end.
@@ -49,6 +48,10 @@ class Verdict:
     @property
     def slip(self) -> str | None:
         return self.fault and self.fault.slip
+
+    @property
+    def step(self) -> int | None:
+        return self.fault and self.fault.step
 
     def __bool__(self) -> bool:
         return self.right
@@ -72,13 +75,13 @@ def mark(task: str, function: Function, points: Floats, start: Floats, file: str
     """On these points and on the unseen sets. `file` is where the reader's code is, if all of it is in one."""
     # The unseen sets go first, because only on them does a slow call prove to be an endless one.
     with redirect_stdout(_Nowhere()), redirect_stderr(_Nowhere()), warnings.catch_warnings(action="ignore"):
-        tried = (_mark_case(task, _limited(function, _TURNS), function, case, file) for case in unseen_sets(task))
+        tried = (_mark_case(task, function, case, file, _TURNS) for case in unseen_sets(task))
         failed = next((verdict for verdict in tried if not verdict), None)
     given = MarkingSet("given", points, start)
     if failed is None:
-        return _mark_case(task, function, function, given, file)
+        return _mark_case(task, function, given, file, turns=None)
     # It is wrong in any case, so these points need not be waited for.
-    verdict = _mark_case(task, _limited(function), function, given, file)
+    verdict = _mark_case(task, function, given, file, turns=0)
     if verdict.fault is None or verdict.fault.sentence[0] == "endless":
         return failed
     # On a few points two slips may give one result. The unseen sets are made to tell them apart.
@@ -92,17 +95,13 @@ class _Nowhere(io.TextIOBase):
         return len(text)
 
 
-def _limited(function: Function, turns: int = 0) -> Function:
-    def call(*arguments: object) -> object:
-        with time_limit(_SECONDS, turns):
-            return function(*arguments)
+def _mark_case(task: str, function: Function, case: MarkingSet, file: str | None, turns: int | None) -> Verdict:
+    """`turns` is for the `time_limit` on each call. With None there is no limit."""
 
-    return call
-
-
-def _mark_case(task: str, call: Function, function: Function, case: MarkingSet, file: str | None) -> Verdict:
     def on_copies(*arrays: Floats | Ints) -> Any:
-        return call(*(array.copy() for array in arrays))
+        copies = [array.copy() for array in arrays]
+        with nullcontext() if turns is None else time_limit(_SECONDS, turns):
+            return function(*copies)
 
     verdict = Verdict(task, case, true_steps(case.points, case.start, case.labels))
     whole = WholeRun(case.points, verdict.true)
@@ -110,13 +109,13 @@ def _mark_case(task: str, call: Function, function: Function, case: MarkingSet, 
         if task == "kmeans":
             with whole.recording(function):
                 returned = on_copies(case.points, case.start)
-            verdict.fault, verdict.step = whole.judge(returned)
+            verdict.fault = whole.judge(returned)
         else:
             _mark_steps(verdict, on_copies)
     except Endless as endless:
-        verdict.fault, verdict.step = whole.unfinished(endless.arrays) if task == "kmeans" else (None, None)
+        cause = whole.unfinished(endless.arrays) if task == "kmeans" else None
         has_nan = any(np.isnan(array).any() for array in endless.arrays)
-        verdict.fault = verdict.fault or Fault(("endless", {"task": task}), "nan" if has_nan else None)
+        verdict.fault = cause or Fault(("endless", {"task": task}), "nan" if has_nan else None)
     except Exception as error:
         verdict.error, verdict.raised = described(error, file), error
         verdict.fault = Fault(("raised", {"task": task}), _slip_behind(error, verdict))
@@ -154,8 +153,7 @@ def _mark_steps(verdict: Verdict, function: Function) -> None:
             given = function(points, before.labels, before.centroids)
             fault = faults.update_fault(given, points, before.labels, before.centroids)
         if fault:
-            verdict.fault = fault
-            verdict.step = None if fault.sentence[0] in ("nothing", "not_numbers") else index
+            verdict.fault = fault._replace(step=None if fault.sentence[0] in ("nothing", "not_numbers") else index)
             # The first fault is the one to tell of. The run is drawn for as long as it can be.
             with suppress(Exception, Endless):
                 _play_on(verdict, function, given)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import islice, pairwise, product
+from itertools import islice, pairwise, product, starmap
 
 import numpy as np
 
@@ -11,9 +11,6 @@ from explainer.core.kmeans import lloyd
 from explainer.labs import faults, slips
 from explainer.labs.faults import Fault
 from explainer.labs.steps import State, steps_after
-
-# A fault, and the step of the true run that it is in.
-Finding = tuple[Fault | None, int | None]
 
 # A run is drawn for this many steps longer than the true one.
 _EXTRA_STEPS = 20
@@ -26,7 +23,8 @@ class WholeRun:
         self.points, self.true = points, true
         self.steps = true[:1]
         self.recorded = False
-        self._first: Finding = None, None
+        self._shape = true[0].centroids.shape
+        self._first: Fault | None = None
 
     @contextmanager
     def recording(self, function: Callable[..., object]) -> Iterator[None]:
@@ -44,47 +42,44 @@ class WholeRun:
         self.recorded = True
         self._add(labels, centroids)
 
-    def unfinished(self, held: list[Floats]) -> Finding:
+    def unfinished(self, held: list[Floats]) -> Fault | None:
         """Why a run never ended, from what it recorded or else from the arrays that it held."""
-        start = self.true[0].centroids
-        labellings = [faults.as_labels(array, len(self.points), len(start)) for array in held]
-        placings = [faults.as_centroids(array, start.shape) for array in held]
-        for labels, centroids in product(labellings, placings):
-            if self._first[0] or labels is None or centroids is None:
-                continue
-            if self._place_in(self.true, labels, centroids) is None:
-                self._first = self._slipped(labels, centroids) or self._first
-        return self._first
+        labellings = [labels for labels in map(self._labels, held) if labels is not None]
+        placings = [centroids for centroids in map(self._centroids, held) if centroids is not None]
+        astray = (pair for pair in product(labellings, placings) if self._place_in(self.true, *pair) is None)
+        return self._first or next(filter(None, starmap(self._slipped, astray)), None)
 
-    def judge(self, returned: object) -> Finding:
+    def judge(self, returned: object) -> Fault | None:
         if not (isinstance(returned, tuple | list) and len(returned) == 2):
-            return Fault(("nothing" if returned is None else "pair", {})), None
-        n, shape = len(self.points), self.true[0].centroids.shape
-        labels, centroids = faults.as_labels(returned[0], n, shape[0]), faults.as_centroids(returned[1], shape)
-        if labels is None and np.shape(faults.as_numbers(returned[0])) == shape:  # type: ignore[arg-type]
-            return Fault(("pair", {})), None
-        found = self._first
+            return Fault(("nothing" if returned is None else "pair", {}))
+        labels, centroids = self._labels(returned[0]), self._centroids(returned[1])
+        if labels is None and np.shape(faults.as_numbers(returned[0])) == self._shape:  # type: ignore[arg-type]
+            return Fault(("pair", {}))
+        recorded_fault = self._first
         self._add(*returned)
         if labels is not None and centroids is not None and self._is_right(labels, centroids):
             if self.recorded and self.steps[-1].phase == "update":
                 self.steps.append(self.steps[-1]._replace(phase="assign"))
-            return None, None
-        if found[0]:
-            return found
+            return None
+        if recorded_fault:
+            return recorded_fault
         if labels is None:
-            return faults.assign_fault(returned[0], self.points, self.true[-1].centroids), None
+            return faults.assign_fault(returned[0], self.points, self.true[-1].centroids)
         if centroids is None:
             return self._unusable(returned[1], labels)
-        return (
-            self._stopped_early(labels, centroids) or self._slipped(labels, centroids) or self._ended(labels, centroids)
-        )
+        fault = self._stopped_early(labels, centroids) or self._slipped(labels, centroids)
+        return fault or self._unsettled(labels, centroids) or Fault(("elsewhere", {}))
+
+    def _labels(self, given: object) -> Ints | None:
+        return faults.as_labels(given, len(self.points), self._shape[0])
+
+    def _centroids(self, given: object) -> Floats | None:
+        return faults.as_centroids(given, self._shape)
 
     def _add(self, given_labels: object, given_centroids: object) -> None:
         if len(self.steps) > len(self.true) + _EXTRA_STEPS:
             return
-        last, k = self.steps[-1], len(self.true[0].centroids)
-        labels = faults.as_labels(given_labels, len(self.points), k)
-        centroids = faults.as_centroids(given_centroids, last.centroids.shape)
+        last, labels, centroids = self.steps[-1], self._labels(given_labels), self._centroids(given_centroids)
         moved = given_centroids is not None and (centroids is None or not self._same(centroids, last.centroids))
         if last.phase != "assign":
             if moved and centroids is not None and self._follows_unrecorded_assign(centroids):
@@ -104,32 +99,30 @@ class WholeRun:
 
     def _step(self, phase: str, given: object) -> bool:
         """Add a step, if it can be drawn. Keep its fault if it is the first."""
-        last, index = self.steps[-1], len(self.steps)
-        labels: Ints | None = last.labels
-        centroids: Floats | None = last.centroids
-        if phase == "assign":
-            labels = faults.as_labels(given, len(self.points), len(last.centroids))
-        else:
-            centroids = faults.as_centroids(given, last.centroids.shape)
+        last = self.steps[-1]
+        labels = self._labels(given) if phase == "assign" else last.labels
+        centroids = self._centroids(given) if phase == "update" else last.centroids
+        state = None if labels is None or centroids is None else State(phase, labels, centroids)
         # A function that records only now and then skips ahead, which is no fault.
-        if not self._first[0] and not (labels is not None and centroids is not None and self._reached(phase, given)):
-            fault = self._fault_of(phase, given, last)
-            self._first = fault, index if fault else None
-        if labels is not None and centroids is not None:
-            self.steps.append(State(phase, labels, centroids))
-        return len(self.steps) > index
+        if not self._first and not (state and self._lies_ahead(state)):
+            self._first = self._fault_of(phase, given, last, len(self.steps))
+        if state:
+            self.steps.append(state)
+        return state is not None
 
-    def _reached(self, phase: str, given: object) -> bool:
-        """Whether the true run has this from here on."""
-        later, numbers = self.true[min(len(self.steps), len(self.true) - 1) :], np.asarray(given, float)
-        if phase == "assign":
-            return any(np.array_equal(state.labels, numbers.ravel()) for state in later)
-        return any(self._same(state.centroids, numbers.reshape(state.centroids.shape)) for state in later)
+    def _lies_ahead(self, made: State) -> bool:
+        """Whether the true run has what this step made, from here on."""
+        later = self.true[min(len(self.steps), len(self.true) - 1) :]
+        if made.phase == "assign":
+            return any(np.array_equal(state.labels, made.labels) for state in later)
+        return any(self._same(state.centroids, made.centroids) for state in later)
 
-    def _fault_of(self, phase: str, given: object, before: State) -> Fault | None:
+    def _fault_of(self, phase: str, given: object, before: State, step: int) -> Fault | None:
         if phase == "assign":
-            return faults.assign_fault(given, self.points, before.centroids)
-        return faults.update_fault(given, self.points, before.labels, before.centroids)
+            fault = faults.assign_fault(given, self.points, before.centroids)
+        else:
+            fault = faults.update_fault(given, self.points, before.labels, before.centroids)
+        return fault and fault._replace(step=step)
 
     def _same(self, ours: Floats, theirs: Floats) -> bool:
         return bool(faults.near(ours, theirs, self.points).all())
@@ -146,42 +139,39 @@ class WholeRun:
         fault = faults.update_fault(centroids, self.points, labels, centroids)
         return fault or faults.assign_fault(labels, self.points, centroids)
 
-    def _unusable(self, centroids: object, labels: Ints) -> Finding:
+    def _unusable(self, centroids: object, labels: Ints) -> Fault | None:
         numbers = faults.as_numbers(centroids)
         if numbers is not None and np.isnan(numbers).any():
             for index, state in enumerate(self.true[1:], 1):
                 sizes = np.bincount(state.labels, minlength=len(state.centroids))
                 if not sizes.all():
                     spoilt = np.where(sizes[:, None] > 0, self.true[index + 1].centroids, np.nan)
-                    return self._fault_of("update", spoilt, state), index + 1
-        return faults.update_fault(centroids, self.points, labels, self.true[-1].centroids), None
+                    return self._fault_of("update", spoilt, state, index + 1)
+        return faults.update_fault(centroids, self.points, labels, self.true[-1].centroids)
 
-    def _stopped_early(self, labels: Ints, centroids: Floats) -> Finding | None:
+    def _stopped_early(self, labels: Ints, centroids: Floats) -> Fault | None:
         if (index := self._place_in(self.true, labels, centroids)) is None:
             return None
-        following = self.true[index + 1]
-        fault = self._fault_of(following.phase, labels if following.phase == "assign" else centroids, self.true[index])
-        return fault and (fault._replace(slip="early"), index + 1)
+        phase = self.true[index + 1].phase
+        fault = self._fault_of(phase, labels if phase == "assign" else centroids, self.true[index], index + 1)
+        return fault and fault._replace(slip="early")
 
     def _place_in(self, states: list[State], labels: Ints, centroids: Floats) -> int | None:
         same = (np.array_equal(state.labels, labels) and self._same(state.centroids, centroids) for state in states)
         return next((index for index, found in enumerate(same) if found), None)
 
-    def _slipped(self, labels: Ints, centroids: Floats) -> Finding | None:
+    def _slipped(self, labels: Ints, centroids: Floats) -> Fault | None:
         """With nothing recorded, run each known slip, and take the first fault of one that comes to this result."""
-        start, n, k = self.true[0], len(self.points), len(centroids)
+        start = self.true[0]
         runs = [steps_after(start, self.points, update=update) for _, update in slips.UPDATE]
         for _, assign in slips.ASSIGN:
-            if faults.as_labels(assign(self.points, start.centroids), n, k) is not None:
+            if self._labels(assign(self.points, start.centroids)) is not None:
                 runs.append(steps_after(start, self.points, assign=assign))
         for run in runs:
             states = [start, *islice(run, 2 * len(self.true) + 3 * _EXTRA_STEPS)]
             if self._place_in(states, labels, centroids) is not None:
                 for index, (before, state) in enumerate(pairwise(states), 1):
                     given = state.labels if state.phase == "assign" else state.centroids
-                    if fault := self._fault_of(state.phase, given, before):
-                        return fault, index
+                    if fault := self._fault_of(state.phase, given, before, index):
+                        return fault
         return None
-
-    def _ended(self, labels: Ints, centroids: Floats) -> Finding:
-        return self._unsettled(labels, centroids) or Fault(("elsewhere", {})), None
