@@ -1,7 +1,7 @@
 // The home page answers the search form of every page, and answers its own as the reader types.
 
 import { createSearch, snippet } from "explainer/blocks/search/ranking";
-import { wordsOf } from "explainer/blocks/search/words";
+import { markMatches, wordsOf } from "explainer/blocks/search/words";
 import { element, find } from "explainer/lib/dom";
 import { data } from "explainer/lib/page";
 import { t } from "explainer/lib/strings";
@@ -38,18 +38,12 @@ function result({ href, anchor, title, heading, text, missing }, words) {
   // The home page may have no heading of its own.
   const name = [...new Set([title || document.title, heading])].filter(Boolean).join(" › ");
   const address = `${href}?found=${encodeURIComponent(words.join(" "))}#${encodeURIComponent(anchor)}`;
-  const link = element("a", { href: address }, ...marked(name, words));
-  const item = element("li", {}, link, element("p", {}, ...marked(text, words)));
+  const link = element("a", { href: address }, snippet(name, words));
+  const extract = element("p", {}, snippet(text, words));
+  for (const { childNodes } of [link, extract]) markMatches([...childNodes], words);
+  const item = element("li", {}, link, extract);
   if (missing.length) item.append(element("small", {}, t("search.missing", { words: missing.join(" ") })));
   return item;
-}
-
-/**
- * @param {string} text
- * @param {string[]} words
- */
-function marked(text, words) {
-  return snippet(text, words).map((piece) => (piece.found ? element("mark", {}, piece.text) : piece.text));
 }
 
 field.addEventListener("input", showResults);

@@ -1,5 +1,5 @@
 // Ranks a course's sections for a query, and cuts a snippet from each.
-import { fold, occurrences, splitAtMatches } from "explainer/blocks/search/words";
+import { fold, matchMask, occurrences } from "explainer/blocks/search/words";
 
 /**
  * @typedef {{href: string, title: string, sections: [anchor: string, heading: string, text: string][]}} IndexedPage
@@ -59,7 +59,7 @@ function weight(text, term) {
 }
 
 /**
- * A short stretch of `text` around the first match, split into the parts that matched and those between.
+ * A short stretch of `text` around the first match.
  * @param {string} text
  * @param {string[]} words
  */
@@ -67,7 +67,7 @@ export function snippet(text, words) {
   const first = firstMatch(text, words);
   const start = first > SNIPPET_LEAD ? wordStart(text, first - SNIPPET_LEAD) : 0;
   const end = wordStart(text, start + SNIPPET_LENGTH);
-  return splitAtMatches((start ? "… " : "") + text.slice(start, end) + (end < text.length ? "…" : ""), words);
+  return (start ? "… " : "") + text.slice(start, end) + (end < text.length ? "…" : "");
 }
 
 /**
@@ -79,7 +79,7 @@ function firstMatch(text, words) {
   for (let at = 0; at < text.length; at += STRETCH) {
     const stretch = text.slice(at, at + STRETCH + SNIPPET_LENGTH);
     const folded = fold(stretch);
-    if (words.some((word) => folded.includes(word))) return at + splitAtMatches(stretch, words)[0].text.length;
+    if (words.some((word) => folded.includes(word))) return at + matchMask(stretch, words).indexOf("1");
   }
   return 0;
 }

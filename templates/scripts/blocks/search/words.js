@@ -1,6 +1,5 @@
 // Finds words anywhere in a text, whatever their case, accents and hyphens. So it needs no spaces between words.
-
-/** @typedef {{text: string, found: boolean}} Piece */
+import { element } from "explainer/lib/dom";
 
 // Latin, Greek and Cyrillic accents, the optional vowel points of Hebrew and Arabic, hyphens, dashes and minus.
 const IGNORED = /[\u0300-\u036f]|[\u0591-\u05c7]|[\u064b-\u065f]|[-\u00ad\u2010\u2013\u2212]/g;
@@ -34,12 +33,11 @@ export function occurrences(text, term, most) {
 }
 
 /**
- * All of `text`, as parts that did not match and parts that did, in turn. The first did not, and may be empty.
+ * A string as long as `text`, with a 1 wherever that is part of a match and a 0 elsewhere.
  * @param {string} text
  * @param {string[]} words folded
- * @returns {Piece[]}
  */
-export function splitAtMatches(text, words) {
+export function matchMask(text, words) {
   const letters = text.match(/\P{M}\p{M}*|\p{M}+/gu) ?? [];
   const folded = letters.map((letter) => (/^[\w ]$/.test(letter) ? letter.toLowerCase() : fold(letter)));
   const whole = folded.join("");
@@ -48,14 +46,35 @@ export function splitAtMatches(text, words) {
   for (let index = 0, at = 0; index < folded.length; index++) {
     for (let unit = 0; unit < folded[index].length; unit++) origin[at++] = index;
   }
-  const found = letters.map(() => false);
+  const found = letters.map(() => "0");
   for (const word of words) {
-    for (const at of occurrences(whole, word, 20)) found.fill(true, origin[at], origin[at + word.length - 1] + 1);
+    for (const at of occurrences(whole, word, 20)) found.fill("1", origin[at], origin[at + word.length - 1] + 1);
   }
-  const pieces = [{ text: "", found: false }];
-  for (const [index, letter] of letters.entries()) {
-    if (pieces[pieces.length - 1].found !== found[index]) pieces.push({ text: "", found: found[index] });
-    pieces[pieces.length - 1].text += letter;
-  }
-  return pieces;
+  return found.map((digit, index) => digit.repeat(letters[index].length)).join("");
+}
+
+/**
+ * Put each match in a `<mark>`. A word may run over several parts, as "k-medoids" does when its k is a formula.
+ * @param {ChildNode[]} parts text nodes and formulas, in order
+ * @param {string[]} words folded
+ * @returns {HTMLElement[]} the new marks
+ */
+export function markMatches(parts, words) {
+  const texts = parts.map((part) => part.textContent ?? "");
+  let mask = matchMask(texts.join(""), words);
+  return parts.flatMap((part, index) => {
+    const own = mask.slice(0, texts[index].length);
+    mask = mask.slice(own.length);
+    // A formula is marked whole or not at all. From the end, so that a split leaves the earlier places as they were.
+    const runs = [...own.matchAll(part instanceof Text ? /1+/g : /^1+$/g)].reverse();
+    const marks = runs.map(({ 0: run, index: at }) => {
+      if (part instanceof Text) part.splitText(at + run.length);
+      const hit = part instanceof Text ? part.splitText(at) : part;
+      const mark = element("mark");
+      hit.replaceWith(mark);
+      mark.append(hit);
+      return mark;
+    });
+    return marks.reverse();
+  });
 }
