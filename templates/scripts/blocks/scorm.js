@@ -1,6 +1,6 @@
 /** The launch page: it holds the LMS connection while lessons come and go in its frame, and stands in for storage. */
 
-import { Lms } from "explainer/blocks/scorm/lms";
+import { initialise, Lms } from "explainer/blocks/scorm/lms";
 import { resume, suspend } from "explainer/blocks/scorm/suspend-data";
 import { find } from "explainer/lib/dom";
 import { data, settings } from "explainer/lib/page";
@@ -23,10 +23,8 @@ const prefix = PREFIX + coursePrefix(settings.course);
 const frame = find(document, "iframe", HTMLIFrameElement);
 const warning = find(document, "[role=alert]", HTMLElement);
 
-const lms = Lms.connect(values, (latest) => {
-  delivery = latest;
-  showWarning();
-});
+const api = initialise();
+const lms = api && new Lms(api, values, showWarning);
 /** @param {string} name */
 const atLaunch = (name) => lms?.get(name) ?? "";
 // Moodle reopens a completed course for review and "no credit", yet still takes a higher score.
@@ -41,8 +39,6 @@ const items = new Map([...resumed].map(([name, entry]) => [prefix + name, JSON.s
 let bestScore = scoreAtLaunch;
 let completed = false;
 let bookmark = atLaunch("cmi.core.lesson_location");
-/** @type {import("explainer/blocks/scorm/lms").Delivery} */
-let delivery = lms ? "saved" : "refused";
 let wasLongAway = false;
 /** @type {Set<string>} the keys that the reader has changed in this launch */
 const changedHere = new Set();
@@ -72,8 +68,8 @@ function values() {
 }
 
 function warningText() {
-  if (delivery === "refused") return t("scorm.unsaved");
-  if (delivery === "offline") return t("scorm.offline");
+  if (!lms || lms.delivery === "refused") return t("scorm.unsaved");
+  if (lms.delivery === "offline") return t("scorm.offline");
   if (!isGraded) return t("scorm.no_credit");
   if (wasLongAway) return t("scorm.long_away");
   return inReview && bestScore > scoreAtLaunch ? t("scorm.review", { score: bestScore }) : "";
@@ -84,7 +80,7 @@ function showWarning() {
   // Setting the same text would have it read out again.
   if (warning.textContent !== text) warning.textContent = text;
   warning.hidden = !text;
-  warning.classList.toggle("advice", delivery === "saved");
+  warning.classList.toggle("advice", lms?.delivery === "saved");
 }
 
 let reportDue = false;
@@ -127,7 +123,7 @@ otherLaunches.addEventListener("message", ({ data: message }) => {
   if (message !== "launched") {
     change(message.key, message.value);
     frame.contentWindow?.dispatchEvent(new Event("storage"));
-  } else if (delivery !== "saved") {
+  } else if (lms?.delivery !== "saved") {
     // The new launch's copy lacks what has not arrived.
     for (const key of changedHere) share(key);
   }

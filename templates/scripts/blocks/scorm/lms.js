@@ -30,6 +30,13 @@ function findApi(start) {
   }
 }
 
+/** Begin a session, and return the LMS's API; null when no LMS answers. */
+export function initialise() {
+  const api = findApi(window) ?? findApi(top?.opener);
+  // Some systems answer with booleans where the standard has strings.
+  return api && `${api.LMSInitialize("")}` === "true" ? api : null;
+}
+
 /** @param {number} milliseconds */
 function timespan(milliseconds) {
   const seconds = Math.round(milliseconds / 1000);
@@ -61,25 +68,14 @@ export class Lms {
   #values;
   #onDelivery;
   /** @type {Delivery} */
-  #delivery = "saved";
+  delivery = "saved";
   #retry = 0;
   #attempts = 0;
 
   /**
-   * @param {() => Values} values all that the LMS should hold at the moment of the call
-   * @param {(delivery: Delivery) => void} onDelivery
-   * @returns {Lms | null} null when no LMS answers
-   */
-  static connect(values, onDelivery) {
-    const api = findApi(window) ?? findApi(top?.opener);
-    // Some systems answer with booleans where the standard has strings.
-    return api && `${api.LMSInitialize("")}` === "true" ? new Lms(api, values, onDelivery) : null;
-  }
-
-  /**
    * @param {Api} api
-   * @param {() => Values} values
-   * @param {(delivery: Delivery) => void} onDelivery
+   * @param {() => Values} values all that the LMS should hold at the moment of the call
+   * @param {() => void} onDelivery
    */
   constructor(api, values, onDelivery) {
     this.#api = api;
@@ -87,7 +83,7 @@ export class Lms {
     this.#onDelivery = onDelivery;
     addEventListener("online", () => this.#retryNow());
     addEventListener("beforeunload", (event) => {
-      if (this.#delivery === "offline") event.preventDefault();
+      if (this.delivery === "offline") event.preventDefault();
     });
     addEventListener("pagehide", () => {
       this.commit();
@@ -106,7 +102,7 @@ export class Lms {
   commit() {
     const values = this.#values();
     // Moodle sends only what changed since its last commit, even if that one was lost. So change everything.
-    if (this.#delivery !== "saved") this.#set(Object.fromEntries(Object.entries(values).map(altered)));
+    if (this.delivery !== "saved") this.#set(Object.fromEntries(Object.entries(values).map(altered)));
     const taken = this.#set(values);
     if (!taken) this.#settle("refused");
     return taken;
@@ -114,7 +110,7 @@ export class Lms {
 
   /** Commit, and check that the server was in reach: offline, Moodle still says that a commit succeeded. */
   async deliver() {
-    const sendsEverything = this.#delivery !== "saved";
+    const sendsEverything = this.delivery !== "saved";
     const attempt = ++this.#attempts;
     const taken = this.commit();
     if (!(await ping())) this.#settle("offline");
@@ -130,14 +126,14 @@ export class Lms {
 
   /** @param {Delivery} delivery */
   #settle(delivery) {
-    this.#delivery = delivery;
-    this.#onDelivery(delivery);
+    this.delivery = delivery;
+    this.#onDelivery();
     clearTimeout(this.#retry);
     if (delivery === "offline") this.#retry = setTimeout(() => this.#retryNow(), RETRY_MS);
   }
 
   async #retryNow() {
-    if (this.#delivery === "saved") return;
+    if (this.delivery === "saved") return;
     if (await ping()) this.deliver();
     else this.#settle("offline");
   }
