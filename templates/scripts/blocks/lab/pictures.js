@@ -11,7 +11,7 @@ import { mountControls } from "explainer/player/controls";
 import { mountPanels } from "explainer/player/panels";
 import { Playback, reducedMotion } from "explainer/player/playback";
 import { mountStatus } from "explainer/player/status";
-import { drawRing } from "explainer/views/pen";
+import { drawLabel, drawRing } from "explainer/views/pen";
 
 /**
  * @import { Pen } from "explainer/views/pen"
@@ -180,13 +180,6 @@ function comparison(runs, parting, step) {
   return [name, state, count && parting && t("lab.differ", { count })].filter(Boolean).join(" ");
 }
 
-/** @type {(pen: Pen, text: string, place: number[]) => void} */
-function write(pen, text, [x, y]) {
-  Object.assign(pen, { textAlign: "center", strokeStyle: colour("paper"), fillStyle: colour("ink"), lineWidth: 4 });
-  pen.strokeText(text, x, y);
-  pen.fillText(text, x, y);
-}
-
 /**
  * From 0, as the reader's code and the verdict do.
  * @param {Pen} pen
@@ -196,7 +189,8 @@ function numberCentroids(pen, { scene }) {
   if (!scene) return;
   const [gap, [, top, right]] = [scene.centroidRadius + 5, scene.area];
   for (const [index, [x, y]] of scene.centroids.entries()) {
-    write(pen, String(index), [x + 2 * gap > right ? x - gap : x + gap, y - 2 * gap < top ? y + gap : y - gap]);
+    const place = [x + 2 * gap > right ? x - gap : x + gap, y - 2 * gap < top ? y + gap : y - gap];
+    drawLabel(pen, place, String(index), colour("ink"), "center");
   }
 }
 
@@ -215,7 +209,7 @@ function pointAt(pen, scatter, { row, cluster }) {
   const [left, top, right] = scene.area;
   const half = pen.measureText(text).width / 2 + 3;
   const place = [Math.max(left + half, Math.min(right - half, x)), y + (y - top < 40 ? 1 : -1) * (radius + scene.em)];
-  write(pen, text, place);
+  drawLabel(pen, place, text, colour("ink"), "center");
   drawRing(pen, [x, y], radius, colour("paper"), 4);
   drawRing(pen, [x, y], radius);
 }
