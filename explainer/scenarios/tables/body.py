@@ -76,17 +76,19 @@ class _BodyReader:
     def read(self, report: Report) -> Body:
         lines, values = self._read_blocks(report)
         self._omit_footnotes(lines)
-        self._raise_faults(ignoring=self._summary_names)
         if self._settings.totals and len(kept := lines[self._is_kept(lines)]) > 1:
             self._omitted[int(kept[-1])] = "the table is said to end in totals"
+        self._numbers.check_units(lines[~np.isin(lines, [*self._omitted, *self._summary_names])])
+        self._raise_faults(ignoring=self._summary_names)
         if self._settings.totals is not False:
             # numpy warns of a column with no values.
             with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
                 self._omit_summaries(lines, values, report)
+        self._numbers.check_units(lines[keep := self._is_kept(lines)])
         self._raise_faults()
         omitted = sorted(self._omitted)
         note_left_out(self._table, omitted, map(self._omitted.__getitem__, omitted), report)
-        if not (keep := self._is_kept(lines)).any():
+        if not keep.any():
             raise self._table.place().error("there are no rows under this header. Add a row for each point.")
         texts = {key: list(compress(self._texts[column], keep.tolist())) for key, column in self._choice.texts.items()}
         if "label" in texts:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
+from itertools import chain, compress
 from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -74,6 +74,10 @@ class Grid(ABC):
     @abstractmethod
     def count_rows(self, after_line: int, width: int) -> int:
         """Quickly, and closely enough to hold them to the limits."""
+
+
+def each_row(blocks: Iterable[RowBlock]) -> Iterator[Row]:
+    return chain.from_iterable(map(Row, *block) for block in blocks)
 
 
 def rows_a_block(width: int) -> int:

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, islice, pairwise, takewhile
+from itertools import islice, pairwise, takewhile
 
 from explainer import limits
 from explainer.errors import AuthorError, Place, suggest
 from explainer.scenarios.tables.cells import first_cell, fold, is_number, is_text, tidy
 from explainer.scenarios.tables.delimited import text_grids
-from explainer.scenarios.tables.grid import Grid, Row, TableFile, check_size
+from explainer.scenarios.tables.grid import Grid, Row, TableFile, check_size, each_row
 
 _ROWS_SEARCHED = 150
 _ROWS_SAMPLED = 40
@@ -126,8 +126,7 @@ def _grids(file: TableFile) -> list[Grid]:
 
 
 def _rows(file: TableFile, grid: Grid) -> Iterator[Row]:
-    rows = chain.from_iterable(map(Row, *block) for block in grid.blocks())
-    return (row for row in rows if not file.skipped_by(*row))
+    return (row for row in each_row(grid.blocks()) if not file.skipped_by(*row))
 
 
 def _table_in(file: TableFile, grid: Grid, wanted: Sequence[str]) -> DataTable | None:

@@ -4,15 +4,16 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from itertools import combinations, starmap
 from typing import NamedTuple
 
 import numpy as np
 from pydantic_core import SchemaValidator, core_schema
 
-from explainer.core import Floats
+from explainer.core import Floats, Ints
 from explainer.scenarios.dataset import LARGEST_VALUE
 from explainer.scenarios.tables.cells import MARKS, Typed, fold, is_number, quoted, read_number, tidy
-from explainer.scenarios.tables.grid import RowBlock
+from explainer.scenarios.tables.grid import RowBlock, each_row
 from explainer.scenarios.tables.header import DataTable
 
 # Reads text as exactly as float() does and several times as quickly, with NaN for what it cannot read.
@@ -48,7 +49,7 @@ class NumberReader:
         missing = table.file.settings.missing
         numbers = (read_number(word, self._mark or ".") or read_number(word, ",") for word in missing)
         self._stand_ins = [number.value for number in numbers if number]
-        self._units: defaultdict[int, dict[str, tuple[int, str]]] = defaultdict(dict)
+        self._units: dict[int, set[str]] = {column: set() for column in columns}
 
     def read(self, column: int, lines: Sequence[int], cells: Sequence[str]) -> Floats:
         joined = "".join(cells)
@@ -58,8 +59,8 @@ class NumberReader:
         for stand_in in self._stand_ins:
             values[values == stand_in] = np.nan
         is_plain = np.abs(values) <= LARGEST_VALUE
-        if is_plain[first := int(is_plain.argmax())]:
-            self._note_unit(column, "", lines[first], cells[first])
+        if is_plain.any():
+            self._units[column].add("")
         for row in np.flatnonzero(~is_plain).tolist():
             values[row] = self._read_cell(column, lines[row], cells[row])
         return values + 0.0  # Turns -0.0 into 0.0.
@@ -71,7 +72,7 @@ class NumberReader:
         if number.value in self._stand_ins if number else fold(cell) in self._table.file.no_value:
             return math.nan
         if number and abs(number.value) <= LARGEST_VALUE:
-            self._note_unit(column, number.unit, line, cell)
+            self._units[column].add(number.unit)
             return number.value
         if number:
             fault = f"is past the limit of {LARGEST_VALUE:g}, where squares overflow. Use larger units."
@@ -83,19 +84,34 @@ class NumberReader:
         self.faults[line].append(f"{quoted(cell)} in column '{self._table.names[column]}' {fault}")
         return math.nan
 
-    def _note_unit(self, column: int, unit: str, line: int, cell: str) -> None:
-        """A bare number may stand beside money, but not beside per cents: 0.5 could be 50% or 0.5%."""
-        seen = self._units[column]
-        if unit in seen:
-            return
-        for other, (other_line, other_cell) in seen.items():
-            if (unit and other) or "%" in unit + other:
-                self.faults[line].append(
-                    f"{quoted(cell)} in column '{self._table.names[column]}' is not in the same unit as "
-                    f"{quoted(other_cell)} on line {other_line}. Use one unit for the whole column."
+    def check_units(self, lines: Ints) -> None:
+        """Only these lines count, since a row that is left out may be in any unit."""
+        for column, units in self._units.items():
+            if not any(starmap(_clash, combinations(units, 2))):
+                continue
+            first = self._first_in_each_unit(column, set(lines.tolist()))
+            pairs = (pair for pair in combinations(sorted(first, key=bool), 2) if _clash(*pair))
+            if pair := next(pairs, None):
+                usual, odd = map(first.__getitem__, pair)
+                self.faults[odd.line].append(
+                    f"{quoted(odd.text)} in column '{self._table.names[column]}' is not in the same unit as "
+                    f"{quoted(usual.text)} on line {usual.line}. Use one unit for the whole column."
                 )
+
+    def _first_in_each_unit(self, column: int, lines: set[int]) -> dict[str, _Cell]:
+        first: dict[str, _Cell] = {}
+        for line, cells in each_row(self._blocks()):
+            number = read_number(cells[column], self._mark or ".") if line in lines and column < len(cells) else None
+            if number and number.value not in self._stand_ins:
+                first.setdefault(number.unit, _Cell(line, column, cells[column]))
+            if first.keys() >= self._units[column]:
                 break
-        seen[unit] = line, cell
+        return first
+
+
+def _clash(unit: str, other: str) -> bool:
+    """A bare number may stand beside money, but not beside per cents: 0.5 could be 50% or 0.5%."""
+    return bool(unit and other) or "%" in unit + other
 
 
 def _plain_numbers(cells: Sequence[str], joined: str, mark: str) -> Floats:
@@ -133,7 +149,7 @@ def _decimal_mark(table: DataTable, blocks: Iterable[RowBlock], columns: Sequenc
 def _cells_by_mark(blocks: Iterable[RowBlock], columns: Sequence[int]) -> dict[str, list[_Cell]]:
     """The cells that hold a mark, under the marks with which they are numbers, until there are enough to decide."""
     found: dict[str, list[_Cell]] = {".": [], ",": [], _EITHER: []}
-    for line, cells in (row for block in blocks for row in zip(*block, strict=True)):
+    for line, cells in each_row(blocks):
         for column in columns:
             if column < len(cells) and _is_marked_text(cell := cells[column]):
                 marks = _EITHER if _BOTH_WAYS.fullmatch(cell) else "".join(m for m in MARKS if read_number(cell, m))

@@ -36,6 +36,8 @@ def notices(run):
         ("a\tb\n16.125\t4\n15.200\t3\n", "", "t.csv:2", "decimal"),
         ("a;b\n1,5;2,5\n3.5;4\n", "", "t.csv:3", "decimal comma"),
         ("a\n0.5\n45%\n", "", "t.csv:3", "same unit"),
+        ("n,a\nAverage,40%\nA,40\nB,60%\nC,20\n", 'columns = ["a"]', "t.csv:4", "same unit as '40' on line 3"),
+        ("n,a\nA,40%\nMax,0.3\nC,20%\n", 'columns = ["a"]', "t.csv:2", "same unit as '0.3' on line 3"),
         ("a\n$5\n€4\n", "", "t.csv:3", "same unit"),
         ("1,2\n3,4\n", "", "t.csv:1", "no header"),
         ("", "", "t.csv:1", "no rows"),
@@ -99,6 +101,21 @@ def test_na_is_a_group_among_other_codes(read):
 def test_totals_are_left_out_with_a_notice(read, footer, data):
     run = read(MARKS + footer, AB + data)
     assert len(run.points) == 3 and len(run.notices) == footer.count("\n") and not run.dataset.left_out
+
+
+@pytest.mark.parametrize(
+    ("above", "below", "data"),
+    [
+        ("Points Possible,100\n", "", ""),
+        ("Count,3\n", "", ""),
+        ("", "x,3\n", "totals = true"),
+        ("", "x,see above\n", "totals = true"),
+        ("", "Di,-99\nCount,3\n", 'missing = ["-99"]'),
+    ],
+)
+def test_a_row_that_is_left_out_may_be_in_another_unit(read, above, below, data):
+    run = read(f"name,a\n{above}Ann,40%\nBo,65%\nCy,20%\n{below}", f'columns = ["a"]\n{data}')
+    assert run.points.tolist() == [[40], [65], [20]]
 
 
 @pytest.mark.parametrize("blank_rows", [0, 39, 40, 41, 500])
