@@ -116,6 +116,12 @@ def test_every_setting_of_a_table_is_an_option_and_a_question_names_the_option(c
     assert (dataset.columns, sorted(dataset.values.tolist())) == (["2", "3"], [[1, 20], [4, 10]])
 
 
+def test_a_row_that_equals_the_numbers_of_the_columns_is_kept(course, tmp_path):
+    (tmp_path / "t.data").write_text("5,20\n1,2\n4,10\n")
+    new("marks", course.root, tmp_path / "t.data", columns="all", header="false")
+    assert sorted(load_run(course.root / "scenarios/marks.toml").dataset.values.tolist()) == [[1, 2], [4, 10], [5, 20]]
+
+
 def test_a_map_has_longitude_across_and_keeps_its_shape(course, tmp_path):
     (tmp_path / "t.csv").write_text("Latitude,Longitude\n51.5,-0.1\n52.5,13.4\n52.2,21\n")
     new("map", course.root, tmp_path / "t.csv", columns="all")

@@ -25,6 +25,7 @@ from explainer.scenarios.tables.text_rows import TextRows
 
 _MOST_LISTED = 25
 _CANVAS_ROW = re.compile("points ?possible|student, test")
+_YEAR = re.compile(r"(?:19|20)\d\d")
 # Fewer than for numbers, because "None" or "-" may well be the name of a group.
 _NO_LABEL = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan"})
 
@@ -158,8 +159,8 @@ class _BodyReader:
                 self._read_names(column, lines, cells[column::width])
                 self._omit_canvas_rows(lines, cells[column::width], gaps.T)
         no_point = np.asarray(gaps.all(axis=0))
-        if self._header_has_numbers:  # A repeated header may be one of years.
-            no_point |= [row == self._table.names for row in rows]
+        if self._header_has_numbers and self._table.names in rows:
+            no_point |= list(map(self._repeats_header, lines, rows))
         for index in np.flatnonzero(no_point).tolist():
             if why := self._text_rows.read(lines[index], block.rows[index], lines[index - 1] if index else line_before):
                 self._omitted[lines[index]] = why
@@ -172,6 +173,16 @@ class _BodyReader:
         if fault := _width_fault(self._table, cells, max([*self._measured, *self._texts])):
             self._faults[line].append(fault)
         return (cells + [""] * width)[:width]
+
+    def _repeats_header(self, line: int, cells: list[str]) -> bool:
+        """A header of years is no point, but one such as pandas' 0,1 could be."""
+        if cells != self._table.names:
+            return False
+        if not all(map(is_number, cells)) or all(map(_YEAR.fullmatch, cells)):
+            return True
+        if self._settings.totals is not False:
+            raise self._table.question(line, "this row may be a point, or the header again")
+        return False
 
     def _read_names(self, column: int, lines: Sequence[int], cells: list[str]) -> None:
         if names := summary_names(column, cells):
