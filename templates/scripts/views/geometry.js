@@ -84,15 +84,17 @@ export function drawTrails(pen, { state, trace, centroids, centroidsAt, centroid
  * @param {Scene} scene
  * @param {boolean} numbered
  */
-export function drawCentroids(pen, { centroids, centroidRadius: radius, hue }, numbered) {
+export function drawCentroids(pen, { centroids, centroidRadius: radius, hue, area }, numbered) {
   for (const [cluster, place] of centroids.entries()) drawCentroid(pen, place, hue(cluster), radius);
   if (!numbered || centroids.length > MOST_NUMBERED) return;
+  const taken = [...centroids];
   const isFree = (/** @type {number[]} */ [x, y]) =>
-    centroids.every(([u, v]) => Math.hypot(x - u, y - v) > radius * NUMBER_CLEARANCE);
+    x < area[2] - radius && taken.every(([u, v]) => Math.hypot(x - u, y - v) > radius * NUMBER_CLEARANCE);
   for (const [cluster, [x, y]] of centroids.entries()) {
     // On a neighbour's marker, a number would seem to be the neighbour's.
     const corners = NUMBER_CORNERS.map(([across, down]) => [x + across * radius, y + down * radius]);
     const corner = corners.find(isFree) ?? corners[0];
+    taken.push(corner);
     drawLabel(pen, corner, String(cluster + 1), undefined, corner[0] > x ? "left" : "right");
   }
 }

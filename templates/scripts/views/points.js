@@ -1,6 +1,7 @@
 // The points, each in its cluster's colour and shape.
 import { clusterColour, colour } from "explainer/lib/palette";
 import { pickWeights } from "explainer/model/chances";
+import { FEW_POINTS } from "explainer/model/plane";
 import { drawRing, markerPath, stroke } from "explainer/views/pen";
 
 /** @import { Pen } from "explainer/views/pen" */
@@ -9,6 +10,8 @@ import { drawRing, markerPath, stroke } from "explainer/views/pen";
 // explainer/lessons/playback/embed.py gives views/raster to the pages that have more points than this.
 export const MOST_SPRITES = 3000;
 const FAINT = 0.16;
+
+export const showsNames = (/** @type {Scene["trace"]} */ { names, n }) => !!names && n <= FEW_POINTS;
 
 /** @type {{draw?: (pen: Pen, scene: Scene, shading: Shading) => void}} filled in once views/raster is loaded */
 export const rasteriser = {};

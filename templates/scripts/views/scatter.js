@@ -7,7 +7,7 @@ import { FEW_POINTS, planeOf } from "explainer/model/plane";
 import { drawAxes, ticksOf } from "explainer/views/axes";
 import { drawCentroids, drawLines, drawRegions, drawTrails } from "explainer/views/geometry";
 import { clearedPen, clipTo, stroke } from "explainer/views/pen";
-import { drawPoints, MOST_SPRITES, rasteriser } from "explainer/views/points";
+import { drawPoints, MOST_SPRITES, rasteriser, showsNames } from "explainer/views/points";
 import { fit, sceneOf } from "explainer/views/scene";
 
 /** @import { Trace } from "explainer/model/trace" */
@@ -28,8 +28,6 @@ import { fit, sceneOf } from "explainer/views/scene";
 
 /** @type {(host: HTMLElement, options?: Options) => Scatter} */
 export const createView = (host, options = {}) => new Scatter(host, options);
-
-export const showsNames = (/** @type {Trace} */ { names, n }) => !!names && n <= FEW_POINTS;
 
 export class Scatter {
   /** @type {Set<(pen: Pen, scatter: Scatter) => void>} painted last, in CSS pixels */
@@ -194,7 +192,7 @@ export class Scatter {
     if (state.layers.includes("trails")) painters.push(drawTrails);
     // A crowd of points would bury the trails, but a trail's marks would disguise one of a few.
     for (const paint of state.trace.n > FEW_POINTS ? painters : painters.reverse()) paint(pen, scene);
-    if (showsNames(state.trace)) this.#drawNames?.(pen, scene);
+    this.#drawNames?.(pen, scene);
     pen.font = `600 ${pen.font}`;
     drawCentroids(pen, scene, this.#ticks);
     marks?.over(pen, scene);

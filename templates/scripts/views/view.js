@@ -25,6 +25,8 @@
  * @property {Int32Array | null} labels to show in place of the step's own, until the step or the run changes
  * @property {ArrayLike<number> | null} lit rows to light in place of the step's own. Like `labels`, not for k-means.
  * @property {number | null} pointed the row that the reader is inspecting, in a run that is not k-means
+ * @property {(number | number[])[][]} [keepClear] the ringed ends of lines that a block draws, which words keep off.
+ *   Each is a row, or a place in the clustered space.
  * @property {Note[]} [notes] the author's, of which each step shows its own
  *
  * @typedef {{draw: (state: State) => void}} View

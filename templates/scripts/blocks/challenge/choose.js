@@ -3,9 +3,10 @@
 import { clickNearest, drawLink, linkStyle } from "explainer/blocks/challenge/prediction";
 import { createKind } from "explainer/blocks/quiz/choice";
 import { colour } from "explainer/lib/palette";
-import { FEW_POINTS, planeOf } from "explainer/model/plane";
+import { planeOf } from "explainer/model/plane";
 import { between } from "explainer/model/regions";
-import { clipTo, drawLabel, drawRing, stroke } from "explainer/views/pen";
+import { drawRingedNames } from "explainer/views/names";
+import { clipTo, drawRing, stroke } from "explainer/views/pen";
 
 /** @import { Pen } from "explainer/views/pen" */
 
@@ -61,6 +62,7 @@ export function predict(caseRoot, { step }, scatter, trace) {
       bounds: reach && point !== undefined && trace.d === 2 ? closeUp(plane, point, CLOSE_UP * reach.eps) : null,
       // Labels that are given outright are drawn without the merge that led to them.
       labels: joinsClusters ? trace.labelsAt(step - 1) : null,
+      keepClear: [...links, ...measured],
     },
 
     tap(pixel) {
@@ -75,23 +77,18 @@ export function predict(caseRoot, { step }, scatter, trace) {
     },
 
     paint(pen, committed) {
-      const [left, top, right] = scatter.area;
       clipTo(pen, scatter.area);
       for (const [at, ends] of links.entries()) {
         if (!committed && !inputs[at].checked && point !== undefined) continue;
         const [from, to] = ((committed && measured[at]) || ends).map(pixelOf);
         drawLink(pen, from, to, linkStyle(inputs[at], committed), committed && joinsClusters ? 2 : undefined);
       }
-      pen.font = `700 15px ${getComputedStyle(caseRoot).fontFamily}`;
-      for (const [row, name] of names) {
-        const [x, y] = pixelOf(row);
-        drawRing(pen, [x, y], 9, colour("paper"), 4);
-        drawRing(pen, [x, y], 9, colour("ink"), 1.5);
-        if (trace.names && trace.n <= FEW_POINTS) continue;
-        const half = pen.measureText(name).width / 2;
-        const place = [Math.min(Math.max(x, left + half), right - half), y - 28 < top ? y + 19 : y - 18];
-        drawLabel(pen, place, name, colour("ink"), "center");
+      for (const [row] of names) {
+        drawRing(pen, pixelOf(row), 9, colour("paper"), 4);
+        drawRing(pen, pixelOf(row), 9, colour("ink"), 1.5);
       }
+      const ringed = names.map(([row, text]) => ({ row, text, ink: colour("ink") }));
+      drawRingedNames(pen, scatter, ringed);
       if (point === undefined) return;
       if (reach) drawReach(pen, point, "ink");
       if (committed) {

@@ -5,8 +5,8 @@ import { createKind } from "explainer/blocks/quiz/choice";
 import { element } from "explainer/lib/dom";
 import { colour } from "explainer/lib/palette";
 import { t } from "explainer/lib/strings";
-import { FEW_POINTS } from "explainer/model/plane";
-import { drawLabel, drawRing } from "explainer/views/pen";
+import { drawRingedNames } from "explainer/views/names";
+import { drawRing } from "explainer/views/pen";
 
 /** @type {import("explainer/blocks/challenge/prediction").Predict<{points: number[]}>} */
 export function predict(caseRoot, { points }, scatter, trace) {
@@ -15,11 +15,10 @@ export function predict(caseRoot, { points }, scatter, trace) {
   const choice = createKind(caseRoot);
   const interest = new Float32Array(trace.n);
   for (const index of points) interest[index] = 1;
-  const plotShowsNames = trace.names && trace.n <= FEW_POINTS;
 
   return {
     ...choice,
-    view: { interest },
+    view: { interest, keepClear: points.map((row) => [row]) },
     layers: ["regions"],
     tap: (pixel) => clickNearest(inputs, places(), pixel),
 
@@ -34,19 +33,15 @@ export function predict(caseRoot, { points }, scatter, trace) {
     },
 
     paint(pen) {
-      pen.font = `700 15px ${getComputedStyle(caseRoot).fontFamily}`;
-      for (const [at, [x, y]] of places().entries()) {
+      const names = places().map(([x, y], at) => {
         const { checked, dataset } = inputs[at];
         const mark = inputs[at].closest("li")?.dataset.mark;
         const token = mark === "missed" ? "right" : (mark ?? (checked && "accent"));
         const ink = colour(token || "ink");
         drawRing(pen, [x, y], 9, ink, token ? 3.5 : 1.25, mark === "missed" ? [3, 6.5] : []);
-        if (plotShowsNames) continue;
-        const name = dataset.name ?? "";
-        // A long name that would run off the left edge goes on the other side of its point.
-        const side = pen.measureText(name).width < x - 9 ? -1 : 1;
-        drawLabel(pen, [x + 9 * side, y - 13], name, ink, side < 0 ? "right" : "left");
-      }
+        return { row: points[at], text: dataset.name ?? "", ink };
+      });
+      drawRingedNames(pen, scatter, names);
     },
   };
 }

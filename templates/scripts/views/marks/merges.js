@@ -7,8 +7,8 @@ import { distanceIn } from "explainer/model/metric";
 import { between } from "explainer/model/regions";
 import { note, pointHeading } from "explainer/views/card";
 import { crossfader, fading, hull, labelsOf, membersOf, segmentsAt } from "explainer/views/marks/shapes";
-import { freePlace } from "explainer/views/names";
-import { drawLabel, drawLine, drawRing, fill, stroke } from "explainer/views/pen";
+import { drawNames, drawWords } from "explainer/views/names";
+import { drawLine, drawRing, fill, stroke } from "explainer/views/pen";
 import { pixelOf } from "explainer/views/raster";
 
 /** @import { Trace } from "explainer/model/trace" */
@@ -56,9 +56,9 @@ function drawNumbers(pen, scene, members) {
     const text = String(cluster + 1);
     const half = pen.measureText(text).width / 2;
     const places = [-1, 1].flatMap((down) =>
-      [1, -1].map((side) => [x[top] + side * (radius + em / 2 + half), y[top] + down * (radius + em / 2), half]),
+      [1, -1].map((side) => [x[top] + side * (radius + em / 2 + half), y[top] + down * (radius + em / 2)]),
     );
-    drawLabel(pen, freePlace(scene, places), text, undefined, "center");
+    drawWords(pen, scene, text, places);
   });
 }
 
@@ -144,6 +144,8 @@ export const painter = {
         // The first merges are too short to find without a ring.
         const tiny = Math.hypot(to[0] - from[0], to[1] - from[1]) < 1.5 * em && lit.length < 8;
         if (tiny) drawRing(pen, middle, em * (3.5 - 2 * reach), undefined, 1.5);
+        // Again, so that the line and the ring strike through none.
+        drawNames(pen, scene);
         // Average and Ward distances are not the length of any one line.
         const length =
           marks.segments && distanceIn(trace)(marks.segments.subarray(0, trace.d), marks.segments.subarray(trace.d));
@@ -151,14 +153,18 @@ export const painter = {
         if (!(Math.abs((length ?? NaN) - height) <= 1e-9 * height)) continue;
         const text = formatNumber(height);
         const half = pen.measureText(text).width / 2;
+        const spots = (tiny ? [0.5] : [0.5, 0.3, 0.7]).map((share) => between(from, to, share));
         const places = (tiny ? [0.8, -0.8, 2, -2] : [0.8, 2, 3]).flatMap((away) =>
-          [1, -1].map((side) => {
+          [1, -1].flatMap((side) => {
             // The number goes under a line that rises on its side, and otherwise over it.
             const rises = !tiny && side * (to[0] - from[0]) * (to[1] - from[1]) < 0;
-            return [middle[0] + side * (half + em * (tiny ? 1.9 : 0.7)), middle[1] + (rises ? away : -away) * em, half];
+            return spots.map(([u, v]) => [
+              u + side * (half + em * (tiny ? 1.9 : 0.7)),
+              v + (rises ? away : -away) * em,
+            ]);
           }),
         );
-        drawLabel(pen, freePlace(scene, places), text, undefined, "center");
+        drawWords(pen, scene, text, places);
       }
     }
   },

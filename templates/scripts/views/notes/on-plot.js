@@ -1,7 +1,7 @@
 // An author's notes on the scatter plot: which are due, and where their pins are.
 import { element } from "explainer/lib/dom";
 import { embeddedTrace } from "explainer/model/packing";
-import { takenPlaces } from "explainer/views/names";
+import { nameBoxes } from "explainer/views/names";
 import { NoteLayer } from "explainer/views/notes/layer";
 
 /** @import { Scatter } from "explainer/views/scatter" */
@@ -42,15 +42,16 @@ export function addNotes(scatter) {
         item.dataset.letter = String.fromCharCode(65 + number);
         return { item, ...pinOf(note, scene, centroids) };
       });
+    const names = nameBoxes(scene);
     // Labels are arranged for where the step ends, so that they ride with a centroid and do not jump about.
-    const occasion = [x, state.step, ...due];
+    const occasion = [x, state.step, names.length, ...due];
     if (occasion.length !== arranged.length || occasion.some((part, i) => part !== arranged[i])) {
       arranged = occasion;
       const centroids = state.bare ? [] : scene.centroidsAt(state.step);
       layer.arrange(pinsAmong(centroids), {
         area,
         centroids,
-        names: takenPlaces.get(x)?.map(([u, v, half]) => [u - half, v - scene.em / 2, u + half, v + scene.em / 2]),
+        names: names.map(([u, v, across, down]) => [u - across, v - down, u + across, v + down]),
         points: Array.from(x, (across, row) => [across, y[row]]),
       });
     }
