@@ -34,6 +34,8 @@ def seeds_report(scenario: Path, tries: int = 100, find: str | None = None) -> s
     """Run the scenario with seeds 0 to `tries` - 1, whether or not its [expect] holds now."""
     run = load_run(scenario, check_expect=False)
     run.need("lloyd", "a search of seeds", Place(scenario))
+    if run.spec.data.trace is not None:
+        raise Place(scenario).error(f'a saved trace has no seed. Try a scenario that says like = "{run.name}".')
     lines = [f"{notice.place}: note: {notice.message}" for notice in run.notices]
     init = run.trace.init
     if init == "given":

@@ -98,7 +98,9 @@ def _claimed_settings(document: Document, saved: Trace) -> tuple[str, dict[str, 
     if "init" in takes and settings.get("init", "given") == "given":
         settings["init"] = saved.steps[0].centroids.tolist()
     if "max_iter" in takes:
-        settings.setdefault("max_iter", document["iterations"])
+        # A run that converged was not cut short, so other starts on its points should not be.
+        least = takes["max_iter"] if document["stop"] == "converged" else 0
+        settings.setdefault("max_iter", max(document["iterations"], least))
     return algorithm, settings
 
 

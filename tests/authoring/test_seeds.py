@@ -55,6 +55,12 @@ def test_given_centroids_are_swapped_for_a_random_start(course):
     assert load_run(course.scenario("a", pasted)).trace.inertia == 9
 
 
+def test_a_saved_trace_is_not_offered_settings_that_it_would_refuse(course):
+    load_run(course.scenario("a")).trace.save(course.write("a.json", ""))
+    result = explainer("seeds", course.scenario("b", '[data]\ntrace = "../a.json"'))
+    assert result.returncode == 1 and 'like = "b"' in result.stderr
+
+
 def test_finding_nothing_comes_with_advice(course):
     path = course.scenario("a", "k = 2\nrestarts = 3\n[data]\npoints = [0, 1, 9, 10]")
     advice = 'Try restarts = 1, init = "anywhere", a larger k or more --tries.'

@@ -58,6 +58,17 @@ def test_a_trace_of_the_first_release_plays_whole(course, path):
     assert "lloyd" in run.features and document(run) == json.loads(path.read_text())
 
 
+@pytest.mark.parametrize("tol", [0, 0.5])
+def test_other_starts_on_a_saved_runs_points_are_not_cut_short_at_its_own_length(course, tol):
+    data = '[data]\ngenerator = "blobs"\nclusters = 4\nspread = 1.5'
+    trace = load_run(course.scenario("run", f"k = 4\ntol = {tol}\n{data}")).trace
+    trace.save(course.write("data/mine.json", ""))
+    saved = load_run(course.scenario("saved", '[data]\ntrace = "../data/mine.json"'))
+    fresh = load_run(course.scenario("fresh", f'k = 4\ninit = "random"\n{data}'))
+    assert trace.stop == ("tolerance" if tol else "converged")
+    assert lookup(saved, "outcome_count") == lookup(fresh, "outcome_count")
+
+
 def test_an_authors_own_steps_are_copied_and_played_as_recorded(course):
     recorder, labels = explainer.Recorder(POINTS), np.zeros(8, int)
     recorder.step("start", caption="One group.")
