@@ -24,9 +24,9 @@ def init(folder: Path) -> str:
     extras |= {schema_path(course, kind): f"{json_schema(kind)}\n".encode() for kind in MODELS}
     publishing, how = _publishing(folder)
     kept = [path for path in extras | publishing if os.path.lexists(path)]
-    files |= {path: content for path, content in extras.items() if path not in kept}
     if folder / _WORKFLOW not in kept:
-        files |= {path: content for path, content in publishing.items() if path not in kept}
+        extras |= publishing
+    files |= {path: content for path, content in extras.items() if path not in kept}
     write_new(files, "Give init another folder.")
 
     lines = [f"Started a course in {course}."]

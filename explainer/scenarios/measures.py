@@ -138,13 +138,13 @@ class Measures:
         settings = trace.settings["min_points"], trace.metric
         return np.sort(self._kept(["k-distances", settings], lambda: k_distances(trace.points, *settings, rows)))
 
-    def outcomes(self, tries: int | None = None, init: str | None = None) -> list[Outcome]:
+    def outcomes(self, tries: int | None = None) -> list[Outcome]:
         """The distinct endings of single starts, best first. A scenario that gives its centroids tries `random`."""
         trace, spec = self._trace, self._spec
         settings: dict[str, Any] = {"max_iter": spec.max_iter, "tol": spec.tol} | ({"tries": tries} if tries else {})
         if spec.data.trace and trace.stop == "tolerance":  # The file lacks `tol`, and `max_iter` stands in for it.
             del settings["max_iter"]
-        settings["init"] = init or ("random" if trace.init == "given" else trace.init)
+        settings["init"] = "random" if trace.init == "given" else trace.init
         kept = self._kept(
             ["outcomes", trace.k, settings], lambda: list(map(asdict, outcomes(trace.points, trace.k, **settings)))
         )

@@ -106,8 +106,6 @@ class Run:
 
     def varied(self, **settings: Any) -> "Run":
         """The same data, run again with other settings. ValueError says what is wrong with them."""
-        if self.spec.data.trace is not None:
-            raise ValueError(f"'{self.name}' plays a saved trace, which has no settings to change.")
         given = self.spec.model_dump(exclude_unset=True, exclude={"data", "expect"})
         try:
             spec = Scenario.model_validate(given | settings | {"data": self.spec.data})

@@ -46,7 +46,12 @@ def read_toml(path: Path, model: type[Model]) -> tuple[Model, KeyPlaces]:
 
 def read_document(path: Path) -> tuple[dict[str, Any], KeyPlaces]:
     """The same, for a file that has no model."""
-    text = _read_within_limits(path)
+    advice = "Put long lists of points in a table, and name it with 'file'."
+    if path.is_file() and path.stat().st_size > _MOST_BYTES:
+        raise Place(path).error(f"this file is larger than the limit of {_MOST_BYTES // 10**6} MB. {advice}")
+    text = read_text(path)
+    if text.count(",") >= limits.ROWS:
+        raise Place(path).error(f"this file lists more values than the limit of {limits.ROWS:,}. {advice}")
     return _parse(path, text), KeyPlaces(path, text)
 
 
@@ -73,16 +78,6 @@ def explain(details: Mapping[str, Any], model: type[BaseModel]) -> str:
         in_quotes = kind in ("int_type", "float_type", "bool_type") and re.fullmatch(r"'([-\d.]+|true|false)'", given)
         return f"{name} must be {wanted.format(**context)}, not {given}.{' Remove the quotes.' if in_quotes else ''}"
     return f"{name} cannot be {given}. {details['msg']}."
-
-
-def _read_within_limits(path: Path) -> str:
-    advice = "Put long lists of points in a table, and name it with 'file'."
-    if path.is_file() and path.stat().st_size > _MOST_BYTES:
-        raise Place(path).error(f"this file is larger than the limit of {_MOST_BYTES // 10**6} MB. {advice}")
-    text = read_text(path)
-    if text.count(",") >= limits.ROWS:
-        raise Place(path).error(f"this file lists more values than the limit of {limits.ROWS:,}. {advice}")
-    return text
 
 
 def _parse(path: Path, text: str) -> dict[str, Any]:

@@ -260,7 +260,7 @@ def _width_fault(table: DataTable, cells: list[str], last_used: int) -> str | No
             f"Remove it, or put quotes around a value that holds {table.grid.delimiter!r}."
         )
     if count <= last_used:
-        return None  # It lacks a value, and is left out for that.
+        return None  # It stops before a column in use, which is read as having no value.
     usual = sum(rows for length, rows in table.widths.items() if length < width) > 1
     if not (numeric[count - 1] and is_text(cells[-1])) and (usual or not any(numeric[count:])):
         return None
