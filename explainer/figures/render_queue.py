@@ -1,20 +1,17 @@
 """Renders each job once: from the cache, in this process, or in worker processes."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Future
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
 from weakref import WeakValueDictionary
 
 from explainer.cache import Cache, digest
 from explainer.errors import Report
+from explainer.theme import Strings
 
 if TYPE_CHECKING:
-    from concurrent.futures import Future
-
     from explainer.figures.workers import Workers
-    from explainer.theme.strings import Strings
 
 Job = Callable[[], list[bytes]]
 
@@ -26,7 +23,7 @@ WORTH_WORKERS = 120
 class PendingImages:
     """The images of a submitted job. `result()` waits for them."""
 
-    queue: RenderQueue
+    queue: "RenderQueue"
     key: str
     work: int
     job: Job | None = None
@@ -99,8 +96,6 @@ class RenderQueue:
         return [pending for pending in self._pending.values() if pending.drawn is None]
 
     def _send_to_workers(self) -> None:
-        from concurrent.futures import BrokenExecutor
-
         unsent = [pending for pending in self._waiting() if pending.future is None]
         if len(unsent) > 1 and sum(pending.work for pending in unsent) >= WORTH_WORKERS:
             self.warm_up()
@@ -113,8 +108,6 @@ class RenderQueue:
 
     def _from_worker(self, pending: PendingImages) -> list[bytes] | None:
         """None when no worker has the job, or when its worker was killed: this process then draws it."""
-        from concurrent.futures import BrokenExecutor
-
         try:
             return pending.future.result() if pending.future else None
         except BrokenExecutor:

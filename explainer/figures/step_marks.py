@@ -1,5 +1,7 @@
 """A step's marks, for the rows that are drawn and in the plane of the plot."""
 
+from typing import Any
+
 import numpy as np
 
 from explainer.core import Floats, Ints, Step
@@ -12,21 +14,31 @@ from explainer.scenarios import Run
 _MOST_DISCS = 1_500
 
 
+def shown_marks(run: Run, step: Step) -> dict[str, Any]:
+    """The marks that a picture of the step shows. A batch is shown as a highlight."""
+    marks = {} if run.dataset.image else dict(step.marks)
+    if "batch" in marks:
+        marks.setdefault("highlight", marks["batch"])
+    # Flattened from more columns, a disc would cover points that are not within its radius.
+    if "radius" not in marks or run.plane.kind == "components":
+        marks.pop("discs", None)
+    return marks
+
+
 def step_marks(run: Run, step: Step, rows: Ints) -> Marks:
-    marks, plane, k = step.marks, run.plane, len(step.centroids)
-    if not marks or run.dataset.image:
+    marks, plane, k = shown_marks(run, step), run.plane, len(step.centroids)
+    if not marks:
         return Marks()
 
     def among_drawn(name: str) -> Ints | None:
         return np.flatnonzero(np.isin(rows, marks[name])) if name in marks else None
 
-    # Flattened from more columns, a disc would cover points that are not within its radius.
-    discs = among_drawn("discs") if "radius" in marks and plane.kind != "components" else None
+    discs = among_drawn("discs")
     covariances = None
     if k and "covariances" in marks:
         covariances = plane.axes @ full_covariances(marks["covariances"], run.points.shape[1]) @ plane.axes.T
     return Marks(
-        lit=among_drawn("highlight" if "highlight" in marks else "batch"),
+        lit=among_drawn("highlight"),
         core=among_drawn("core"),
         noise=among_drawn("noise"),
         discs=None if discs is None else discs[:: 1 + len(discs) // _MOST_DISCS],

@@ -3,6 +3,7 @@
 import numpy as np
 
 from explainer.core import Ints, Step
+from explainer.figures.step_marks import shown_marks
 from explainer.scenarios import Run
 from explainer.theme import Strings
 
@@ -48,14 +49,10 @@ def describe(run: Run, index: int, strings: Strings, tiles: bool = False) -> str
     step = run.trace.steps[index]
     if tiles and (tile := run.dataset.tile):
         said = strings("tiles.still", title=run.title, count=len(step.centroids), width=tile.width, height=tile.height)
-        return (
-            said
-            if step.sizes is None
-            else f"{said} {strings('tiles.still_sizes', sizes=spoken_sizes(step.sizes, strings))}"
-        )
-    sentences = [_clusters(run, step, strings)]
-    if not run.dataset.image:
-        sentences += _marks(run, step, strings)
+        if step.sizes is not None:
+            said += " " + strings("tiles.still_sizes", sizes=spoken_sizes(step.sizes, strings))
+        return said
+    sentences = [_clusters(run, step, strings), *_marks(run, step, strings)]
     if run.trace.merges is not None:
         merged = step.marks.get("merged", 0)
         sentences.append(strings("figure.with_tree", merged=merged, total=len(run.trace.merges)))
@@ -90,11 +87,9 @@ def _clusters(run: Run, step: Step, strings: Strings) -> str:
 
 
 def _marks(run: Run, step: Step, strings: Strings) -> list[str]:
-    marks = step.marks
-    counted = {name: marks.get(name, ()) for name in ("core", "noise", "segments")}
-    counted["highlight"] = marks.get("highlight", marks.get("batch", ()))
-    counted["discs"] = marks.get("discs", ()) if "radius" in marks and run.plane.kind != "components" else ()
-    said = [strings(f"figure.mark_{name}", count=len(rows)) for name, rows in counted.items() if len(rows)]
+    marks = shown_marks(run, step)
+    counts = {name: len(marks.get(name, ())) for name in ("core", "noise", "segments", "highlight", "discs")}
+    said = [strings(f"figure.mark_{name}", count=count) for name, count in counts.items() if count]
     if "covariances" in marks:
         said.append(strings("figure.mark_bells" if run.plane.kind == "line" else "figure.mark_ellipses"))
     return said

@@ -44,7 +44,7 @@ class Outlines:
             # In one column, only the distance across counts.
             outline = tuple((x, y * 3 * self.radius / reach) for x, y in _SQUARE)
         left, bottom, right, top = self.box
-        for outlined in (False, True)[: 1 + (len(marks.discs) <= _MOST_OUTLINED_DISCS)]:
+        for outlined in (False, True) if len(marks.discs) <= _MOST_OUTLINED_DISCS else (False,):
             for cluster in np.unique(clusters).tolist():
                 colour, centres = cluster_colour(cluster), self.points[marks.discs[clusters == cluster]]
                 fill, edge = (None, faded(colour)) if outlined else (tint(colour), None)
@@ -58,11 +58,10 @@ class Outlines:
 
     def draw_hulls(self, labels: Labels) -> None:
         """Round each cluster of two or more, once they are few enough to tell apart."""
-        sizes = np.bincount(labels[labels >= 0])
-        if np.count_nonzero(sizes > 1) > _MOST_HULLS:
+        clusters = np.flatnonzero(np.bincount(labels[labels >= 0]) > 1).tolist()
+        if len(clusters) > _MOST_HULLS:
             return
         gap = 1.4 * self.radius + 1.5 * self.zoom
-        clusters = np.flatnonzero(sizes > 1).tolist()
         hulls = [(LIGHT.cluster(cluster), _rounded_hull(self.points[labels == cluster], gap)) for cluster in clusters]
         for colour, hull in hulls:
             self.canvas.polygon(hull, tint(colour))
@@ -90,9 +89,8 @@ class Outlines:
         deviations = np.linspace(-3.5, 3.5, 57)
         for cluster, (centre, spread, peak) in enumerate(zip(centres, spreads, peaks / peaks.max(), strict=True)):
             up = bottom + 1 + 0.92 * (top - bottom) * peak * np.exp(-(deviations**2) / 2)
-            self._draw_inside(
-                np.column_stack([centre[0] + spread * deviations, up]), LIGHT.cluster(cluster), 2 * self.zoom
-            )
+            bell = np.column_stack([centre[0] + spread * deviations, up])
+            self._draw_inside(bell, LIGHT.cluster(cluster), 2 * self.zoom)
 
     def _draw_inside(self, line: Floats, colour: str, width: float) -> None:
         for part in Path(line).cleaned(clip=self.box).to_polygons(closed_only=False):
