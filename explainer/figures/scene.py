@@ -20,7 +20,7 @@ BLEND_LEVELS = 10
 
 @dataclass(frozen=True)
 class Layout:
-    """`zoom` scales marks and lines. With a `tick_size` of 0 there are no axes."""
+    """`zoom` scales markers and lines. With a `tick_size` of 0 there are no axes."""
 
     width: int
     height: int

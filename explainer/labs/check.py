@@ -31,9 +31,8 @@ def check(
     lines = [t(f"verdict.slip_{verdict.slip}")] if verdict.slip else []
     lines += [" ".join(t(f"verdict.{key}", **values) for key, values in verdict.sentences())]
     lines += [f"    {line}" for line in (verdict.fault.arithmetic if verdict.fault is not None else ())]
-    verdict.text = "\n".join(
-        [*lines, verdict.error.frames + verdict.error.message] if verdict.error else lines
-    ).replace("`", "")
+    lines += [verdict.error.frames + verdict.error.message] if verdict.error else []
+    verdict.text = "\n".join(lines).replace("`", "")
     return verdict
 
 

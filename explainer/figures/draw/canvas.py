@@ -1,4 +1,4 @@
-"""Marks, lines and text on any matplotlib renderer, in pixels with y up.
+"""Markers, lines and text on any matplotlib renderer, in pixels with y up.
 
 Going straight to the renderer spares each frame the layout of a Figure and its Axes, which costs ten times as much
 as the drawing. Text never passes through mathtext.
@@ -94,7 +94,7 @@ class Canvas:
             codes[:, 0] = Path.MOVETO
             self.renderer.draw_path(self._context(colour, width), Path(runs.reshape(-1, 2), codes.ravel()), _IDENTITY)
 
-    def marks(
+    def markers(
         self, at: ArrayLike, shape: Polygon, radius: float, fill: str | None, edge: str | None = None, width: float = 0
     ) -> None:
         context = self._context(edge, width, snap=False)

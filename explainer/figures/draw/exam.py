@@ -68,8 +68,8 @@ def _draw_scatter(plot: ScatterPlot, drawing: Plot) -> None:
             reach[row] = 14 * zoom
     for row in drawing.rings:
         reach[row] += 5 * zoom
-        canvas.marks(plot.points[[row]], shape(0), reach[row], None, LIGHT.paper, 4 * zoom)
-        canvas.marks(plot.points[[row]], shape(0), reach[row], None, LIGHT.ink, 1.6 * zoom)
+        canvas.markers(plot.points[[row]], shape(0), reach[row], None, LIGHT.paper, 4 * zoom)
+        canvas.markers(plot.points[[row]], shape(0), reach[row], None, LIGHT.ink, 1.6 * zoom)
     taken = np.concatenate([plot.points, centroids])
     for row, name in drawing.names.items():
         taken = np.vstack([taken, _draw_name(plot, name, plot.points[row], reach[row], np.delete(taken, row, axis=0))])

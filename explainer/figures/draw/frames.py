@@ -117,7 +117,7 @@ class Frame:
         canvas.text(self.right, self.top - 12, self.strings("figure.points"), NOTE, "right")
         canvas.line([(left, self.top - 20), (self.right, self.top - 20)], LIGHT.line, 1)
         for cluster in range(k):
-            canvas.marks([(left + 8, self._key_row(cluster) + 5)], shape(cluster), 5.5, LIGHT.cluster(cluster))
+            canvas.markers([(left + 8, self._key_row(cluster) + 5)], shape(cluster), 5.5, LIGHT.cluster(cluster))
             canvas.text(left + 24, self._key_row(cluster), str(cluster + 1), KEY)
 
     def _key_row(self, cluster: int) -> float:

@@ -59,7 +59,7 @@ def _draw_curve(axes: Axes, curve: Curve) -> None:
         axes.plot(ks, values, "o", color=LIGHT.accent, markersize=size, markeredgecolor=LIGHT.paper, mew=rim)
     if curve.marked is not None and curve.marked in curve.values:
         axes.plot(curve.marked, curve.values[curve.marked], "o", color=LIGHT.ink, mfc="none", markersize=32, mew=2.5)
-    _frame(axes, curve.name, curve.strings("figure.k_axis"), longest_label)
+    _name_axes(axes, curve.name, curve.strings("figure.k_axis"), longest_label)
 
 
 def _draw_k_distances(axes: Axes, plot: KDistancePlot) -> None:
@@ -77,7 +77,7 @@ def _draw_k_distances(axes: Axes, plot: KDistancePlot) -> None:
     for rows, colour in ((corners[max(0, len(below) - 1) :], LIGHT.muted), (below, LIGHT.accent)):
         dots = "o" if count <= _MOST_DOTS else ""
         axes.plot(shares[rows], distances[rows], f"{dots}-", color=colour, linewidth=3.5, markersize=12, mew=0)
-    _frame(axes, plot.name, strings("figure.k_distance_order"), longest_label)
+    _name_axes(axes, plot.name, strings("figure.k_distance_order"), longest_label)
     if plot.eps is None:
         return
     axes.axhline(plot.eps, color=LIGHT.ink, linewidth=2.5, dashes=(4, 3))
@@ -119,7 +119,7 @@ def _draw_silhouettes(axes: Axes, plot: SilhouettePlot) -> None:
     side = "right" if plot.mean > 0.85 else "left" if plot.mean < 0.3 else "center"
     above = axes.get_xaxis_transform()
     axes.text(plot.mean, 1.02, mean, size=_SIZE, color=LIGHT.ink, ha=side, va="bottom", transform=above)
-    _frame(axes, "", plot.strings("figure.silhouette_axis"), len(str(len(plot.clusters))) + 2)
+    _name_axes(axes, "", plot.strings("figure.silhouette_axis"), len(str(len(plot.clusters))) + 2)
 
 
 def _outline(values: Floats, most_bars: int) -> tuple[Floats, Floats]:
@@ -141,7 +141,7 @@ def _name_cluster(axes: Axes, cluster: int, height: float) -> None:
     axes.text(-0.05, height, str(cluster + 1), size=_SIZE, color=LIGHT.muted, ha="right", va="center", transform=beside)
 
 
-def _frame(axes: Axes, y_name: str, x_name: str, longest_label: int) -> None:
+def _name_axes(axes: Axes, y_name: str, x_name: str, longest_label: int) -> None:
     """Name the axes, and leave room on the left for labels of so many characters."""
     left = _SIZE * (0.62 * longest_label + 0.6) / FIGURE.width
     bottom, top = 3.2 * _SIZE / _HEIGHT, 1 - 1.8 * _SIZE / _HEIGHT

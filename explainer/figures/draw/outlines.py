@@ -50,7 +50,7 @@ class Outlines:
                 fill, edge = (None, faded(colour)) if outlined else (tint(colour), None)
                 inside = ((centres > (left + reach, bottom + reach)) & (centres < (right - reach, top - reach))).all(1)
                 if inside.any():
-                    self.canvas.marks(centres[inside], outline, reach, fill, edge, 1.2 * self.zoom)
+                    self.canvas.markers(centres[inside], outline, reach, fill, edge, 1.2 * self.zoom)
                 for centre in centres[~inside]:
                     whole = Path(centre + reach * np.array([*outline, outline[0]]), closed=True)
                     part = whole.clip_to_bbox(Bbox.from_extents(*self.box))

@@ -30,9 +30,8 @@ class PhotoPlot:
         pixels = _packed(self.photo.pixels) if labels is None or not len(colours) else colours.take(labels)
         if labels is not None and (loose := labels < 0).any():
             # A pixel in no cluster is a pale grey, so that the picture can still be made out.
-            pixels[loose] = _packed(
-                (200 + self.photo.pixels[loose].mean(axis=1) / 5).astype(np.uint8)[:, None].repeat(3, 1)
-            )
+            greys = (200 + self.photo.pixels[loose].mean(axis=1) / 5).astype(np.uint8)
+            pixels[loose] = _packed(greys[:, None].repeat(3, 1))
         grid[self.photo.opaque] = pixels
         # Any smoothing would add colours to the k.
         resized = np.asarray(Image.fromarray(_unpacked(grid)).resize(self.size, Image.Resampling.NEAREST))

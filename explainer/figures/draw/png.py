@@ -57,33 +57,33 @@ def webp(image: Image.Image) -> bytes:
     return file.getvalue()
 
 
-def blends(background: str, colour: str, steps: int) -> list[str]:
+def _gradient(background: str, colour: str, steps: int) -> list[str]:
     return [mix(background, colour, step / steps) for step in range(steps + 1)]
 
 
-TEXT_COLOURS = [LIGHT.muted, LIGHT.line, *blends(LIGHT.paper, LIGHT.ink, 14)]
+TEXT_COLOURS = [LIGHT.muted, LIGHT.line, *_gradient(LIGHT.paper, LIGHT.ink, 14)]
 
 
 @lru_cache(maxsize=16)
 def plot_palette(clusters: int, shades: int, marks: frozenset[str]) -> Palette:
     """A plot's palette, with `shades` anti-aliasing steps from each colour to its background."""
-    colours = [LIGHT.paper, UNASSIGNED, *blends(LIGHT.paper, LIGHT.ink, 2 * shades)]
+    colours = [LIGHT.paper, UNASSIGNED, *_gradient(LIGHT.paper, LIGHT.ink, 2 * shades)]
     if marks:
         return Palette(colours + _marked_colours(clusters, shades, "weights" in marks))
     for colour in LIGHT.clusters[:clusters]:
-        colours += blends(tint(colour), colour, shades)
+        colours += _gradient(tint(colour), colour, shades)
         if shades > 2:
-            colours += blends(colour, LIGHT.ink, shades // 2)
-            colours += blends(tint(colour), LIGHT.muted, shades // 2)
+            colours += _gradient(colour, LIGHT.ink, shades // 2)
+            colours += _gradient(tint(colour), LIGHT.muted, shades // 2)
     return Palette([*colours, LIGHT.line])
 
 
 def _marked_colours(clusters: int, shades: int, blends_too: bool) -> list[str]:
     """The most needed come first, since the blends of many clusters overflow a palette."""
-    colours = [LIGHT.line, LIGHT.muted, faded(UNASSIGNED), *blends(LIGHT.paper, UNASSIGNED, 3)]
+    colours = [LIGHT.line, LIGHT.muted, faded(UNASSIGNED), *_gradient(LIGHT.paper, UNASSIGNED, 3)]
     for colour in LIGHT.clusters[:clusters]:
-        colours += [tint(colour), faded(colour), *blends(LIGHT.paper, colour, min(shades, 6))]
-        colours += blends(colour, LIGHT.ink, 3) if shades > 2 else []
+        colours += [tint(colour), faded(colour), *_gradient(LIGHT.paper, colour, min(shades, 6))]
+        colours += _gradient(colour, LIGHT.ink, 3) if shades > 2 else []
     for level in sorted(range(1, BLEND_LEVELS), key=lambda level: level not in (3, 5, 7)) if blends_too else ():
         colours += [blended(*pair, level) for pair in combinations(range(clusters), 2)]
     return colours

@@ -60,11 +60,11 @@ def draw_points(canvas: Canvas, points: Floats, radius: float, labels: Labels | 
 
 def draw_marker(canvas: Canvas, at: Floats, radius: float, cluster: int, colour: str, form: int = SOLID) -> None:
     if radius < 1:
-        # Marks too small to cover a pixel drift towards black where hundreds overlap.
-        canvas.marks(at, _PIXEL, 1.0, colour)
+        # Markers too small to cover a pixel drift towards black where hundreds overlap.
+        canvas.markers(at, _PIXEL, 1.0, colour)
     elif form == CROSSED:
-        canvas.marks(at, _CROSS, 1.1 * radius, LIGHT.ink if colour == cluster_colour(-1) else colour)
+        canvas.markers(at, _CROSS, 1.1 * radius, LIGHT.ink if colour == cluster_colour(-1) else colour)
     elif form == HOLLOW:
-        canvas.marks(at, shape(max(0, cluster)), 0.9 * radius, LIGHT.paper, colour, 0.36 * radius)
+        canvas.markers(at, shape(max(0, cluster)), 0.9 * radius, LIGHT.paper, colour, 0.36 * radius)
     else:
-        canvas.marks(at, shape(max(0, cluster)), radius, colour)
+        canvas.markers(at, shape(max(0, cluster)), radius, colour)

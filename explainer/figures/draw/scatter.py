@@ -96,7 +96,7 @@ class ScatterPlot:
             self.canvas.rectangle(self.box, None, LIGHT.line, self.style.size / 14)
         if self.style.size and snapshot.changed is not None and 0 < len(snapshot.changed) <= _MOST_RINGS:
             reach = 1.3 * self.radius + 2.5 * self.zoom
-            self.canvas.marks(self.points[snapshot.changed], _CIRCLE, reach, None, LIGHT.muted, self.zoom)
+            self.canvas.markers(self.points[snapshot.changed], _CIRCLE, reach, None, LIGHT.muted, self.zoom)
         draw_points(self.canvas, self.points, self.radius, snapshot.labels, marks)
         self._draw_over_points(marks, path)
         if path.size:
@@ -120,11 +120,11 @@ class ScatterPlot:
             if len(self.points) > _DENSE_POINTS:
                 canvas.line(trail, LIGHT.paper, 0.4 * radius)
             canvas.line(trail, LIGHT.ink, 0.16 * radius)
-            canvas.marks(trail[:1], shape(cluster), max(0.5 * radius, self.radius), None, LIGHT.ink, 0.14 * radius)
+            canvas.markers(trail[:1], shape(cluster), max(0.5 * radius, self.radius), None, LIGHT.ink, 0.14 * radius)
         for cluster in range(k):
             here = path[-1:, cluster]
-            canvas.marks(here, shape(cluster), radius, None, LIGHT.paper, 0.6 * radius)
-            canvas.marks(here, shape(cluster), radius, LIGHT.cluster(cluster), LIGHT.ink, 0.22 * radius)
+            canvas.markers(here, shape(cluster), radius, None, LIGHT.paper, 0.6 * radius)
+            canvas.markers(here, shape(cluster), radius, LIGHT.cluster(cluster), LIGHT.ink, 0.22 * radius)
 
     def _make_room_for_axes(self) -> None:
         left, bottom, right, top = self.box

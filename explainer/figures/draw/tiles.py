@@ -51,6 +51,6 @@ class TilePlot:
     def _draw_name(self, cluster: int, x: float, y: float, room: float) -> None:
         size = self.style.size if 0 < 1.5 * self.style.size <= room else 0
         radius = min(0.22 * room, 7 * self.zoom)
-        self.canvas.marks([(x - 0.6 * size, y)], shape(cluster), radius, LIGHT.cluster(cluster))
+        self.canvas.markers([(x - 0.6 * size, y)], shape(cluster), radius, LIGHT.cluster(cluster))
         if size:
             self.canvas.text(x, y - 0.35 * size, str(cluster + 1), self.style)
