@@ -49,7 +49,7 @@ def describe(run: Run, index: int, strings: Strings, tiles: bool = False) -> str
     step = run.trace.steps[index]
     if tiles and (tile := run.dataset.tile):
         said = strings("tiles.still", title=run.title, count=len(step.centroids), width=tile.width, height=tile.height)
-        if step.sizes is not None:
+        if step.sizes is not None and len(step.sizes):
             said += " " + strings("tiles.still_sizes", sizes=spoken_sizes(step.sizes, strings))
         return said
     sentences = [_clusters(run, step, strings), *_marks(run, step, strings)]

@@ -78,6 +78,16 @@ def test_an_authors_marks_are_drawn_whatever_the_algorithm_is_called(run_of):
     assert "2 points are lit." in describe(run, 0, ENGLISH)
 
 
+def test_tiles_are_described_at_a_step_that_has_labels_but_no_cluster_yet(run_of):
+    points = [[0, 1], [9, 8]]
+    recorder = Recorder(points)
+    recorder.step("start", [-1, -1])
+    recorder.step("lead", [0, 1], points)
+    run = replace(run_of(f"k = 2\n[data]\ntile = [2, 1]\npoints = {points}"), trace=recorder.trace())
+    start, lead = (describe(run, step, ENGLISH, tiles=True) for step in range(2))
+    assert "1 and 1" in lead and len(start) < len(lead)
+
+
 def test_a_refit_keeps_the_colours_of_the_expect_step_before_it(run_of):
     builder = SceneBuilder(
         run_of('algorithm = "gaussian-mixture"\nk = 2\n[data]\npoints = [0, 1, 3, 4, 6, 7]'), ENGLISH
