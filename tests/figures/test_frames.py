@@ -131,6 +131,15 @@ def test_a_photo_is_redrawn_in_exactly_its_centroids_colours_and_clear_pixels_st
     assert quarters == [[210, 0, 0], [0, 0, 250], [210, 0, 0], [255, 255, 255]]
 
 
+def test_a_photo_that_is_drawn_one_pixel_tall_is_shown(run_of, queue, tmp_path):
+    Image.new("RGB", (400, 1), (200, 0, 0)).save(tmp_path / "strip.png")
+    images = RunImages(queue, run_of('k = 1\n[data]\nimage = "strip.png"'))
+    for file in images.thumbnails([0, 1]).result():
+        pixels = np.asarray(Image.open(BytesIO(file)).convert("L"))
+        dark_rows = np.flatnonzero(pixels[:, pixels.shape[1] // 2] < 150)
+        assert (np.diff(dark_rows) > 1).any(), "the strip, apart from the bar of colours"
+
+
 def test_dollars_in_a_name_are_drawn_as_dollars(frames_of):
     ink = [
         np.ptp(where(frames_of(f"title = '{title}'\n{FOUR_POINTS}")[0][:50], LIGHT.ink)[:, 1])

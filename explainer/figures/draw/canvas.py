@@ -101,7 +101,8 @@ class Canvas:
         self.renderer.draw_markers(context, *_marker(shape, radius), Path(at), _IDENTITY, _rgba(fill))
 
     def image(self, left: int, bottom: int, rgba: Bytes) -> None:
-        self.renderer.draw_image(self._context(None, 0), left, bottom, rgba[::-1])
+        # Agg needs an array that it may write to, and does not copy an image of one row to get one.
+        self.renderer.draw_image(self._context(None, 0), left, bottom, rgba[::-1].copy())
 
     def text(
         self, x: float, y: float, text: str, style: TextStyle, align: Align = "left", upright: bool = False
