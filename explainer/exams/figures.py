@@ -1,7 +1,6 @@
 """The figures of an exam: what a player, chart, data block or challenge may show without giving an answer away."""
 
 from dataclasses import replace
-from typing import cast
 
 import numpy as np
 from markupsafe import Markup
@@ -15,8 +14,7 @@ from explainer.figures.scene import Curve, KDistancePlot, Marks, Scatter
 from explainer.figures.scene_builder import SceneBuilder
 from explainer.lessons.block import Block
 from explainer.lessons.blocks import chart, data
-from explainer.lessons.blocks.challenge import Challenge
-from explainer.lessons.blocks.challenge.wording import Phrases, Wording
+from explainer.lessons.blocks.challenge.case import Case, Phrases
 from explainer.lessons.blocks.chart.parts import ChartOptions
 from explainer.lessons.blocks.chart.plots import tree_at_step
 from explainer.lessons.markdown.source import Line
@@ -55,29 +53,24 @@ class Figures:
             block.written_options.setdefault("rows", Line(str(len(run.points)), block.place.line))
         return data.render(block, self.page, _SPARE_DECIMALS)
 
-    def before_challenge(self, block: Block, challenge: Challenge, words: Wording) -> Markup:
+    def before_challenge(self, block: Block, run: Run, kind: str, case: Case) -> Markup:
         """The run just before the step that is asked about, with rings on the points in question."""
-        run, case = challenge.run, challenge.cases[0]
-        plot, index = self._plot(run, case.step - 1), case.step - 1
+        plot = self._plot(run, case.step - 1)
         if not isinstance(plot.scene.subject, Scatter):
             return Markup()
-        rings = cast(list[int], case.data.get("points") or [case.data[key] for key in ("point",) if key in case.data])
-        names = {row: option.label.name for row, option in zip(rings, words.options, strict=False) if option.label.name}
-        names |= dict(words.drawing.get("names", []))
-        rings = list(names) if challenge.kind == "swap" else rings
+        names = {row: one.label.name for row, one in zip(case.rings, case.options, strict=False) if one.label.name}
+        names |= dict(case.drawing.get("names", []))
         snapshot, marks = plot.snapshot, plot.snapshot.marks
-        marks = replace(marks, segments=None, lit=marks.lit if challenge.kind == "nudge" else None)
-        if challenge.kind in _UNCOLOURED:
-            snapshot, marks = (
-                replace(snapshot, labels=None),
-                Marks(covariances=marks.covariances, weights=marks.weights),
-            )
-        if reach := words.drawing.get("reach"):
-            marks = Marks(discs=np.array(rings), radius=reach["eps"], diamonds=reach["metric"] == "manhattan")
+        marks = replace(marks, segments=None, lit=marks.lit if kind == "nudge" else None)
+        if kind in _UNCOLOURED:
+            snapshot = replace(snapshot, labels=None)
+            marks = Marks(covariances=marks.covariances, weights=marks.weights)
+        if reach := case.drawing.get("reach"):
+            marks = Marks(discs=np.array(case.rings), radius=reach["eps"], diamonds=reach["metric"] == "manhattan")
         names = plot.names if run.dataset.names and plot.names else names
-        plot = replace(plot, snapshot=replace(snapshot, marks=marks), rings=rings, names=names)
+        plot = replace(plot, snapshot=replace(snapshot, marks=marks), rings=case.rings, names=names)
         described = self.page.strings("exam.challenge_plot", count=len(run.points))
-        image = self._image(plot, described, block.place, run, index, [challenge.kind, case.data])
+        image = self._image(plot, described, block.place, run, case.step - 1, [kind, case.data])
         return self.page.render("exam/figure.html", images=[image], notes=[plot.scene.note])
 
     def _player(self, block: Block, run: Run) -> str:

@@ -15,7 +15,7 @@ from explainer.exams.rounding import check_reachable, working_tolerance
 from explainer.lessons import values
 from explainer.lessons.block import Block
 from explainer.lessons.blocks.challenge import ChallengeOptions, read_challenge
-from explainer.lessons.blocks.challenge.wording import Coordinate, Phrases
+from explainer.lessons.blocks.challenge.case import Coordinate
 from explainer.lessons.blocks.quiz import read_quiz
 from explainer.lessons.blocks.quiz.target import Target
 from explainer.lessons.page import Page
@@ -67,21 +67,20 @@ def from_quiz(block: Block, figures: Figures, printed: list[str]) -> ExamQuestio
 def from_challenge(block: Block, figures: Figures) -> ExamQuestion:
     page = figures.page
     run = page.run(block.argument, block.place)
-    challenge = read_challenge(block, run)
-    case = challenge.cases[0]
-    words = case.wording(Phrases(run, page.strings))
+    kind, cases = read_challenge(block, run, page.strings)
+    case = next(cases)
     options = [
         ExamOption(rank, Markup("{}").format(str(option.label)), option.right, Markup("{}").format(option.working))
-        for rank, option in enumerate(words.options)
+        for rank, option in enumerate(case.options)
     ]
-    columns = zip(words.coordinates, run.dataset.values.T, strict=False)
+    columns = zip(case.coordinates, run.dataset.values.T, strict=False)
     return ExamQuestion(
         block.place,
-        "number" if words.coordinates else "several" if words.several else "one",
+        "number" if case.coordinates else "several" if case.several else "one",
         block.options(ChallengeOptions).points,
-        page.render("exam/challenge.html", words=words, caption=page.markdown(block.body)),
-        page.render("exam/challenge-working.html", words=words),
-        figure=figures.before_challenge(block, challenge, words),
+        page.render("exam/challenge.html", case=case, caption=page.markdown(block.body)),
+        page.render("exam/challenge-working.html", case=case),
+        figure=figures.before_challenge(block, run, kind, case),
         options=options,
         numbers=[_coordinate(coordinate, column, page.strings, run.logarithmic) for coordinate, column in columns],
         asks=RunStep(run.fingerprint, case.step),

@@ -1,4 +1,6 @@
 import json
+import re
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -6,10 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import explainer
+from explainer.core.distances import distances
 from explainer.core.kmeans import kmeans
-from explainer.lessons.blocks.challenge.case import PlottedRun
+from explainer.lessons.blocks.challenge import merge, swap
 from explainer.lessons.blocks.challenge.kinds import KINDS
-from explainer.lessons.blocks.challenge.wording import Phrases
+from explainer.lessons.blocks.challenge.plotted_run import PlottedRun
 from explainer.scenarios import run_from_trace
 from explainer.theme import Theme
 
@@ -19,6 +22,7 @@ TIE = "k = 2\ninit = [[1], [3]]\n[data]\npoints = [[0], [2], [4]]"
 DBSCAN = 'algorithm = "dbscan"\neps = 1.5\nmin_points = 3\n[data]\npoints = [0, 1, 2, 9]'
 TREE = 'algorithm = "hierarchical"\nk = 2\n[data]\npoints = [0, 1, 3, 10]'
 BATCH = f'algorithm = "mini-batch"\nbatch = 2\n{LINE}'
+STRINGS = Theme(language="es").strings
 
 
 def ask(course, scenario, *options):
@@ -120,21 +124,25 @@ def test_an_unclear_challenge_is_an_error_that_says_what_works(course, scenario,
 def test_every_answer_is_what_the_trace_does_on_data_full_of_ties(seed, k):
     points = np.random.RandomState(seed).randint(0, 7, (30, 2))
     trace = kmeans(points, k, "random", seed)
-    plotted = PlottedRun(trace, np.arange(0, 30, 2))
+    plotted = PlottedRun(run_from_trace(trace), np.arange(0, 30, 2), STRINGS)
 
     def every(kind):
-        return [case for found in KINDS[kind].clear_cases(plotted, KINDS[kind].steps(plotted)) for case in found]
+        found = KINDS[kind].clear_cases(plotted, KINDS[kind].steps(plotted))
+        return [(case, trace.steps[case.step]) for cases in found for case in cases]
 
     assert every("assign")
-    for case in every("assign"):
-        assert case.contest.winner == trace.steps[case.step].labels[2 * case.contest.index]
-        assert sorted(case.contest.squared)[0] < sorted(case.contest.squared)[1]
-    for case in every("switch"):
-        switching = [2 * contest.index in trace.steps[case.step].changed for contest in case.contests]
-        assert any(switching) and switching == [contest.switches for contest in case.contests]
-    for case in every("move"):
-        assert case.mean == pytest.approx(points[trace.steps[case.step].labels == case.cluster].mean(axis=0))
-        assert np.linalg.norm(case.mean - case.start) > case.tolerance
+    for case, step in every("assign"):
+        row = 2 * case.data["point"]
+        assert [option.value for option in case.options if option.right] == [step.labels[row]]
+        nearest, second, *_ = sorted(np.square(points[row] - step.centroids).sum(axis=1))
+        assert nearest < second
+    for case, step in every("switch"):
+        switching = [2 * index in step.changed for index in case.data["points"]]
+        assert any(switching) and switching == [option.right for option in case.options]
+    for case, step in every("move"):
+        cluster, mean = case.data["cluster"], [coordinate.value for coordinate in case.coordinates]
+        assert mean == pytest.approx(points[step.labels == cluster].mean(axis=0))
+        assert np.linalg.norm(mean - trace.steps[case.step - 1].centroids[cluster]) > case.data["tolerance"]
 
 
 @pytest.mark.parametrize(
@@ -172,34 +180,40 @@ def test_each_algorithm_has_its_own_question_and_arithmetic(course, scenario, op
 def test_the_other_algorithms_answers_are_what_their_traces_do(seed, metric, whole):
     random = np.random.RandomState(seed)
     points = random.randint(0, 9, (24, 2)) if whole else random.uniform(0, 9, (24, 2))
-    strings = Theme(language="es").strings
 
     def every(name, trace):
-        plotted, kind = PlottedRun(trace, np.arange(24)), KINDS[name]
+        plotted, kind = PlottedRun(run_from_trace(trace), np.arange(24), STRINGS), KINDS[name]
         for found in kind.clear_cases(plotted, kind.steps(plotted)):
-            for case in found[:8]:
-                wording = case.wording(Phrases(run_from_trace(trace), strings))
-                right = [option.value for option in wording.options if option.right]
-                assert len(right) == bool(wording.options) and "{" not in wording.question.text + wording.explanation[0]
+            for case in islice(found, 8):
+                right = [option.value for option in case.options if option.right]
+                assert len(right) == bool(case.options) and "{" not in case.question.text + case.explanation[0]
                 yield case, trace.steps[case.step - 1], trace.steps[case.step], right and right[0]
 
     trace = explainer.dbscan(points, 2, 4, metric)
     for case, _, step, right in every("core", trace):
-        assert (right == 0) == (case.row in step.marks["core"]) == (case.count >= 4)
-        assert (right == 2) == (trace.labels[case.row] == -1)
+        [count] = re.findall(r"^Tiene (\d+) puntos", case.explanation[0]) or [1]
+        assert (right == 0) == (case.data["point"] in step.marks["core"]) == (int(count) >= 4)
+        assert (right == 2) == (trace.labels[case.data["point"]] == -1)
     for linkage in ["single", "complete", "average", *["ward"] * (metric == "euclidean")]:
-        for case, _, step, right in every("merge", explainer.hierarchical(points, 2, linkage, metric)):
-            pair = case.pairs[right]
-            assert sorted(np.concatenate([case.members[c] for c in pair.clusters])) == list(step.marks["highlight"])
-            assert pair.distance == pytest.approx(step.measures["height"])
-    for case, before, step, right in every("swap", explainer.k_medoids(points, 3, "random", seed, metric)):
-        swap = case.swaps[right]
-        assert step.marks["medoids"][swap.cluster] == swap.row
-        assert swap.saves == pytest.approx(before.measures["cost"] - step.measures["cost"])
+        trace = explainer.hierarchical(points, 2, linkage, metric)
+        for case, before, step, right in every("merge", trace):
+            members = {cluster: np.flatnonzero(before.labels == cluster) for cluster in case.data["pairs"][right]}
+            assert sorted(np.concatenate(list(members.values()))) == list(step.marks["highlight"])
+            assert merge._pair(trace, members, tuple(members)).distance == pytest.approx(step.measures["height"])
+    trace = explainer.k_medoids(points, 3, "random", seed, metric)
+    for case, before, step, right in every("swap", trace):
+        cluster, row = case.data["swaps"][right]
+        assert step.marks["medoids"][cluster] == row
+        [best] = swap._swaps(trace, distances(before.centroids, trace.points, metric), cluster, np.array([row]))
+        assert best.saves == pytest.approx(before.measures["cost"] - step.measures["cost"])
     for case, _, step, right in every("share", explainer.gaussian_mixture(points, 3, seed=seed, max_iter=4)):
-        assert right == step.labels[case.index]
+        assert right == step.labels[case.data["point"]]
     trace = explainer.mini_batch(points, 3, seed=seed, max_iter=5, batch=6)
-    for case, *_ in every("nudge", trace):
-        assert (case.earlier * case.start + case.total) / (case.earlier + case.size) == pytest.approx(case.mean)
+    for case, before, step, _ in every("nudge", trace):
+        cluster, batch = case.data["cluster"], step.marks["batch"]
+        [earlier] = map(int, re.findall(r"\d+", case.facts[1]) or [0])
+        taken = points[batch][step.labels[batch] == cluster]
+        mean = (earlier * before.centroids[cluster] + taken.sum(axis=0)) / (earlier + len(taken))
+        assert [coordinate.value for coordinate in case.coordinates] == pytest.approx(mean)
     for case, _, step, right in every("assign", trace):
-        assert right == step.labels[case.contest.index]
+        assert right == step.labels[case.data["point"]]

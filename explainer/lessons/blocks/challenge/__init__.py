@@ -1,22 +1,23 @@
 """`/// challenge | NAME`: the reader predicts a step on the plot, and the trace marks it."""
 
 import json
-from dataclasses import dataclass
-from itertools import islice, zip_longest
+from collections.abc import Iterator
+from itertools import chain, islice, zip_longest
 
 import numpy as np
 from pydantic import Field
 
 from explainer.errors import suggest
 from explainer.lessons.block import Block, Options
-from explainer.lessons.blocks.challenge.case import Case, PlottedRun, Unclear
+from explainer.lessons.blocks.challenge.case import Case
 from explainer.lessons.blocks.challenge.kinds import KINDS, ChallengeKind, KindName
-from explainer.lessons.blocks.challenge.wording import Phrases
+from explainer.lessons.blocks.challenge.plotted_run import PlottedRun, Unclear
 from explainer.lessons.page import Page
 from explainer.lessons.playback.embed import embed_run, page_rows
 from explainer.lessons.playback.options import step_index
 from explainer.lessons.questions import add_question, no_questions_within
 from explainer.scenarios import Run
+from explainer.theme import Strings
 
 _CASES = 6
 _SUGGESTED_STEPS = 3
@@ -32,17 +33,8 @@ class ChallengeOptions(Options):
     points: float = Field(1, gt=0, le=1000)
 
 
-@dataclass(frozen=True)
-class Challenge:
-    """The first case is the one that the author asked for, and the rest are for practice."""
-
-    run: Run
-    kind: str
-    cases: list[Case]
-
-
-def read_challenge(block: Block, run: Run) -> Challenge:
-    """What a block asks about a run. Raises AuthorError if it makes no clear question."""
+def read_challenge(block: Block, run: Run, strings: Strings) -> tuple[str, Iterator[Case]]:
+    """The kind, and its cases: first the one that the author asked for, and then others for practice."""
     options = block.options(ChallengeOptions)
     name = _kind_name(block, options, run)
     if (columns := len(run.dataset.columns)) > 2:
@@ -50,22 +42,22 @@ def read_challenge(block: Block, run: Run) -> Challenge:
             f"'{run.name}' has {columns} columns, so what looks nearest on a plot may not be. "
             "Use a scenario with one or two."
         )
-    plotted, kind = PlottedRun(run.trace, page_rows(run), run.dataset.names), KINDS[name]
+    plotted, kind = PlottedRun(run, page_rows(run), strings), KINDS[name]
     first = _first_case(block, options, name, plotted, _subject(block, options, kind, run, plotted))
-    return Challenge(run, name, [first, *_other_cases(first, kind, plotted)])
+    return name, chain([first], _other_cases(first, kind, plotted))
 
 
 def render(block: Block, page: Page) -> str:
     run = page.run(block.argument, block.place)
-    challenge = read_challenge(block, run)
+    kind, found = read_challenge(block, run, page.strings)
+    cases = list(islice(found, _CASES))
     with no_questions_within(block, page):
         caption = page.caption(block)
     start = str(run.trace.steps[0].centroids.tolist())
     # Saved answers go by this key, and for k-means it holds only the start.
     start += "" if "lloyd" in run.features else json.dumps(dict(run.trace.settings)) + run.spec.scale
-    asked = (str(case.data) for case in challenge.cases)
-    key, number = add_question(page, challenge.kind, run.dataset.fingerprint, start, *asked)
-    script = KINDS[challenge.kind].script
+    key, number = add_question(page, kind, run.dataset.fingerprint, start, *(str(case.data) for case in cases))
+    script = KINDS[kind].script
     page.use(scripts=["blocks/challenge"], styles=["plot", "question", "challenge"])
     page.use(styles=["challenge-choose"] if script == "choose" else [])
     page.offer_script(f"blocks/challenge/{script}")
@@ -73,12 +65,11 @@ def render(block: Block, page: Page) -> str:
         "blocks/challenge.html",
         key=key,
         number=number,
-        kind=challenge.kind,
+        kind=kind,
         script=script,
         run=run,
         trace=embed_run(run, page),
-        cases=challenge.cases,
-        wordings=[case.wording(Phrases(run, page.strings)) for case in challenge.cases],
+        cases=cases,
         caption=caption,
     )
 
@@ -127,7 +118,7 @@ def _first_case(block: Block, options: ChallengeOptions, name: str, plotted: Plo
     place, steps = block.place_of("step"), kind.steps(plotted)
     if options.step is None:
         if found := next(kind.clear_cases(plotted, steps, subject), None):
-            return found[0]
+            return next(found)
         if not steps:
             raise place.error(f"'{name}' asks about {kind.asks_about}, and there is none. {_NO_STEP_WORKS}")
         step = steps[0]
@@ -136,7 +127,7 @@ def _first_case(block: Block, options: ChallengeOptions, name: str, plotted: Plo
     try:
         if step not in steps:
             raise Unclear(f"'{name}' asks about {kind.asks_about}, and this is not one")
-        return kind.cases(plotted, step, subject)[0]
+        return next(kind.cases(plotted, step, subject))
     except Unclear as reason:
         advice = _advice(kind, plotted, sorted(steps, key=lambda other: abs(other - step)), subject)
         raise place.error(f"step {step} makes no clear challenge: {reason}. {advice}") from None
@@ -145,22 +136,23 @@ def _first_case(block: Block, options: ChallengeOptions, name: str, plotted: Plo
 def _advice(kind: ChallengeKind, plotted: PlottedRun, nearest_first: list[int], subject: int | None) -> str:
     for asked, opening in ((subject, "Try"), (None, "Leave out the point or cluster, and try")):
         working = islice(kind.clear_cases(plotted, nearest_first, asked), _SUGGESTED_STEPS)
-        if steps := sorted(cases[0].step for cases in working):
+        if steps := sorted(next(cases).step for cases in working):
             return f"{opening} step {' or '.join(map(str, steps))}."
     return _NO_STEP_WORKS
 
 
-def _other_cases(first: Case, kind: ChallengeKind, plotted: PlottedRun) -> list[Case]:
+def _other_cases(first: Case, kind: ChallengeKind, plotted: PlottedRun) -> Iterator[Case]:
     """The best of each step in turn, from the first case's step onward, then the next best. No topic repeats."""
     steps = kind.steps(plotted)
     steps = steps[steps.index(first.step) :] + steps[: steps.index(first.step)]
     by_step = islice(kind.clear_cases(plotted, steps), _CASES)
-    others = {_topic(first): first}
-    for case in (case for best in zip_longest(*by_step) for case in best if case):
-        others.setdefault(_topic(case), case)
-    return list(others.values())[1:_CASES]
+    topics = {_topic(first)}
+    for case in chain.from_iterable(zip_longest(*by_step)):
+        if case and _topic(case) not in topics:
+            topics.add(_topic(case))
+            yield case
 
 
 def _topic(case: Case) -> object:
     """Two cases about the same point, or else the same step and cluster, would feel like the same question."""
-    return case.data.get("point", (case.step, case.data.get("cluster")))
+    return case.about.get("point", (case.step, case.about.get("cluster")))

@@ -1,115 +1,115 @@
-"""What every kind of challenge needs to know about a run, and what makes a question fair."""
+"""One question of a challenge, in the course's language. The page shows it, and an exam can ask it."""
 
-from dataclasses import dataclass
-from string import ascii_uppercase
-from typing import Protocol
+from dataclasses import dataclass, field
+from typing import Any
 
-import numpy as np
-
-from explainer.core import Trace
-from explainer.core.arrays import Floats, Ints
-from explainer.lessons.blocks.challenge.wording import Phrases, Wording
-
-# Squared distances that differ by less than this share count as a tie.
-_TIE = 0.01
-# A lead of this share of the plot can be seen by eye.
-_VISIBLE = 0.045
-# A few questions can be found without measuring every point of a large run.
-_CANDIDATES = 500
-
-
-class Unclear(Exception):
-    """Why a step gives no fair question."""
-
-
-class Case(Protocol):
-    """One question. `data` is part of the key that answers are saved under, and the page's script reads it."""
-
-    @property
-    def step(self) -> int: ...
-
-    @property
-    def data(self) -> dict[str, object]: ...
-
-    def wording(self, say: Phrases) -> Wording: ...
+from explainer.core import Floats
+from explainer.scenarios import Run
+from explainer.theme.strings import Strings
 
 
 @dataclass(frozen=True)
-class Contest:
-    """One point's squared distances to the centroids of an assign step. `index` is its place on the page."""
+class Label:
+    """`name` is a letter that the plot shows too, `cluster` gives a marker, and `note` is in small print."""
 
-    index: int
-    point: Floats
-    centroids: Floats
-    squared: Floats
-    ranking: list[int]
-    was_in: int | None
-    lead: float
+    text: str
+    note: str = ""
+    name: str = ""
+    cluster: int | None = None
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, [self.name, self.text, self.note]))
+
+
+@dataclass(frozen=True)
+class ChallengeOption:
+    """`value` is what a reader's saved answer holds. `working` is the arithmetic that is shown afterwards."""
+
+    value: int
+    label: Label
+    right: bool
+    working: str = ""
+
+
+@dataclass(frozen=True)
+class Coordinate:
+    """One number of a place that the reader gives, in the data's units. `working` is the sum that comes to it.
+
+    `largest` is the size of the largest number that the question gives for this column, or of the answer.
+    """
+
+    column: str
+    value: float
+    working: str
+    largest: float
+
+
+@dataclass(frozen=True)
+class Case:
+    """The reader chooses among `options` (one, unless `several`), or else gives `coordinates`.
+
+    `givens`, `facts` and `numbers` are enough to answer with no plot. A page folds `numbers` away while it has one.
+    `how` speaks of the page's controls. `drawing` is what scripts/blocks/challenge/choose.js adds to the plot.
+    An exam's plot has `rings` round the points in question.
+    """
+
+    step: int
+    about: dict[str, object]
+    question: Label
+    how: str
+    explanation: list[str]
+    options: list[ChallengeOption] = field(default_factory=list)
+    several: bool = False
+    coordinates: list[Coordinate] = field(default_factory=list)
+    givens: list[Label] = field(default_factory=list)
+    facts: list[str] = field(default_factory=list)
+    numbers: list[str] = field(default_factory=list)
+    drawing: dict[str, Any] = field(default_factory=dict)
+    rings: list[int] = field(default_factory=list)
 
     @property
-    def winner(self) -> int:
-        return self.ranking[0]
+    def data(self) -> dict[str, object]:
+        """Part of the key that answers are saved under. The page's script reads it too."""
+        return {"step": self.step, **self.about}
+
+
+@dataclass(frozen=True)
+class Phrases:
+    """The parts of sentences that the kinds share, for one run."""
+
+    run: Run
+    strings: Strings
+
+    def __call__(self, key: str, /, **values: object) -> str:
+        return self.strings(f"challenge.{key}", **values)
+
+    def place(self, point: Floats) -> str:
+        """In the data's own units, as the plot's ticks are."""
+        shown = list(map(self.strings.number, self.run.to_data_units(point).tolist()))
+        separator = self.strings("number.separator").replace(" ", "\N{NO-BREAK SPACE}")
+        return shown[0] if len(shown) == 1 else f"({separator.join(shown)})"
+
+    def places(self, points: Floats) -> str:
+        return self.strings("number.separator").join(map(self.place, points))
+
+    def at(self, point: Floats) -> str:
+        return self("at", place=self.place(point))
+
+    def centre(self, key: str, cluster: int, point: Floats) -> Label:
+        """A centroid, medoid or component, as `key` says."""
+        return Label(self(key, cluster=cluster + 1), self.at(point), cluster=cluster)
+
+    def sum(self, terms: list[float]) -> str:
+        return " + ".join(map(self.strings.number, terms)).replace("+ −", "− ")
 
     @property
-    def rival(self) -> int:
-        """The nearest centroid other than that of the cluster which the point was in."""
-        return self.ranking[0 if self.switches else 1]
-
-    @property
-    def switches(self) -> bool:
-        return self.was_in not in (None, self.winner)
-
-    @property
-    def tied(self) -> bool:
-        return bool(self.squared[self.winner] >= (1 - _TIE) * self.squared[self.ranking[1]])
-
-    @property
-    def interest(self) -> tuple[bool, float]:
-        """A sort key: first the smallest leads that can be seen by eye, last the rest and points under a centroid."""
-        return self.lead < _VISIBLE or bool(self.squared[self.winner] == 0), abs(self.lead - _VISIBLE)
-
-    def gaps(self, cluster: int) -> list[float]:
-        return [abs(float(gap)) for gap in self.point - self.centroids[cluster]]
-
-
-class PlottedRun:
-    """A trace, the `rows` of it (in rising order) that the page draws, and the `names` of all its rows, if any."""
-
-    def __init__(self, trace: Trace, rows: Ints, names: list[str] | None = None) -> None:
-        self.trace = trace
-        self.rows = rows
-        self.names = names
-        self.is_sample = len(rows) < len(trace.points)
-        self.extent = float(np.ptp(np.vstack([trace.points[rows], trace.steps[0].centroids]), axis=0).max()) or 1.0
-
-    def option_names(self, indices: list[int]) -> list[str]:
-        """For points by their places on the page: their rows' names, or else A, B, C and so on."""
-        return [self.names[row] for row in self.rows[indices]] if self.names else list(ascii_uppercase[: len(indices)])
-
-    def assigned(self, step: int) -> Ints:
-        """The places on the page of the points that a step assigns: its batch, or all of them."""
-        return np.flatnonzero(np.isin(self.rows, self.trace.steps[step].marks.get("highlight", self.rows)))
-
-    def contests(self, step: int, indices: Ints | None = None) -> list[Contest]:
-        """For the points at `indices`; by default, a spread of all the points and of those that switch."""
-        if self.trace.k == 1:
-            raise Unclear("there is only one centroid")
-        if indices is None:
-            switching = np.flatnonzero(np.isin(self.rows, self.trace.steps[step].changed))
-            indices = np.union1d(spread(self.assigned(step)), spread(switching))
-        centroids, before = self.trace.steps[step].centroids, self.trace.steps[step - 1].labels
-        rows = self.rows[indices]
-        points = self.trace.points[rows]
-        gaps = np.abs(points[:, None] - centroids)
-        squared = gaps.sum(axis=2) ** 2 if self.trace.metric == "manhattan" else (gaps**2).sum(axis=2)
-        rankings = squared.argsort(axis=1, kind="stable")
-        leads = np.diff(np.sqrt(np.take_along_axis(squared, rankings[:, :2], axis=1)))[:, 0] / self.extent
-        was_in = [None] * len(rows) if before is None else [c if c >= 0 else None for c in before[rows].tolist()]
-        return [
-            Contest(index, points[at], centroids, squared[at], rankings[at].tolist(), was_in[at], float(leads[at]))
-            for at, index in enumerate(indices.tolist())
-        ]
-
-
-def spread(indices: Ints, most: int = _CANDIDATES) -> Ints:
-    return indices[:: len(indices) // most + 1]
+    def units(self) -> list[str]:
+        """What distances are counted in, when the places that are shown do not say."""
+        facts = [self("manhattan")] if self.run.trace.metric == "manhattan" else []
+        if self.run.logarithmic:
+            facts.append(self("log"))
+        elif self.run.scaling:
+            columns = zip(self.run.dataset.columns, self.run.scaling.scale.tolist(), strict=True)
+            spreads = (self("spread", spread=spread, column=column) for column, spread in columns)
+            facts.append(f"{self(self.run.scaling.kind)} {self.strings('number.separator').join(spreads)}.")
+        return facts

@@ -1,12 +1,15 @@
 """The kinds of challenge. The first that fits a run is its default."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal
 
 from explainer.core import Step
 from explainer.lessons.blocks.challenge import assign, core, merge, move, share, swap, switch
-from explainer.lessons.blocks.challenge.case import Case, PlottedRun, Unclear
+from explainer.lessons.blocks.challenge.case import Case
+from explainer.lessons.blocks.challenge.plotted_run import PlottedRun, Unclear
 from explainer.scenarios.algorithms import Feature
 
 KindName = Literal["assign", "move", "switch", "nudge", "swap", "share", "core", "merge"]
@@ -14,14 +17,14 @@ KindName = Literal["assign", "move", "switch", "nudge", "swap", "share", "core",
 
 @dataclass(frozen=True)
 class ChallengeKind:
-    """`cases(plotted, step, subject)` gives the questions about one step, best first, or raises Unclear.
+    """`cases(plotted, step, subject)` yields the questions about one step, best first, or raises Unclear.
 
     A run must have one of the features in `needs`. `subject` is the point or cluster that the author asked for.
     The steps of `phases` can be asked about, from `first_round` on; those with the least `rank` are tried first.
     `script` is in templates/scripts/blocks/challenge/.
     """
 
-    cases: Callable[[PlottedRun, int, int | None], list[Case]]
+    cases: Callable[[PlottedRun, int, int | None], Iterator[Case]]
     needs: tuple[Feature, ...]
     phases: tuple[str, ...]
     asks_about: str
@@ -34,13 +37,14 @@ class ChallengeKind:
         steps = (step for step in plotted.trace.steps if step.phase in self.phases and step.round >= self.first_round)
         return [step.index for step in sorted(steps, key=self.rank)]
 
-    def clear_cases(self, plotted: PlottedRun, steps: list[int], subject: int | None = None) -> Iterator[list[Case]]:
+    def clear_cases(
+        self, plotted: PlottedRun, steps: list[int], subject: int | None = None
+    ) -> Iterator[Iterator[Case]]:
         """The cases of each of `steps` that has any."""
         for step in steps:
-            try:
-                yield self.cases(plotted, step, subject)
-            except Unclear:
-                continue
+            with suppress(Unclear):
+                cases = self.cases(plotted, step, subject)
+                yield chain([next(cases)], cases)
 
 
 def _after_first_round(step: Step) -> int:

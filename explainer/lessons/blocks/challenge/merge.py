@@ -1,6 +1,7 @@
 """Which two clusters merge next?"""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 from string import ascii_uppercase
@@ -9,8 +10,8 @@ import numpy as np
 
 from explainer.core import Floats, Ints, Step, Trace
 from explainer.core.distances import distances
-from explainer.lessons.blocks.challenge.case import Case, PlottedRun, Unclear
-from explainer.lessons.blocks.challenge.wording import ChallengeOption, Label, Phrases, Wording
+from explainer.lessons.blocks.challenge.case import Case, ChallengeOption, Label
+from explainer.lessons.blocks.challenge.plotted_run import PlottedRun, Unclear
 
 _OPTIONS = 4
 _LISTED_POINTS = 4
@@ -30,61 +31,6 @@ class Pair:
     ends: tuple[int, int] | None
 
 
-@dataclass(frozen=True)
-class MergeCase:
-    """`members` and `names` cover the clusters on offer, by label."""
-
-    step: int
-    trace: Trace
-    pairs: list[Pair]
-    best: Pair
-    members: dict[int, Ints]
-    names: dict[int, str]
-
-    @property
-    def data(self) -> dict[str, object]:
-        return {"step": self.step, "pairs": [list(pair.clusters) for pair in self.pairs]}
-
-    def wording(self, say: Phrases) -> Wording:
-        points, linkage = self.trace.points, self.trace.settings["linkage"]
-        means = {cluster: points[rows].mean(axis=0) for cluster, rows in self.members.items()}
-        numbers = [
-            say("merge_members", name=self.names[cluster], places=say.places(points[rows]))
-            if len(rows) <= _LISTED_POINTS
-            else say("merge_mean", name=self.names[cluster], count=len(rows), place=say.place(means[cluster]))
-            for cluster, rows in self.members.items()
-        ]
-        # A mean may lie outside its cluster, so a cluster's name and lines stand on the point nearest to it.
-        hubs = {
-            c: int(rows[np.square(points[rows] - means[c]).sum(axis=1).argmin()]) for c, rows in self.members.items()
-        }
-        options = []
-        for value, pair in enumerate(self.pairs):
-            a, b = (len(self.members[cluster]) for cluster in pair.clusters)
-            values = {"a": a, "b": b, "count": a * b, "gap": pair.between_means, "distance": pair.distance}
-            places = say.places(points[list(pair.ends or ())])
-            working = say(f"merge_{linkage}_sum", places=places, **values)
-            options.append(ChallengeOption(value, Label(self._named(pair, say)), pair is self.best, working))
-            if pair.ends and max(a, b) > _LISTED_POINTS:
-                numbers.append(say(f"merge_{linkage}_ends", pair=self._named(pair, say), places=places))
-        return Wording(
-            Label(say("merge")),
-            say("merge_how"),
-            [say("merge_answer", pair=self._named(self.best, say), distance=self.best.distance)],
-            options,
-            facts=[say(f"merge_{linkage}"), *say.units],
-            numbers=numbers,
-            drawing={
-                "links": [[hubs[cluster] for cluster in pair.clusters] for pair in self.pairs],
-                "measured": [pair.ends or [means[c].tolist() for c in pair.clusters] for pair in self.pairs],
-                "names": [[hubs[cluster], name] for cluster, name in self.names.items()],
-            },
-        )
-
-    def _named(self, pair: Pair, say: Phrases) -> str:
-        return say("merge_pair", one=self.names[pair.clusters[0]], other=self.names[pair.clusters[1]])
-
-
 def rank(step: Step) -> int:
     """The merges from a handful of clusters onward, and then ever earlier ones."""
     sizes = step.sizes
@@ -92,7 +38,7 @@ def rank(step: Step) -> int:
     return max(0, len(sizes) + 1 - _BEST_CLUSTERS)
 
 
-def cases(plotted: PlottedRun, step: int, _subject: int | None) -> list[Case]:
+def cases(plotted: PlottedRun, step: int, _subject: int | None) -> Iterator[Case]:
     trace, points = plotted.trace, plotted.trace.points
     if plotted.is_sample:
         raise Unclear("the page draws only a sample of the points")
@@ -120,10 +66,50 @@ def cases(plotted: PlottedRun, step: int, _subject: int | None) -> list[Case]:
         raise Unclear("every other pair is all but as near")
     pairs.sort(key=lambda pair: [order.index(cluster) for cluster in pair.clusters])
     offered = {cluster: rows for cluster, rows in members.items() if any(cluster in pair.clusters for pair in pairs)}
-    names = dict(zip(offered, ascii_uppercase, strict=False))
-    if plotted.names:
-        names = {cluster: _name(plotted.names, rows) for cluster, rows in offered.items()}
-    return [MergeCase(step, trace, pairs, best, offered, names)]
+    yield _case(plotted, step, pairs, best, offered)
+
+
+def _case(plotted: PlottedRun, step: int, pairs: list[Pair], best: Pair, members: dict[int, Ints]) -> Case:
+    """`members` holds the rows of each cluster on offer."""
+    say, points, linkage = plotted.say, plotted.trace.points, plotted.trace.settings["linkage"]
+    names, means, hubs, numbers = {}, {}, {}, []
+    for letter, (cluster, rows) in zip(ascii_uppercase, members.items(), strict=False):
+        names[cluster] = name = _name(plotted.names, rows) if plotted.names else letter
+        means[cluster] = mean = points[rows].mean(axis=0)
+        # A mean may lie outside its cluster, so a cluster's name and lines stand on the point nearest to it.
+        hubs[cluster] = int(rows[np.square(points[rows] - mean).sum(axis=1).argmin()])
+        if len(rows) <= _LISTED_POINTS:
+            numbers.append(say("merge_members", name=name, places=say.places(points[rows])))
+        else:
+            numbers.append(say("merge_mean", name=name, count=len(rows), place=say.place(mean)))
+
+    def named(pair: Pair) -> str:
+        return say("merge_pair", one=names[pair.clusters[0]], other=names[pair.clusters[1]])
+
+    options = []
+    for value, pair in enumerate(pairs):
+        a, b = (len(members[cluster]) for cluster in pair.clusters)
+        values = {"a": a, "b": b, "count": a * b, "gap": pair.between_means, "distance": pair.distance}
+        places = say.places(points[list(pair.ends or ())])
+        working = say(f"merge_{linkage}_sum", places=places, **values)
+        options.append(ChallengeOption(value, Label(named(pair)), pair is best, working))
+        if pair.ends and max(a, b) > _LISTED_POINTS:
+            numbers.append(say(f"merge_{linkage}_ends", pair=named(pair), places=places))
+    return Case(
+        step,
+        {"pairs": [list(pair.clusters) for pair in pairs]},
+        Label(say("merge")),
+        say("merge_how"),
+        [say("merge_answer", pair=named(best), distance=best.distance)],
+        options,
+        facts=[say(f"merge_{linkage}"), *say.units],
+        numbers=numbers,
+        drawing={
+            "links": [[hubs[cluster] for cluster in pair.clusters] for pair in pairs],
+            "measured": [pair.ends or [means[cluster].tolist() for cluster in pair.clusters] for pair in pairs],
+            "names": [[hubs[cluster], name] for cluster, name in names.items()],
+        },
+    )
 
 
 def _name(names: list[str], rows: Ints) -> str:

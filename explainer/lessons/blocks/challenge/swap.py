@@ -1,6 +1,7 @@
 """Which swap of a medoid for a point saves most?"""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import cycle, islice
 
@@ -8,8 +9,8 @@ import numpy as np
 
 from explainer.core import Floats, Ints, Trace
 from explainer.core.distances import distances
-from explainer.lessons.blocks.challenge.case import Case, PlottedRun, Unclear, spread
-from explainer.lessons.blocks.challenge.wording import ChallengeOption, Label, Phrases, Wording
+from explainer.lessons.blocks.challenge.case import Case, ChallengeOption, Label
+from explainer.lessons.blocks.challenge.plotted_run import PlottedRun, Unclear, spread
 
 _OPTIONS = 4
 _CANDIDATES = 200
@@ -34,47 +35,7 @@ class Swap:
         return self.gain - self.lose
 
 
-@dataclass(frozen=True)
-class SwapCase:
-    step: int
-    trace: Trace
-    swaps: list[Swap]
-    best: Swap
-    names: list[str]
-
-    @property
-    def data(self) -> dict[str, object]:
-        return {"step": self.step, "swaps": [[swap.cluster, swap.row] for swap in self.swaps]}
-
-    def wording(self, say: Phrases) -> Wording:
-        before, points = self.trace.steps[self.step - 1], self.trace.points
-        cost, options, numbers = before.measures["cost"], [], []
-        for value, (name, swap) in enumerate(zip(self.names, self.swaps, strict=True)):
-            text = say("swap_option", cluster=swap.cluster + 1, name=name)
-            verdict = say("swap_saves" if swap.saves >= 0 else "swap_adds", amount=abs(swap.saves))
-            working = say("swap_sum", cost=cost, gain=swap.gain, lose=swap.lose, after=cost - swap.saves)
-            label = Label(text, say.at(points[swap.row]), cluster=swap.cluster)
-            options.append(ChallengeOption(value, label, swap is self.best, f"{working} {verdict}"))
-            numbers.append(say("swap_numbers", name=name, gain=swap.gain, lose=swap.lose))
-        if len(points) <= _LISTED_POINTS:
-            medoids = (str(say.centre("medoid", *medoid)) for medoid in enumerate(before.centroids))
-            numbers = [say("swap_points", places=say.places(points)), *medoids]
-        medoids_at = before.marks["medoids"].tolist()
-        return Wording(
-            Label(say("swap")),
-            say("swap_how"),
-            [say("swap_answer", cluster=self.best.cluster + 1, name=self.names[self.swaps.index(self.best)])],
-            options,
-            facts=[say("swap_cost", cost=cost), *say.units],
-            numbers=numbers,
-            drawing={
-                "links": [[medoids_at[swap.cluster], swap.row] for swap in self.swaps],
-                "names": [[swap.row, name] for name, swap in zip(self.names, self.swaps, strict=True)],
-            },
-        )
-
-
-def cases(plotted: PlottedRun, step: int, _subject: int | None) -> list[Case]:
+def cases(plotted: PlottedRun, step: int, _subject: int | None) -> Iterator[Case]:
     trace, points = plotted.trace, plotted.trace.points
     if plotted.is_sample:
         raise Unclear("the page draws only a sample of the points")
@@ -98,7 +59,37 @@ def cases(plotted: PlottedRun, step: int, _subject: int | None) -> list[Case]:
         raise Unclear("every other swap saves as much, or nearly")
     # Listed from left to right, which gives nothing away.
     chosen.sort(key=lambda swap: points[swap.row].tolist())
-    return [SwapCase(step, trace, chosen, best, plotted.option_names([swap.row for swap in chosen]))]
+    yield _case(plotted, step, chosen, best)
+
+
+def _case(plotted: PlottedRun, step: int, swaps: list[Swap], best: Swap) -> Case:
+    say, before, points = plotted.say, plotted.trace.steps[step - 1], plotted.trace.points
+    rows = [swap.row for swap in swaps]
+    names = dict(zip(rows, plotted.option_names(rows), strict=True))
+    cost, options, numbers = before.measures["cost"], [], []
+    for value, swap in enumerate(swaps):
+        text = say("swap_option", cluster=swap.cluster + 1, name=names[swap.row])
+        verdict = say("swap_saves" if swap.saves >= 0 else "swap_adds", amount=abs(swap.saves))
+        working = say("swap_sum", cost=cost, gain=swap.gain, lose=swap.lose, after=cost - swap.saves)
+        label = Label(text, say.at(points[swap.row]), cluster=swap.cluster)
+        options.append(ChallengeOption(value, label, swap is best, f"{working} {verdict}"))
+        numbers.append(say("swap_numbers", name=names[swap.row], gain=swap.gain, lose=swap.lose))
+    if len(points) <= _LISTED_POINTS:
+        medoids = (str(say.centre("medoid", *medoid)) for medoid in enumerate(before.centroids))
+        numbers = [say("swap_points", places=say.places(points)), *medoids]
+    links = [[int(before.marks["medoids"][swap.cluster]), swap.row] for swap in swaps]
+    return Case(
+        step,
+        {"swaps": [[swap.cluster, swap.row] for swap in swaps]},
+        Label(say("swap")),
+        say("swap_how"),
+        [say("swap_answer", cluster=best.cluster + 1, name=names[best.row])],
+        options,
+        facts=[say("swap_cost", cost=cost), *say.units],
+        numbers=numbers,
+        drawing={"links": links, "names": list(names.items())},
+        rings=rows,
+    )
 
 
 def _swaps(trace: Trace, to_medoids: Floats, cluster: int, rows: Ints) -> list[Swap]:

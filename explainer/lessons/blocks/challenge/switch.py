@@ -1,11 +1,11 @@
 """Which of these points are about to change cluster?"""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterator
 from itertools import product
 
-from explainer.lessons.blocks.challenge.case import Case, Contest, PlottedRun, Unclear
-from explainer.lessons.blocks.challenge.wording import ChallengeOption, Label, Phrases, Wording
+from explainer.lessons.blocks.challenge.case import Case, ChallengeOption, Label
+from explainer.lessons.blocks.challenge.plotted_run import Contest, PlottedRun, Unclear
 
 _OPTIONS = 6
 _MOST_SWITCHING = 3
@@ -13,35 +13,7 @@ _MOST_SWITCHING = 3
 _APART = (0.15, 0.07)
 
 
-@dataclass(frozen=True)
-class SwitchCase:
-    step: int
-    contests: list[Contest]
-    names: list[str]
-
-    @property
-    def clusters(self) -> list[int]:
-        """Those that the points on offer are in, or might join."""
-        return sorted({cluster for one in self.contests for cluster in (one.was_in, one.rival) if cluster is not None})
-
-    @property
-    def data(self) -> dict[str, object]:
-        return {"step": self.step, "points": [contest.index for contest in self.contests]}
-
-    def wording(self, say: Phrases) -> Wording:
-        options = []
-        for value, (name, contest) in enumerate(zip(self.names, self.contests, strict=True)):
-            assert contest.was_in is not None
-            label = Label(say("in_cluster", cluster=contest.was_in + 1), say.at(contest.point), name)
-            squares = {"to_other": contest.squared[contest.rival], "to_own": contest.squared[contest.was_in]}
-            working = say("switches" if contest.switches else "stays", other=contest.rival + 1, **squares)
-            options.append(ChallengeOption(value, label, contest.switches, working))
-        givens = [say.centre("centroid", cluster, self.contests[0].centroids[cluster]) for cluster in self.clusters]
-        question, how, answer = Label(say("switch")), say("switch_how"), [say("switch_answer")]
-        return Wording(question, how, answer, options, several=True, givens=givens, facts=say.units)
-
-
-def cases(plotted: PlottedRun, step: int, _subject: int | None) -> list[Case]:
+def cases(plotted: PlottedRun, step: int, _subject: int | None) -> Iterator[Case]:
     if len(plotted.trace.steps[step].changed) == 0:
         raise Unclear("no point switches cluster")
     fair = sorted((contest for contest in plotted.contests(step) if not contest.tied), key=lambda one: one.interest)
@@ -56,7 +28,33 @@ def cases(plotted: PlottedRun, step: int, _subject: int | None) -> list[Case]:
         raise Unclear("the points lie too close together to choose between")
     # Listed from left to right, which gives nothing away.
     chosen.sort(key=lambda contest: contest.point.tolist())
-    return [SwitchCase(step, chosen, plotted.option_names([contest.index for contest in chosen]))]
+    yield _case(plotted, step, chosen)
+
+
+def _case(plotted: PlottedRun, step: int, contests: list[Contest]) -> Case:
+    say, indices = plotted.say, [contest.index for contest in contests]
+    options, clusters = [], set()
+    for value, (name, contest) in enumerate(zip(plotted.option_names(indices), contests, strict=True)):
+        own, other = contest.was_in, contest.ranking[0 if contest.switches else 1]
+        assert own is not None
+        clusters |= {own, other}
+        label = Label(say("in_cluster", cluster=own + 1), say.at(contest.point), name)
+        squares = {"to_other": contest.squared[other], "to_own": contest.squared[own]}
+        working = say("switches" if contest.switches else "stays", other=other + 1, **squares)
+        options.append(ChallengeOption(value, label, contest.switches, working))
+    centroids = plotted.trace.steps[step].centroids
+    return Case(
+        step,
+        {"points": indices},
+        Label(say("switch")),
+        say("switch_how"),
+        [say("switch_answer")],
+        options,
+        several=True,
+        givens=[say.centre("centroid", cluster, centroids[cluster]) for cluster in sorted(clusters)],
+        facts=say.units,
+        rings=indices,
+    )
 
 
 def _add_apart(chosen: list[Contest], candidates: list[Contest], most: int, plotted: PlottedRun) -> None:
