@@ -95,6 +95,17 @@ def test_a_reset_clears_its_own_lesson_or_the_course_and_can_be_undone(visit, si
     page.wait_for_function("localStorage.length === 0")
 
 
+def test_undoing_a_reset_brings_back_an_answer_that_the_reader_had_begun_to_change(visit, site):
+    page = visit(site / "two.html")
+    [question] = quizzes(page)
+    choose(question, "Good")
+    question.get_by_label("Bad").check()
+    page.get_by_role("button", name="Reset progress").click()
+    page.get_by_role("button", name="Undo").click()
+    expect(question.get_by_label("Good")).to_be_checked()
+    expect(question).to_have_attribute("data-result", "right")
+
+
 def test_two_tabs_keep_each_others_answers(visit, site):
     with served(site) as address:
         page = visit(f"{address}/one.html")

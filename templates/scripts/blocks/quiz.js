@@ -43,6 +43,7 @@ function mount(root, kind) {
   /** @param {Entry} [entry] */
   function restore(entry) {
     if (entry && edited) return;
+    edited = false;
     clear();
     kind.fill(entry?.answer ?? "");
     if (!entry) {
