@@ -71,6 +71,9 @@ function mount(root) {
 
   /** @param {Partial<Entry>} [entry] it has no code if an LMS was short of room */
   function restore(entry) {
+    // Its verdict would be saved with this other code.
+    if (running) stop();
+    setRunning(null);
     editor.code = entry?.answer || starter;
     result = entry?.result ?? null;
     clear();
@@ -146,8 +149,6 @@ function mount(root) {
 
   function reset() {
     const before = { answer: editor.code, result };
-    if (running) stop();
-    setRunning(null);
     restore();
     keep();
     if (before.answer === starter) return;
