@@ -93,6 +93,8 @@ def test_every_kind_is_answered_wrongly_and_rightly_by_keyboard(visit, lesson):
 
     move = challenges(page)[1]
     move.locator(".plot").focus()
+    press(page, "Alt+ArrowRight")  # The browser's Forward.
+    expect(move.get_by_label("x", exact=True)).to_have_value("2")
     press(page, "Shift+ArrowRight " * 3 + "ArrowRight Shift+ArrowUp ArrowUp ArrowUp ArrowUp Enter")
     expect(move).to_have_attribute("data-result", "right")
 

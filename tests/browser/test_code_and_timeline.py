@@ -36,6 +36,12 @@ def test_the_arrow_keys_choose_a_library_and_copy_takes_its_code(lesson, visit):
     compile(copied, "copied", "exec")
 
 
+def test_a_tab_leaves_the_browsers_own_shortcuts_alone(lesson, visit):
+    tab = visit(lesson).get_by_role("tab", name="explainer")
+    tab.press("Alt+ArrowRight")
+    expect(tab).to_have_attribute("aria-selected", "true")
+
+
 def test_without_a_clipboard_the_code_is_selected(lesson, visit):
     page = visit(lesson)
     page.evaluate("delete Navigator.prototype.clipboard")

@@ -1,5 +1,5 @@
 // The tabs and the copy button of a `code` block.
-import { find } from "explainer/lib/dom";
+import { find, isShortcut } from "explainer/lib/dom";
 import { t } from "explainer/lib/strings";
 
 /** @param {Element} root */
@@ -23,7 +23,7 @@ function mount(root) {
     tab.addEventListener("click", () => choose(index));
     tab.addEventListener("keydown", (event) => {
       const target = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: -1 }[event.key];
-      if (target === undefined) return;
+      if (target === undefined || isShortcut(event)) return;
       event.preventDefault();
       choose((target + tabs.length) % tabs.length);
     });

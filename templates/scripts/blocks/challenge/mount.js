@@ -1,6 +1,6 @@
 /** A challenge in the page: show the step before, take a prediction, then play the true step. */
 
-import { find } from "explainer/lib/dom";
+import { find, isShortcut } from "explainer/lib/dom";
 import { t } from "explainer/lib/strings";
 import { savedAnswer } from "explainer/model/answers";
 import { embeddedTrace } from "explainer/model/packing";
@@ -106,7 +106,7 @@ export async function mountChallenge(root) {
     if (event.key === "Enter" && (event.target instanceof HTMLInputElement || event.target === scatter.element)) {
       event.preventDefault();
       checkAndSave();
-    } else if (event.target === scatter.element) prediction.press?.(event);
+    } else if (event.target === scatter.element && !isShortcut(event)) prediction.press?.(event);
   });
   scatter.element.addEventListener("click", (event) => committed() || prediction.tap(scatter.pixelOf(event)));
   scatter.element.addEventListener("pointermove", (event) => {
