@@ -169,9 +169,10 @@ def _colour(cluster: int) -> str:
 def _photo(run: Run, photo: Photo, step: Step) -> str:
     from PIL import Image
 
+    from explainer.scenarios.photos import shrunk
+
     colours = step.centroids[step.labels] if step.labels is not None and len(step.centroids) else run.points
     image, file = Image.fromarray(photo.painted(colours.round().clip(0, 255))), BytesIO()
-    image.thumbnail((_PHOTO_SIDE, _PHOTO_SIDE))
-    image.save(file, "WEBP", quality=55, method=2)
+    shrunk(image, _PHOTO_SIDE).save(file, "WEBP", quality=55, method=2)
     address = data_url("image/webp", file.getvalue())
     return f'<image href="{address}" width="{_WIDTH}" height="{_HEIGHT}" preserveAspectRatio="xMidYMid slice"/>'

@@ -30,11 +30,22 @@ def open_picture(path: Path, max_side: int | None = None, embedded: bytes | None
             ImageOps.exif_transpose(stored, in_place=True)
             picture = _eight_bit(stored)
             if max_side:
-                picture.thumbnail((max_side, max_side), Image.Resampling.BOX, reducing_gap=None)
+                picture = shrunk(picture, max_side, Image.Resampling.BOX, reducing_gap=None)
             picture = _in_srgb(picture, stored.info.get("icc_profile"))
     except (OSError, ValueError, SyntaxError, EOFError):
         raise Place(path).error("this is not a picture, or it is damaged. Save it again as JPEG or PNG.") from None
     picture.info = {}
+    return picture
+
+
+def shrunk(
+    picture: Image.Image, side: int, resample: Image.Resampling = Image.Resampling.BICUBIC, reducing_gap: int | None = 2
+) -> Image.Image:
+    """No larger than `side` either way. The picture that is given may be changed."""
+    if max(picture.size) > side * min(picture.size):
+        # `thumbnail` would round the short side down to nothing.
+        return picture.resize((side, 1) if picture.width > picture.height else (1, side), resample)
+    picture.thumbnail((side, side), resample, reducing_gap)
     return picture
 
 

@@ -14,6 +14,7 @@ from explainer.figures.draw.bitmap import Bitmap
 from explainer.figures.draw.canvas import TextStyle
 from explainer.figures.draw.colours import UNASSIGNED, tint
 from explainer.figures.draw.scatter import ScatterPlot, ticks
+from explainer.figures.home_picture import home_picture
 from explainer.figures.run_images import RunImages
 from explainer.figures.scene import FRAME, Snapshot
 from explainer.figures.scene_builder import SceneBuilder
@@ -138,6 +139,14 @@ def test_a_photo_that_is_drawn_one_pixel_tall_is_shown(run_of, queue, tmp_path):
         pixels = np.asarray(Image.open(BytesIO(file)).convert("L"))
         dark_rows = np.flatnonzero(pixels[:, pixels.shape[1] // 2] < 150)
         assert (np.diff(dark_rows) > 1).any(), "the strip, apart from the bar of colours"
+
+
+def test_a_very_thin_photo_keeps_a_row_when_it_is_read_and_on_its_card(run_of, tmp_path):
+    for size, read in [((2000, 3), (400, 1)), ((3, 2000), (1, 400))]:
+        Image.new("RGB", size, (200, 0, 0)).save(tmp_path / "strip.png")
+        run = run_of('k = 1\n[data]\nimage = "strip.png"')
+        assert (run.dataset.image.width, run.dataset.image.height) == read
+        assert "image/webp" in home_picture(run, 1)
 
 
 def test_dollars_in_a_name_are_drawn_as_dollars(frames_of):

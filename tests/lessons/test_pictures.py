@@ -9,6 +9,7 @@ from lxml import etree
 from PIL import Image, ImageSequence
 
 from explainer import limits
+from explainer.lessons.pictures.raster import clean_raster
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink">{}</svg>'
 
@@ -146,3 +147,9 @@ def test_an_animation_past_the_limit_is_refused(course, monkeypatch):
     course.lesson("![view](../data/a.gif)")
     [problem] = course.problems()
     assert problem.startswith("data/a.gif:1: this animation is over the limit")
+
+
+def test_a_long_thin_rule_keeps_its_one_row_when_it_is_made_smaller(tmp_path):
+    Image.new("RGB", (3000, 1), "red").save(tmp_path / "rule.png")
+    _, content = clean_raster(tmp_path / "rule.png", longest_side=1000)
+    assert Image.open(BytesIO(content)).size == (1000, 1)

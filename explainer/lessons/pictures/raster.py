@@ -7,7 +7,7 @@ from PIL import Image, ImageSequence
 
 from explainer import limits
 from explainer.errors import Place
-from explainer.scenarios.photos import open_picture
+from explainer.scenarios.photos import open_picture, shrunk
 
 
 def clean_raster(path: Path, embedded: bytes | None = None, longest_side: int | None = None) -> tuple[str, bytes]:
@@ -18,7 +18,7 @@ def clean_raster(path: Path, embedded: bytes | None = None, longest_side: int | 
             return "image/webp", _animation(original, path)
         lossy = original.format in ("JPEG", "MPO")
     if longest_side:
-        picture.thumbnail((longest_side, longest_side))
+        picture = shrunk(picture, longest_side)
     if lossy:
         picture.convert("RGB").save(encoded, "JPEG", quality=85)
         return "image/jpeg", encoded.getvalue()
