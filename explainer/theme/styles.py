@@ -1,5 +1,6 @@
 """Inlining just the style sheets that one page uses."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import fields, replace
 
@@ -38,9 +39,9 @@ class Styles:
 
 
 def _minified(sheet: str) -> str:
-    """rcssmin does not know that @container holds rules, and there it would turn `a :is(b)` into `a:is(b)`."""
-    stand_in = "@media container-query"
-    return str(cssmin(sheet.replace("@container", stand_in))).replace(stand_in, "@container")
+    """Hides colons after a space: in a nested rule, @container or @layer, rcssmin turns `a :is(b)` into `a:is(b)`."""
+    stand_in = "hidden-colon-"
+    return str(cssmin(re.sub(r"(?<=\s):", stand_in, sheet))).replace(stand_in, ":")
 
 
 def _colour_tokens(accent: str | None) -> str:

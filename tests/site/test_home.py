@@ -141,11 +141,6 @@ def test_a_photo_is_shown_in_its_clusters_colours(course):
     assert abs(shown - (100, 0, 100)).max() < 6
 
 
-def test_rules_inside_a_container_query_keep_their_meaning(course):
-    course.write("templates/styles/custom.css", "@container (width > 9rem) { .a :is(b, i) { color: red } }")
-    assert "@container (width>9rem){.a :is(b,i){color:red}}" in course.html("index").style.text
-
-
 def test_a_finished_hierarchy_is_shown_as_its_tree_in_the_colours_of_the_cut(course):
     course.scenario("tree", 'algorithm = "hierarchical"\nk = 2\nlinkage = "single"\n[data]\npoints = [0, 1, 3, 7]')
     write_lesson(course, "picture: tree", "Words.")

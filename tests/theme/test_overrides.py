@@ -167,3 +167,10 @@ def test_spanish_has_every_english_string_with_the_same_values():
 def test_a_language_without_a_translation_falls_back():
     assert Theme(language="es-MX").strings("page.next") == "Siguiente"
     assert Theme(language="fi").strings("page.next") == "Next"
+
+
+@pytest.mark.parametrize("outer", ["@container (width>9rem)", "@layer mine", "@scope (main)", "main"])
+def test_rules_inside_another_rule_keep_their_meaning(course, outer):
+    course.lesson("Words.")
+    course.write("templates/styles/custom.css", outer + " { .a :is(b, i), p\n\t:first-child { color: red } }")
+    assert outer + "{.a :is(b,i),p :first-child{color:red}}" in course.html().style.text
