@@ -21,3 +21,19 @@ def test_ten_clusters_have_ten_colours_that_differ_in_both_themes(tmp_path, visi
         assert len(colours) == 10
         # About 0.02 is the least difference that can be seen.
         assert min(dist(*pair) for pair in combinations(colours, 2)) > 0.14
+
+
+def test_high_contrast_keeps_lines_that_are_backgrounds_and_marks_what_is_current(course, visit):
+    course.scenario("wide", "k = 2\n[data]\npoints = [[0, 1, 2], [1, 0, 3], [7, 8, 5], [9, 7, 4]]\n")
+    player = "/// player | wide\n    view: parallel\n    panels: code\n///"
+    course.lesson(f"{player}\n\n/// clusters | wide\n///\n\n/// code | wide\n///")
+    page = visit(course.build() / "intro.html", forced_colors="active")
+
+    def style(selector, name, part=None):
+        return page.locator(selector).first.evaluate(f"(node, part) => getComputedStyle(node, part).{name}", part)
+
+    assert "gradient" in style(".axis-track", "backgroundImage")
+    assert "gradient" in style(".gauge", "backgroundImage", "::after")
+    assert style(".pseudocode [aria-current]", "outline") == "rgb(0, 0, 0) solid 1px"
+    assert style("[role=tab][aria-selected=true]", "textDecorationLine") == "underline"
+    assert style("[role=tab][aria-selected=false]", "textDecorationLine") == "none"
