@@ -57,3 +57,10 @@ def test_an_answer_is_still_there_after_a_reload(site, engine):
     engine.wait_for(".quiz[data-result=right]")
     engine.reload()
     engine.wait_for(".quiz[data-result=right] [data-right] input:checked")
+
+
+def test_a_drag_across_the_axes_selects_no_text(site, engine):
+    engine.open(site / "real-data.html")
+    engine.scroll_to("[data-view=parallel]")
+    engine.drag(".parallel-axes", (0.01, 0.04), (0.3, 0.04), (0.6, 0.04))
+    assert engine.evaluate("String(getSelection())") == ""
