@@ -13,6 +13,7 @@ from explainer.theme.sources import Sources
 # Sheets that always follow another. A course's copy of the first may be older than the markup that the second lays out.
 _FOLLOWERS = {
     "home": "home-cards",
+    "lone": "lone-full-screen",
     "player": "player-more",
     "playground-settings": "playground-paste",
     "plot": "plot-overlays",
