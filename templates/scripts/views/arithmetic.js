@@ -2,13 +2,12 @@
 
 import { formatNumber, t } from "explainer/lib/strings";
 import { pickWeights } from "explainer/model/chances";
-import { squaredDistance } from "explainer/model/distance";
 import {
   bestFew,
   centroidHeading,
-  clusterLines,
+  centroidScores,
   columnLines,
-  distancesTitle,
+  distanceLines,
   note,
   pointHeading,
 } from "explainer/views/card";
@@ -18,37 +17,17 @@ import {
 const MOST_TERMS = 4;
 
 /**
- * A row's squared distance to each centroid that is on show.
- * @param {Scene} scene
- * @param {number} row
- */
-export function squaredDistances({ trace, current, centroids }, row) {
-  const shown = current.centroids.slice(0, centroids.length);
-  return shown.map((centroid) => squaredDistance(trace.point(row), centroid));
-}
-
-/**
  * @param {Scene} scene
  * @param {number} row
  */
 export function explainPoint(scene, row) {
-  const { trace, current } = scene;
-  const squared = squaredDistances(scene, row);
-  const ranked = bestFew(squared);
-  const [first, second] = ranked;
-  const lines = clusterLines(scene, ranked, (cluster) => {
-    const centroid = current.centroids[cluster];
-    const gaps = centroid.map((value, column) => `${formatNumber(Math.abs(trace.point(row)[column] - value))}²`);
-    const sum = trace.d > 2 ? formatNumber(squared[cluster]) : gaps.join(" + ");
-    return `√(${sum}) = ${formatNumber(Math.sqrt(squared[cluster]))}`;
-  });
-
+  const squared = centroidScores(scene, row);
+  const [first, second] = bestFew(squared);
   return [
     pointHeading(scene, row),
-    note(ranked.length > 0 && distancesTitle(trace)),
-    ...lines,
+    ...distanceLines(scene, row),
     note(scene.picking ? chance(scene, row) : fate(scene, row, first)),
-    note(ranked.length > 1 && squared[second] === squared[first] && !scene.picking && t("player.tie")),
+    note(squared.length > 1 && squared[second] === squared[first] && !scene.picking && t("player.tie")),
   ];
 }
 

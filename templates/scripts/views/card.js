@@ -2,6 +2,8 @@
 import { element } from "explainer/lib/dom";
 import { marker } from "explainer/lib/palette";
 import { formatNumber, t } from "explainer/lib/strings";
+import { squaredDistance } from "explainer/model/distance";
+import { distanceIn } from "explainer/model/metric";
 
 /** @import { Trace } from "explainer/model/trace" */
 /** @import { Scene } from "explainer/views/scene" */
@@ -16,7 +18,7 @@ export const line = (name, sum, won) =>
 export const note = (/** @type {string | false} */ text) => (text ? element("p", { class: "aside" }, text) : "");
 
 /** @type {(trace: Trace) => string} */
-export const distancesTitle = ({ scaling }) =>
+const distancesTitle = ({ scaling }) =>
   t(scaling ? `player.distances_${scaling.kind ?? "scaled"}` : "player.distances");
 
 /** @type {(trace: Trace, row: number) => string} */
@@ -54,6 +56,35 @@ export const bestFew = (scores, most = MOST_CLUSTERS) =>
 export function clusterLines({ hue }, ranked, sumOf, bold = ranked[0]) {
   const nameOf = (/** @type {number} */ cluster) => element("span", {}, marker(hue(cluster)), ` ${cluster + 1}`);
   return ranked.toSorted((a, b) => a - b).map((cluster) => line(nameOf(cluster), sumOf(cluster), cluster === bold));
+}
+
+/**
+ * How far a row is from each centroid on show. A straight distance stays squared, as its root could make a false tie.
+ * @param {Scene} scene
+ * @param {number} row
+ */
+export function centroidScores({ trace, current, centroids }, row) {
+  const score = trace.metric === "manhattan" ? distanceIn(trace) : squaredDistance;
+  return current.centroids.slice(0, centroids.length).map((centroid) => score(trace.point(row), centroid));
+}
+
+/**
+ * The sum behind a row's distance to each of the nearest centroids, with the least in bold.
+ * @param {Scene} scene
+ * @param {number} row
+ */
+export function distanceLines(scene, row, title = distancesTitle(scene.trace)) {
+  const { trace, current } = scene;
+  const isManhattan = trace.metric === "manhattan";
+  const scores = centroidScores(scene, row);
+  const lines = clusterLines(scene, bestFew(scores), (cluster) => {
+    const distance = formatNumber(isManhattan ? scores[cluster] : Math.sqrt(scores[cluster]));
+    if (trace.recorded && trace.d !== 2) return distance;
+    if (trace.d > 2) return `√(${formatNumber(scores[cluster])}) = ${distance}`;
+    const gaps = current.centroids[cluster].map((value, i) => formatNumber(Math.abs(trace.point(row)[i] - value)));
+    return isManhattan ? `${gaps.join(" + ")} = ${distance}` : `√(${gaps.join("² + ")}²) = ${distance}`;
+  });
+  return [note(lines.length > 0 && title), ...lines];
 }
 
 /**

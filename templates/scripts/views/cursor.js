@@ -1,4 +1,4 @@
-// A keyboard cursor over the points and centroids of a scatter plot.
+// Reaching the points and centroids of a scatter plot: by pointer, and with a keyboard cursor.
 import { isShortcut } from "explainer/lib/dom";
 import { colour } from "explainer/lib/palette";
 import { drawRing } from "explainer/views/pen";
@@ -7,6 +7,42 @@ import { drawRing } from "explainer/views/pen";
 
 /** @type {Record<string, number[]>} */
 export const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/**
+ * The item nearest a pixel. A centroid that covers the pixel wins over the points beneath it.
+ * @param {Scatter} scatter
+ * @param {number[]} pixel
+ * @param {{kinds?: string[], reach?: number}} [options]
+ */
+export function nearestItem(scatter, [across, down], { kinds = ["point", "centroid"], reach = 16 } = {}) {
+  const cover = scatter.scene?.centroidRadius ?? 0;
+  return cheapestItem(scatter, kinds, (x, y, kind) => {
+    const distance = Math.sqrt((x - across) ** 2 + (y - down) ** 2);
+    return distance > reach ? Infinity : distance - (kind === "centroid" ? cover : 0);
+  });
+}
+
+/**
+ * The item of least finite cost.
+ * @param {Scatter} scatter
+ * @param {string[]} kinds
+ * @param {(x: number, y: number, kind: string) => number} costOf
+ * @returns {Item | null}
+ */
+export function cheapestItem({ scene }, kinds, costOf) {
+  const { x = [], y = [], centroids = [] } = scene ?? {};
+  /** @type {Item | null} */
+  let best = null;
+  let lowest = Infinity;
+  /** @type {(kind: Item["kind"], index: number, across: number, down: number) => void} */
+  const weigh = (kind, index, across, down) => {
+    const cost = costOf(across, down, kind);
+    if (cost < lowest) [best, lowest] = [{ kind, index }, cost];
+  };
+  if (kinds.includes("centroid")) for (const [i, [u, v]] of centroids.entries()) weigh("centroid", i, u, v);
+  if (kinds.includes("point")) for (let row = 0; row < x.length; row++) weigh("point", row, x[row], y[row]);
+  return best;
+}
 
 /**
  * Enter starts it. Arrows go to the nearest item that way, Page Up and Page Down go in order (which reaches
@@ -45,7 +81,7 @@ export function createCursor(scatter, { kinds = ["point", "centroid"], enabled, 
   /** @type {(item: Item, direction: number[]) => Item} */
   const towards = (item, [across, down]) => {
     const [fromX, fromY] = scatter.locate(item);
-    const found = scatter.least(kinds, (x, y) => {
+    const found = cheapestItem(scatter, kinds, (x, y) => {
       const ahead = (x - fromX) * across + (y - fromY) * down;
       return ahead > 0 ? ahead + 2 * Math.abs((x - fromX) * down + (y - fromY) * across) : Infinity;
     });

@@ -3,10 +3,10 @@
 import { element } from "explainer/lib/dom";
 import { clusterColour, colour } from "explainer/lib/palette";
 import { t } from "explainer/lib/strings";
-import { explainCentroid, explainPoint, squaredDistances } from "explainer/views/arithmetic";
-import { bestFew } from "explainer/views/card";
-import { createCursor } from "explainer/views/cursor";
-import { drawLines } from "explainer/views/geometry";
+import { explainCentroid, explainPoint } from "explainer/views/arithmetic";
+import { bestFew, centroidScores } from "explainer/views/card";
+import { drawCentroidLines } from "explainer/views/centroids";
+import { cheapestItem, createCursor, nearestItem } from "explainer/views/cursor";
 import { drawLine, drawRing } from "explainer/views/pen";
 
 /** @import { Pen } from "explainer/views/pen" */
@@ -45,11 +45,11 @@ export function addInspector(scatter) {
    */
   function itemsAt(event, reach) {
     const pixel = scatter.pixelOf(event);
-    const item = scatter.inspect && scatter.hit(pixel, { reach });
+    const item = scatter.inspect && nearestItem(scatter, pixel, { reach });
     if (!item) return [];
     const [u, v] = scatter.locate(item);
     const cover = item.kind === "centroid" ? (scatter.scene?.centroidRadius ?? 0) : 0;
-    const hidden = scatter.least(["point"], (x, y) =>
+    const hidden = cheapestItem(scatter, ["point"], (x, y) =>
       (x - u) ** 2 + (y - v) ** 2 < cover ** 2 ? Math.hypot(x - pixel[0], y - pixel[1]) : Infinity,
     );
     return hidden ? [item, hidden] : [item];
@@ -119,7 +119,7 @@ export function addInspector(scatter) {
     for (const item of items) {
       const at = scatter.locate(item);
       const isPoint = item.kind === "point";
-      (isPoint ? (marks?.inspect ?? drawDistances) : drawLines)(pen, scene, item.index);
+      (isPoint ? (marks?.inspect ?? drawDistances) : drawCentroidLines)(pen, scene, item.index);
       if (item !== cursor.item) drawRing(pen, at, (isPoint ? scene.radius : scene.centroidRadius) * 1.4 + 4);
     }
   });
@@ -152,9 +152,12 @@ const keyOf = (/** @type {Item[]} */ items) => JSON.stringify(items);
  * @param {number} row
  */
 function drawDistances(pen, scene, row) {
-  bestFew(squaredDistances(scene, row)).forEach((cluster, rank) => {
-    const ends = [[scene.x[row], scene.y[row]], scene.centroids[cluster]];
-    if (rank) drawLine(pen, ends, colour("muted"), 1.25, [3, 4]);
-    else drawLine(pen, ends, clusterColour(scene.hue(cluster)), 2.5);
+  const { trace, x, y, centroids } = scene;
+  bestFew(centroidScores(scene, row)).forEach((cluster, rank) => {
+    // A Manhattan distance is walked along the axes.
+    const corner = trace.metric === "manhattan" && trace.d === 2 ? [[centroids[cluster][0], y[row]]] : [];
+    const path = [[x[row], y[row]], ...corner, centroids[cluster]];
+    if (rank) drawLine(pen, path, colour("muted"), 1.25, [3, 4]);
+    else drawLine(pen, path, clusterColour(scene.hue(cluster)), 2.5);
   });
 }

@@ -2,6 +2,7 @@
 
 import { colour } from "explainer/lib/palette";
 import { t } from "explainer/lib/strings";
+import { pointHeading } from "explainer/views/card";
 import { centroidCard, pointCard } from "explainer/views/marks/cards";
 import { keyEntries } from "explainer/views/marks/key";
 import { cssColour, drawLooks, looksAt } from "explainer/views/marks/looks";
@@ -12,7 +13,7 @@ import { drawPoints, MOST_SPRITES, ringSwitches } from "explainer/views/points";
 /** @import { Trace } from "explainer/model/trace" */
 /** @import { Pen } from "explainer/views/pen" */
 /** @import { Look } from "explainer/views/marks/looks" */
-/** @import { Scatter } from "explainer/views/scatter" */
+/** @import { Item, Scatter } from "explainer/views/scatter" */
 /** @import { Scene } from "explainer/views/scene" */
 
 /**
@@ -26,7 +27,7 @@ import { drawPoints, MOST_SPRITES, ringSwitches } from "explainer/views/points";
  * @property {(scene: Scene, step: number) => ((row: number, look: Look) => void) | undefined} [look]
  * @property {(pen: Pen, scene: Scene) => void} [under] the points
  * @property {(pen: Pen, scene: Scene) => void} [over] the points and centroids
- * @property {(scene: Scene, row: number) => Card | undefined} [point]
+ * @property {(scene: Scene, row: number) => Card | undefined} [point] what follows the heading
  * @property {(scene: Scene, cluster: number) => Card | undefined} [centroid]
  * @property {(pen: Pen, scene: Scene, row: number) => void} [inspect] drawn while the point's card is open
  * @property {(trace: Trace) => Column[]} [columns] for Rows CSV, about the last step
@@ -95,10 +96,11 @@ function combine(trace, painters) {
       if (isPlain("segments") && !scene.state.bare) drawSegments(pen, scene);
       paint("over", pen, scene);
     },
-    /** @type {(scene: Scene, kind: string, index: number) => Card} */
+    /** @type {(scene: Scene, kind: Item["kind"], index: number) => Card} */
     explain(scene, kind, index) {
-      const cards = painters.map((painter) => (kind === "point" ? painter.point : painter.centroid)?.(scene, index));
-      return cards.find(Boolean) ?? (kind === "point" ? pointCard : centroidCard)(scene, index);
+      const card = painters.map((painter) => painter[kind]?.(scene, index)).find(Boolean);
+      if (kind === "centroid") return card ?? centroidCard(scene, index);
+      return [pointHeading(scene, index), ...(card ?? pointCard(scene, index))];
     },
     /** @type {(scene: Scene, step: number) => (row: number) => string} each row's, for a view beside the plot */
     colours(scene, step) {

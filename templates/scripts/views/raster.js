@@ -9,7 +9,7 @@ import { rasteriser } from "explainer/views/points";
 
 /**
  * @typedef {object} Dot
- * @property {number} rgb as `pixelOf` gives it: red in the lowest byte
+ * @property {number} rgb as `packColour` gives it: red in the lowest byte
  * @property {number} shape a place in the palette, from 0
  * @property {number} alpha
  */
@@ -89,12 +89,12 @@ function dotsAt({ trace, state, hue }, { strength, group, plain }, step) {
   const labels = state.bare ? null : trace.labelsAt(step);
   const replaced = group ? null : trace.labelsReplacedAt(step);
   /** @type {number[]} by palette place, after the one for a point with no cluster */
-  const pixels = [pixelOf(plain)];
-  const ink = pixelOf(colour("ink"));
+  const pixels = [packColour(plain)];
+  const ink = packColour(colour("ink"));
   const dot = { rgb: 0, shape: 0, alpha: (trace.n > 20000 ? 130 : 215) / 255 };
   return (row) => {
     const shown = group ? group(row) : hue(labels ? labels[row] : -1);
-    pixels[shown + 1] ??= pixelOf(clusterColour(shown));
+    pixels[shown + 1] ??= packColour(clusterColour(shown));
     dot.rgb = replaced && labels && replaced[row] !== labels[row] ? ink : pixels[shown + 1];
     dot.shape = Math.max(0, shown);
     if (strength) dot.alpha = strength(row) ** 2;
@@ -113,8 +113,8 @@ export function writePixels(pen, { x, y, radius }, dotOf, overlaps) {
   const ratio = pen.getTransform().a;
   if (image.width !== width || image.height !== height) image = new ImageData(width, height);
   const pixels = new Uint32Array(image.data.buffer).fill(0);
-  /** @type {Int32Array[]} by shape */
-  const brushes = [];
+  /** @type {Int32Array[]} each shape's offsets */
+  const markers = [];
   const margin = radius * ratio * 1.5 + 1;
   const stride = Math.max(1, x.length / MOST_POINTS);
   const adds = overlaps === "add";
@@ -125,8 +125,8 @@ export function writePixels(pen, { x, y, radius }, dotOf, overlaps) {
     const down = y[row] * ratio;
     if (!(across > margin && across < width - margin && down > margin && down < height - margin)) continue;
     const { rgb, shape, alpha } = dotOf(row);
-    brushes[shape] ??= offsetsOf(pen, shape, radius);
-    const offsets = brushes[shape];
+    markers[shape] ??= offsetsOf(pen, shape, radius);
+    const offsets = markers[shape];
     const opacity = Math.ceil(255 * alpha);
     const centre = Math.floor(down) * width + Math.floor(across);
     for (let i = 0; i < offsets.length; i++) {
@@ -139,7 +139,7 @@ export function writePixels(pen, { x, y, radius }, dotOf, overlaps) {
 }
 
 /** @param {string} hex "#rrggbb" */
-export function pixelOf(hex) {
+export function packColour(hex) {
   return Number.parseInt(hex.slice(5, 7) + hex.slice(3, 5) + hex.slice(1, 3), 16);
 }
 

@@ -5,7 +5,7 @@ import { colour, onThemeChange } from "explainer/lib/palette";
 import { t } from "explainer/lib/strings";
 import { FEW_POINTS, planeOf } from "explainer/model/plane";
 import { drawAxes, ticksOf } from "explainer/views/axes";
-import { drawCentroids, drawLines, drawRegions, drawTrails } from "explainer/views/geometry";
+import { drawCentroidLines, drawCentroids, drawRegions, drawTrails } from "explainer/views/centroids";
 import { clearedPen, clipTo, stroke } from "explainer/views/pen";
 import { drawPoints, MOST_SPRITES, rasteriser, showsNames } from "explainer/views/points";
 import { fit, sceneOf } from "explainer/views/scene";
@@ -104,40 +104,6 @@ export class Scatter {
     return (kind === "centroid" && centroids[index]) || (kind === "point" ? [x[index], y[index]] : [NaN, NaN]);
   }
 
-  /**
-   * The item nearest a pixel. A centroid that covers the pixel wins over the points beneath it.
-   * @param {number[]} pixel
-   * @param {{kinds?: string[], reach?: number}} [options]
-   */
-  hit([across, down], { kinds = ["point", "centroid"], reach = 16 } = {}) {
-    const cover = this.scene?.centroidRadius ?? 0;
-    return this.least(kinds, (x, y, kind) => {
-      const distance = Math.sqrt((x - across) ** 2 + (y - down) ** 2);
-      return distance > reach ? Infinity : distance - (kind === "centroid" ? cover : 0);
-    });
-  }
-
-  /**
-   * The item of least finite cost.
-   * @param {string[]} kinds
-   * @param {(x: number, y: number, kind: string) => number} costOf
-   * @returns {Item | null}
-   */
-  least(kinds, costOf) {
-    const { x = [], y = [], centroids = [] } = this.scene ?? {};
-    /** @type {Item | null} */
-    let best = null;
-    let lowest = Infinity;
-    /** @type {(kind: Item["kind"], index: number, across: number, down: number) => void} */
-    const weigh = (kind, index, across, down) => {
-      const cost = costOf(across, down, kind);
-      if (cost < lowest) [best, lowest] = [{ kind, index }, cost];
-    };
-    if (kinds.includes("centroid")) for (const [i, [u, v]] of centroids.entries()) weigh("centroid", i, u, v);
-    if (kinds.includes("point")) for (let row = 0; row < x.length; row++) weigh("point", row, x[row], y[row]);
-    return best;
-  }
-
   /** @param {State} state */
   draw(state) {
     this.#loadFor(state);
@@ -187,7 +153,7 @@ export class Scatter {
     // Flattened from more columns, a boundary drawn here would not be the true one.
     if (state.layers.includes("regions") && state.trace.d <= 2 && state.trace.regions) drawRegions(pen, scene);
     marks?.under(pen, scene);
-    if (state.layers.includes("lines")) drawLines(pen, scene);
+    if (state.layers.includes("lines")) drawCentroidLines(pen, scene);
     const painters = [marks?.points ?? drawPoints];
     if (state.layers.includes("trails")) painters.push(drawTrails);
     // A crowd of points would bury the trails, but a trail's marks would disguise one of a few.

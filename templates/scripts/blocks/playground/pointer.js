@@ -1,5 +1,7 @@
 // Mouse, pen and touch on the plot. A finger that swipes up or down scrolls the page, unless it is on a handle.
 
+import { nearestItem } from "explainer/views/cursor";
+
 /** @import { Gesture } from "explainer/blocks/playground/gestures" */
 /** @import { Tool } from "explainer/blocks/playground/toolbox" */
 /** @import { Scatter } from "explainer/views/scatter" */
@@ -44,7 +46,7 @@ export function listenToPointer(scatter, currentTool) {
   plot.addEventListener("pointermove", (event) => {
     const pixel = scatter.pixelOf(event);
     if (press?.id !== event.pointerId) {
-      plot.classList.toggle("can-grab", currentTool()?.name === "move" && !!scatter.hit(pixel, FINE));
+      plot.classList.toggle("can-grab", currentTool()?.name === "move" && !!nearestItem(scatter, pixel, FINE));
       return;
     }
     if (gesture === undefined && Math.hypot(pixel[0] - press.pixel[0], pixel[1] - press.pixel[1]) > press.slop) {

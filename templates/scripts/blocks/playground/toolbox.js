@@ -1,4 +1,5 @@
 // Which tool is selected, and what it makes of a tap or a drag.
+
 import { carry, draw, erase, predict } from "explainer/blocks/playground/gestures";
 import { listenToKeys } from "explainer/blocks/playground/keyboard";
 import { describe } from "explainer/blocks/playground/places";
@@ -8,6 +9,7 @@ import { element } from "explainer/lib/dom";
 import { colour } from "explainer/lib/palette";
 import { t } from "explainer/lib/strings";
 import { squaredDistance } from "explainer/model/distance";
+import { nearestItem } from "explainer/views/cursor";
 import { drawRing } from "explainer/views/pen";
 
 /** @import { Gesture } from "explainer/blocks/playground/gestures" */
@@ -96,7 +98,8 @@ function moveTool(session, predicts) {
     if (item && squaredDistance(scatter.locate(item), pixel) <= reach ** 2) return item;
     // Centroids are few and points are many, so a near miss on a centroid still takes it.
     return (
-      scatter.hit(pixel, { reach: Math.max(reach, 14), kinds: ["centroid"] }) ?? scatter.hit(pixel, { reach, kinds })
+      nearestItem(scatter, pixel, { reach: Math.max(reach, 14), kinds: ["centroid"] }) ??
+      nearestItem(scatter, pixel, { reach, kinds })
     );
   }
 

@@ -3,8 +3,8 @@
 import { clusterColour, colour } from "explainer/lib/palette";
 import { formatNumber, t } from "explainer/lib/strings";
 import { between } from "explainer/model/regions";
-import { centroidHeading, columnLines, note } from "explainer/views/card";
-import { placeLines, pointCard } from "explainer/views/marks/cards";
+import { centroidHeading, columnLines, distanceLines, note } from "explainer/views/card";
+import { placeLines } from "explainer/views/marks/cards";
 import { fading } from "explainer/views/marks/shapes";
 import { drawLine, linePath, stroke } from "explainer/views/pen";
 
@@ -128,7 +128,7 @@ export const painter = {
     const drawn = highlight?.includes(row);
     const cluster = (labels?.[row] ?? -1) + 1;
     const fate = t(drawn ? "marks.batch_point" : cluster ? "marks.batch_earlier" : "marks.batch_never", { cluster });
-    return [...pointCard(scene, row).slice(0, -1), note(fate)];
+    return [...distanceLines(scene, row), note(fate)];
   },
   centroid,
 };

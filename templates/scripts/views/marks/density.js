@@ -4,11 +4,11 @@ import { element } from "explainer/lib/dom";
 import { clusterColour, colour } from "explainer/lib/palette";
 import { formatNumber, t } from "explainer/lib/strings";
 import { distanceIn } from "explainer/model/metric";
-import { line, note, pointHeading, pointTitle } from "explainer/views/card";
+import { line, note, pointTitle } from "explainer/views/card";
 import { pointName } from "explainer/views/marks/cards";
 import { basisOf, crossfader, fading, flags, hull, labelsOf, membersOf } from "explainer/views/marks/shapes";
 import { clipTo, drawLabel, drawLine, drawRing, fill, linePath, stroke } from "explainer/views/pen";
-import { pixelOf } from "explainer/views/raster";
+import { packColour } from "explainer/views/raster";
 
 /** @import { Trace } from "explainer/model/trace" */
 /** @import { Pen } from "explainer/views/pen" */
@@ -184,7 +184,7 @@ export const painter = {
     const { core, noise } = scene.trace.steps[step].marks;
     const [isCore, isNoise] = [core, noise].map((rows) => flags(scene.trace, rows));
     const labels = labelsOf(scene, step);
-    const rgb = pixelOf(colour("ink"));
+    const rgb = packColour(colour("ink"));
     return (row, look) => {
       if (isNoise[row]) Object.assign(look, { style: "cross", rgb, alpha: 0.75 });
       else if (core && !isCore[row]) Object.assign(look, { style: "hollow", alpha: 0.95 });
@@ -217,7 +217,6 @@ export const painter = {
     const whole = trace.n === trace.total;
     const test = count >= needed ? "marks.density_enough" : "marks.density_too_few";
     return [
-      pointHeading(scene, row),
       note(t(whole ? "marks.density_count" : "marks.density_sampled", { count, radius })),
       note(whole && needed && t(test, { count, needed })),
       ...lines,

@@ -4,7 +4,7 @@ import { clusterColour, colour } from "explainer/lib/palette";
 import { crossfader, flags, labelsOf } from "explainer/views/marks/shapes";
 import { fill, linePath, markerPath, stroke } from "explainer/views/pen";
 import { MOST_SPRITES } from "explainer/views/points";
-import { pixelOf, writePixels } from "explainer/views/raster";
+import { packColour, writePixels } from "explainer/views/raster";
 
 /** @import { Pen } from "explainer/views/pen" */
 /** @import { Painter } from "explainer/views/marks" */
@@ -69,7 +69,7 @@ export function looksAt(scene, step, painters) {
   const look = { rgb: 0, shape: 0, style: "solid", alpha: 1 };
   return (row) => {
     const hue = scene.hue(labels?.[row] ?? -1);
-    pixels[hue + 1] ??= pixelOf(clusterColour(hue));
+    pixels[hue + 1] ??= packColour(clusterColour(hue));
     look.rgb = pixels[hue + 1];
     look.shape = Math.max(0, hue);
     look.style = "solid";

@@ -4,10 +4,10 @@ import { colour } from "explainer/lib/palette";
 import { formatNumber, t } from "explainer/lib/strings";
 import { distanceIn } from "explainer/model/metric";
 import { between } from "explainer/model/regions";
-import { bestFew, centroidHeading, clusterLines, distancesTitle, note, pointHeading } from "explainer/views/card";
-import { distanceLines, distancesFrom, placeLines, pointName } from "explainer/views/marks/cards";
+import { bestFew, centroidHeading, clusterLines, distanceLines, note } from "explainer/views/card";
+import { placeLines, pointName } from "explainer/views/marks/cards";
 import { fading } from "explainer/views/marks/shapes";
-import { drawLine, fill, linePath, markerPath, stroke } from "explainer/views/pen";
+import { fill, linePath, markerPath, stroke } from "explainer/views/pen";
 
 /** @import { Trace } from "explainer/model/trace" */
 /** @import { Pen } from "explainer/views/pen" */
@@ -91,14 +91,10 @@ export const painter = {
     const { trace, current } = scene;
     const { centroids, marks } = current;
     if (!marks.medoids || !centroids.length) return;
-    const card = [pointHeading(scene, row)];
     const own = marks.medoids.indexOf(row);
-    if (own >= 0) return [...card, note(t("marks.medoid_itself", { cluster: own + 1 }))];
-    const distances = [
-      note(trace.scaling ? distancesTitle(trace) : t("marks.medoid_distances")),
-      ...distanceLines(scene, row),
-    ];
-    if (trace.n < trace.total) return [...card, ...distances];
+    if (own >= 0) return [note(t("marks.medoid_itself", { cluster: own + 1 }))];
+    const distances = distanceLines(scene, row, trace.scaling ? undefined : t("marks.medoid_distances"));
+    if (trace.n < trace.total) return distances;
     const { cost, after } = swapCosts(trace, centroids, row);
     const ranked = bestFew(after, MOST_SWAPS);
     const [best] = ranked;
@@ -113,7 +109,7 @@ export const painter = {
       cluster: best + 1,
       saved: cost - after[best],
     });
-    return [...card, ...distances, note(t("marks.medoid_costs")), ...lines, note(verdict)];
+    return [...distances, note(t("marks.medoid_costs")), ...lines, note(verdict)];
   },
 
   centroid(scene, cluster) {
@@ -131,15 +127,5 @@ export const painter = {
       note(cost !== undefined && trace.n === trace.total && t("marks.medoid_cost", { count: sizes[cluster], cost })),
       ...placeLines(scene, cluster),
     ];
-  },
-
-  // A Manhattan distance is walked along the axes.
-  inspect(pen, scene, row) {
-    const { trace, centroids, x, y } = scene;
-    for (const [rank, cluster] of bestFew(distancesFrom(scene, row)).entries()) {
-      const corner = trace.metric === "manhattan" && trace.d === 2 ? [[centroids[cluster][0], y[row]]] : [];
-      const path = [[x[row], y[row]], ...corner, centroids[cluster]];
-      drawLine(pen, path, colour(rank ? "muted" : "ink"), rank ? 1.25 : 2, rank ? [3, 4] : []);
-    }
   },
 };

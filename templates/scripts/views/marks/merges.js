@@ -5,11 +5,11 @@ import { clusterColour, colour } from "explainer/lib/palette";
 import { formatNumber, t } from "explainer/lib/strings";
 import { distanceIn } from "explainer/model/metric";
 import { between } from "explainer/model/regions";
-import { note, pointHeading } from "explainer/views/card";
+import { note } from "explainer/views/card";
 import { crossfader, fading, hull, labelsOf, membersOf, segmentsAt } from "explainer/views/marks/shapes";
 import { drawNames, drawWords } from "explainer/views/names";
 import { drawLine, drawRing, fill, stroke } from "explainer/views/pen";
-import { pixelOf } from "explainer/views/raster";
+import { packColour } from "explainer/views/raster";
 
 /** @import { Trace } from "explainer/model/trace" */
 /** @import { Pen } from "explainer/views/pen" */
@@ -89,7 +89,7 @@ export const painter = {
     const labels = labelsOf(scene, step);
     const members = membersOf(labels);
     if (!labels || (isCut(scene, step) && members.length <= MOST_IN_COLOUR)) return;
-    const rgb = pixelOf(colour("muted"));
+    const rgb = packColour(colour("muted"));
     return (row, look) => {
       if (members[labels[row]]?.length === 1) Object.assign(look, { rgb, shape: 0, alpha: 0.6 });
     };
@@ -181,7 +181,6 @@ export const painter = {
     const cut = isCut(scene, state.step);
     const size = { count: made ? made.own + made.other : 1, cluster: (labels?.[row] ?? 0) + 1 };
     return [
-      pointHeading(scene, row),
       element("p", {}, t(cut ? "marks.merge_numbered" : "marks.merge_size", size)),
       note(!!made && t("marks.merge_made", made)),
       note(!!next && t(cut ? "marks.merge_undone" : "marks.merge_next", { ...next, count: next.other })),

@@ -3,11 +3,11 @@
 import { clusterColour, colour } from "explainer/lib/palette";
 import { formatNumber, t } from "explainer/lib/strings";
 import { covarianceOf, isMixture, logDensities, sharesOf } from "explainer/model/mixture";
-import { bestFew, centroidHeading, clusterLines, columnLines, note, pointHeading } from "explainer/views/card";
+import { bestFew, centroidHeading, clusterLines, columnLines, note } from "explainer/views/card";
 import { basisOf, fading } from "explainer/views/marks/shapes";
 import { drawLine, fill, linePath, stroke } from "explainer/views/pen";
 import { MOST_SPRITES } from "explainer/views/points";
-import { pixelOf } from "explainer/views/raster";
+import { packColour } from "explainer/views/raster";
 
 /** @import { Trace } from "explainer/model/trace" */
 /** @import { Pen } from "explainer/views/pen" */
@@ -126,7 +126,7 @@ export const painter = {
     const step = sharingStep(trace, index);
     if (!step || !trace.labelsAt(index)) return;
     const sharesAt = sharesOf(trace, step);
-    const pixels = step.centroids.map((_, cluster) => pixelOf(clusterColour(hue(cluster))));
+    const pixels = step.centroids.map((_, cluster) => packColour(clusterColour(hue(cluster))));
     return (row, look) => {
       const shares = sharesAt(row);
       let [red, green, blue] = [0.5, 0.5, 0.5];
@@ -155,7 +155,6 @@ export const painter = {
       return (spelt ? `${sum} → ` : "") + percent(shares[cluster]);
     });
     return [
-      pointHeading(scene, row),
       note(t(spelt ? "marks.mixture_sums" : "marks.mixture_shares")),
       ...lines,
       note(spelt && t("marks.mixture_total", { total: Number(total.toPrecision(3)) })),

@@ -1,4 +1,4 @@
-// What is painted around the points: regions, lines to the centroids, trails, and the centroids themselves.
+// The centroids, with their regions, their trails and the lines from their points.
 
 import { clusterColour, colour } from "explainer/lib/palette";
 import { between, regions } from "explainer/model/regions";
@@ -39,7 +39,7 @@ export function drawRegions(pen, { centroids, area, hue, zoom }) {
  * @param {Scene} scene
  * @param {number} [only] a cluster
  */
-export function drawLines(pen, { x, y, labels, before, centroids, progress, hue, zoom }, only) {
+export function drawCentroidLines(pen, { x, y, labels, before, centroids, progress, hue, zoom }, only) {
   const owners = progress < 0.5 ? (before ?? labels) : (labels ?? before);
   if (!owners) return;
   const stride = Math.ceil(x.length / MOST_LINES);
