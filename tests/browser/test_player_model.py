@@ -246,10 +246,14 @@ def test_the_playground_matches_groups_to_clusters_as_the_build_does(script):
     assert group_hues(np.array([[5, 4, 0], [4, 0, 0]])) == [1, 0, 2]
 
 
-def test_the_parallel_view_ends_on_the_margins_that_python_gives(site, script):
-    trace = load_run(site.root / "scenarios/iris.toml").trace
-    body = 'return [...(await use("views/parallel/scales")).extraAxes(trace)(trace.last).at(-1).values]'
-    assert script(body, "iris") == pytest.approx(margins(trace.points, trace.centroids))
+@pytest.mark.parametrize("name", ["blobs", "iris", "class", "far", "empty"])
+def test_the_parallel_view_has_pythons_margins_wherever_points_are_with_their_nearest(site, script, name):
+    trace = load_run(site.root / f"scenarios/{name}.toml").trace
+    steps = [step for step in trace.steps if step.phase != "update" or step is trace.steps[-1]]
+    body = """const axesAt = (await use("views/parallel/scales")).extraAxes(trace);
+        return given.map((step) => [...axesAt(step).at(-1).values])"""
+    found = np.array(script(body, name, [step.index for step in steps]))
+    assert found == pytest.approx(np.array([margins(trace.points, step.centroids) for step in steps]))
 
 
 def test_the_chance_of_being_picked_goes_with_the_squared_distance(site, script):
