@@ -3,7 +3,7 @@
 /**
  * @typedef {{at: number[], radius: number, size: number[], offset?: number[]}} Label `offset` is where it last was
  * @typedef {{area: number[], points: number[][], centroids: number[][], names?: number[][], em: number}} Obstacles
- *   `names` are the boxes of the points' names
+ *   `names` are the boxes of named points, and of their names
  */
 
 const DIRECTIONS = 16;

@@ -42,7 +42,7 @@ export function addNotes(scatter) {
         item.dataset.letter = String.fromCharCode(65 + number);
         return { item, ...pinOf(note, scene, centroids) };
       });
-    const names = nameBoxes(scene);
+    const names = nameBoxes(scene).flatMap((box, row) => [box, [x[row], y[row], scene.radius, scene.em / 2]]);
     // Labels are arranged for where the step ends, so that they ride with a centroid and do not jump about.
     const occasion = [x, state.step, names.length, ...due];
     if (occasion.length !== arranged.length || occasion.some((part, i) => part !== arranged[i])) {
