@@ -38,6 +38,7 @@ Text.
     "compared": "/// compare | blobs, dense\n    note: point 5 | Both\n    note: blobs: centroid 1 @ last | End\n///",
     "tiles": "/// player | bars\n///\n/// player | bars\n    view: scatter\n///\n"
     "/// clusters | bars\n///\n/// data | bars\n///",
+    "picked": "/// player | picked\n///",
     "log": "/// player | log\n    step: last\n///\n/// clusters | log\n///\n/// challenge | log\n    kind: move\n///",
 }
 
@@ -51,6 +52,7 @@ def site(tmp_path_factory):
     course.scenario("houses", (REPOSITORY / "content/scenarios/by-hand.toml").read_text("utf-8"))
     bars = [[8, 0, 0, 8, 0, 0], [4, 0, 0, 8, 0, 0], [0, 0, 8, 0, 0, 8], [0, 0, 8, 0, 2, 8]]
     course.scenario("bars", f"k = 2\ninit = {bars[::2]}\n[data]\npoints = {bars}\ntile = [3, 2]")
+    course.scenario("picked", f'k = 2\ninit = "farthest"\n[data]\npoints = {bars}\ntile = [3, 2]')
     points = [[0.01, 2], [0.04, 8], [100, 300], [40000, 1200]]
     course.scenario("log", f'k = 2\nscale = "log"\ninit = {points[::3]}\n[data]\npoints = {points}')
     for name, text in LESSONS.items():
@@ -138,6 +140,16 @@ def test_a_centroids_picture_has_its_values_as_ink(site, visit):
     expect(page.locator("[data-clusters] svg.tile")).to_have_count(6)
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert axe_violations(page) == []
+
+
+def test_the_pictures_of_a_start_come_pick_by_pick(site, visit):
+    page = visit(site / "picked.html")
+    link = page.locator("[data-tool=link][href*=step]").get_attribute("href")
+    inked = """(expected) => expected === String([...document.querySelectorAll(".tile-grid button > canvas")].map(
+        (canvas) => canvas.getContext("2d").getImageData(0, 0, 3, 2).data.some(Boolean)))"""
+    for pick, expected in [(1, "true,false"), (2, "true,true")]:
+        page.goto(f"{page.url.partition('#')[0]}{link}-pick-{pick}")
+        page.wait_for_function(inked, arg=expected, timeout=5000)
 
 
 def test_a_log_scale_is_right_in_the_card_the_form_and_a_challenge(site, visit):

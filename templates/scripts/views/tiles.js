@@ -91,9 +91,10 @@ export function createView(host, { trace, data }) {
    * @param {boolean} [afresh]
    */
   function draw(state, afresh) {
-    const { step, from, progress, bare } = state;
+    const { step, from, progress, pick, bare } = state;
+    const centroids = trace.steps[step].centroids.slice(0, bare ? 0 : (pick ?? undefined));
     cards.forEach(({ picture }, cluster) => {
-      const now = (!bare && trace.steps[step].centroids[cluster]) || [];
+      const now = centroids[cluster] ?? [];
       const before = trace.steps[from].centroids[cluster] ?? now;
       const blend = now.map((value, i) => before[i] + (value - before[i]) * progress);
       tilePicture(trace, blend, t("tiles.cluster", { number: cluster + 1 }), picture);
