@@ -1,6 +1,6 @@
 /** Scores beside lesson links, at the foot of a lesson and on the home page. */
 
-import { element, find } from "explainer/lib/dom";
+import { element, find, whenNear } from "explainer/lib/dom";
 import { isCutOffFromLms } from "explainer/lib/storage";
 import { t } from "explainer/lib/strings";
 import { entries, forget, lessons, names, save, thisLesson, watch } from "explainer/model/answers";
@@ -85,18 +85,8 @@ function mountPanel(panel, covered) {
   watch(show);
 }
 
-/**
- * @param {Element} foot
- * @param {Lesson} lesson
- */
-function markReadAt(foot, lesson) {
-  const observer = new IntersectionObserver((seen) => {
-    if (!seen.some((sighting) => sighting.isIntersecting)) return;
-    observer.disconnect();
-    save(namesIn(lesson)[0], "read");
-  });
-  observer.observe(foot);
-}
+/** A lesson without questions is read once the reader sees its foot. */
+const markRead = () => thisLesson && save(namesIn(thisLesson)[0], "read");
 
 for (const link of document.querySelectorAll("[data-lesson]")) {
   const lesson = lessons.find(({ slug }) => slug === link.getAttribute("data-lesson"));
@@ -110,6 +100,6 @@ if (isCutOffFromLms() && thisLesson) {
 
 const panel = document.querySelector("[data-progress]");
 if (panel instanceof HTMLElement) {
-  if (thisLesson?.questions.length === 0) markReadAt(panel, thisLesson);
+  if (thisLesson?.questions.length === 0) whenNear(panel, markRead, 0);
   else mountPanel(panel, thisLesson ? [thisLesson] : lessons);
 }

@@ -79,18 +79,18 @@ export function download(name, content, type) {
 }
 
 /**
- * Call `action` once, when `target` first comes within a screen of view.
+ * Call `action` once, when `target` first comes within this many `screens` of view.
  * @param {Element} target
  * @param {() => void} action
  */
-export function whenNear(target, action) {
+export function whenNear(target, action, screens = 1) {
   const observer = new IntersectionObserver(
     (entries) => {
       if (!entries.some((entry) => entry.isIntersecting)) return;
       observer.disconnect();
       action();
     },
-    { rootMargin: "100% 0px" },
+    { rootMargin: `${100 * screens}% 0px` },
   );
   observer.observe(target);
 }
