@@ -4,17 +4,17 @@ import os
 import secrets
 import subprocess
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
 from explainer import limits
 from explainer.cache import Cache
 from explainer.errors import Place, Problem, Report
+from explainer.exams import moodle, qti
 from explainer.exams.model import Exam
-from explainer.exams.moodle import moodle_xml
 from explainer.exams.paper import papers_and_key
-from explainer.exams.qti import qti_zip
-from explainer.exams.reading import Progress, read_exam, revealed_challenges, with_pictures
+from explainer.exams.reading import Progress, read_exam, with_pictures
 from explainer.files import key_file, write_output
 from explainer.site.course import AUTHORS_FOLDERS
 from explainer.site.held_back import HeldBackLesson
@@ -49,14 +49,14 @@ def write_exam(
         return lambda done, total: on_progress(start + (end - start) * done // total, 100) if on_progress else None
 
     seed = secrets.randbelow(10**15) if seed is None else seed
-    exam, pictures = read_exam(lesson, variants, seed, report, progress(0, _VARIANTS_PERCENT))
+    exam = read_exam(lesson, variants, seed, report, progress(0, _VARIANTS_PERCENT))
     _check_revealed(exam, kind, report)
-    exam = with_pictures(lesson, exam, pictures, progress(_VARIANTS_PERCENT, 100))
+    exam = with_pictures(lesson, exam, progress(_VARIANTS_PERCENT, 100))
     if kind == "html":
         contents = papers_and_key(exam, lesson.context.theme)
     else:
-        contents = [(moodle_xml if kind == "moodle" else qti_zip)(exam, lesson.context.theme, report)]
-        _tell_of_split_places(exam, report)
+        contents = [(moodle.moodle_xml if kind == "moodle" else qti.qti_zip)(exam, lesson.context.theme)]
+        _tell_differences(exam, kind, report)
     for file, content in zip(outs, contents, strict=True):
         write_output(file, content, [path])
     if _git_would_take(outs[-1]):
@@ -83,14 +83,20 @@ def _check_revealed(exam: Exam, kind: str, report: Report) -> None:
     fixed = [variants[0] for variants in exam.problems if len(variants) == 1]
     papers = [[variant] for variants in exam.problems if len(variants) > 1 and kind == "html" for variant in variants]
     for variants in [fixed, *papers]:
-        for picture, question in revealed_challenges(variants):
-            tell = report.notice if variants is fixed else report.problem
-            tell(picture.place, f"this shows the answer to the challenge on line {question.place.line}. {advice}")
+        tell = report.notice if variants is fixed else report.problem
+        questions = [question for variant in variants for question in variant.questions]
+        shown = [one for variant in variants for asked in variant.questions for one in variant.pictures_in(asked.seen)]
+        for picture, question in product(shown, questions):
+            if picture.reveals(question.asks):
+                tell(picture.place, f"this shows the answer to the challenge on line {question.place.line}. {advice}")
     report.raise_problems()
 
 
-def _tell_of_split_places(exam: Exam, report: Report) -> None:
+def _tell_differences(exam: Exam, kind: str, report: Report) -> None:
+    """Notices of whatever the platform cannot express."""
     for question in (question for variant in exam.paper(0) for question in variant.questions):
+        for message in (moodle if kind == "moodle" else qti).differences(question):
+            report.notice(question.place, message)
         if len(question.numbers) > 1:
             instead = "each coordinate is a question of its own, for an equal share of the marks"
             report.notice(question.place, f"a platform's numerical question takes one number, so {instead}.")

@@ -71,7 +71,7 @@ class Figures:
         plot = replace(plot, snapshot=replace(snapshot, marks=marks), rings=case.rings, names=names)
         described = self.page.strings("exam.challenge_plot", count=len(run.points))
         image = self._image(plot, described, block.place, run, case.step - 1, [kind, case.data])
-        return self.page.render("exam/figure.html", images=[image], notes=[plot.scene.note])
+        return self.page.render("exam/figure.html", images=[image], notes=[plot.scene.note], table=None, caption="")
 
     def _player(self, block: Block, run: Run) -> str:
         options = block.options(PlayerOptions)
@@ -124,9 +124,8 @@ class Figures:
             notes = [plot.scene.note]
         narrow = len(run.dataset.columns) <= _LISTED_COLUMNS and not run.dataset.image
         if any(steps):
-            notes.append(
-                strings("exam.steps", count=len(steps), steps=strings("number.separator").join(map(str, steps)))
-            )
+            listed = strings("number.separator").join(map(str, steps))
+            notes.append(strings("exam.steps", count=len(steps), steps=listed))
         if narrow and 0 in steps:
             notes.append(self._start(run))
         table = None
@@ -141,15 +140,13 @@ class Figures:
         strings, centroids = self.page.strings, run.to_data_units(run.trace.steps[0].centroids)
         if not 0 < len(centroids) <= _LISTED_CENTROIDS:
             return ""
-        comma, places = strings("number.separator"), []
-        unbroken = comma.replace(" ", "\N{NO-BREAK SPACE}")
+        say, places = Phrases(run, strings), []
         centre = "medoid" if "swaps" in run.features else "component" if "shares" in run.features else "centroid"
         for cluster, centroid in enumerate(centroids.tolist(), 1):
             # In full when it is a typed or measured number, so that the key can be reached from it.
             shown = [strings.localise(f"{x:z.7g}" if abs(x) < 1e7 else f"{x:.0f}") for x in centroid]
-            place = shown[0] if len(shown) == 1 else f"({unbroken.join(shown)})"
-            places.append(strings(f"exam.{centre}_at", cluster=cluster, place=place))
-        return strings("exam.start", places=comma.join(places))
+            places.append(strings(f"exam.{centre}_at", cluster=cluster, place=say.bracketed(shown)))
+        return strings("exam.start", places=strings("number.separator").join(places))
 
     def _points_table(self, run: Run) -> dict[str, object]:
         formats = column_formats(run.dataset.values, self.page.strings, _SPARE_DECIMALS)

@@ -21,14 +21,14 @@ class RunStep(NamedTuple):
     run: str
     step: int
 
-    def reveals(self, asked: "RunStep | None") -> bool:
-        return asked is not None and self.run == asked.run and self.step >= asked.step
-
 
 class Picture(NamedTuple):
     drawing: Drawing
     place: Place
     shows: RunStep | None
+
+    def reveals(self, asked: RunStep | None) -> bool:
+        return bool(self.shows and asked and self.shows.run == asked.run and self.shows.step >= asked.step)
 
 
 @dataclass(frozen=True)
@@ -104,10 +104,14 @@ class ExamQuestion:
 
 @dataclass(frozen=True)
 class Variant:
-    """One draw of one problem. `pictures` holds what its HTML names as `src="picture:KEY"`."""
+    """One draw of one section. `rest` is the HTML that no question follows, which only the introduction has.
+
+    `pictures` holds what its HTML names as `src="picture:KEY"`.
+    """
 
     title: Markup
     questions: list[ExamQuestion]
+    rest: Markup
     pictures: dict[str, Picture]
 
     def pictures_in(self, html: str) -> list[Picture]:
@@ -133,6 +137,7 @@ class Exam:
     title: str
     introduction: Markup
     problems: list[list[Variant]]
+    pictures: dict[str, Picture]
     seed: int
 
     @property

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from lxml.builder import E
 from markupsafe import Markup
 
-from explainer.errors import Report
 from explainer.exams.attachments import Element, detach_files, xml_file, xml_text
 from explainer.exams.model import Exam, ExamQuestion
 from explainer.lessons.blocks.quiz.target import Target
@@ -18,33 +17,30 @@ _MOST_RIGHT_OPTIONS = 20
 _LONGEST_NAME = 200
 
 
-def moodle_xml(exam: Exam, theme: Theme, report: Report) -> bytes:
-    """The report hears of whatever Moodle cannot express."""
-    strings, pools = theme.strings, list(exam.pools())
+def moodle_xml(exam: Exam, theme: Theme) -> bytes:
+    strings = theme.strings
     quiz = E.quiz(_category([exam.title], strings("exam.seed", seed=str(exam.seed))))
     if exam.introduction:
         name = _name(strings("exam.introduction"))
         quiz.append(E.question(name, _html("questiontext", exam.introduction), type="description"))
-    for pool in pools:
+    for pool in exam.pools():
         quiz.append(_category([exam.title, pool.name], ""))
-        _tell_differences(pool.questions[0], report)
         for number, question in enumerate(pool.questions, 1):
             variant = strings("exam.variant", number=number)
             quiz.append(_question(question, f"{pool.name[:_LONGEST_NAME]} · {variant}", theme))
     return xml_file(quiz)
 
 
-def _tell_differences(question: ExamQuestion, report: Report) -> None:
+def differences(question: ExamQuestion) -> Iterator[str]:
     if question.kind == "several" and sum(option.right for option in question.options) > 1:
-        report.notice(
-            question.place,
+        yield (
             "Moodle cannot mark several options all or nothing. Each right one earns its share, and any wrong one "
-            "loses all of the question's marks.",
+            "loses all of the question's marks."
         )
     if question.kind == "order" and any(option.feedback for option in question.options):
-        report.notice(question.place, "Moodle shows no feedback for one item, so it joins the general feedback.")
+        yield "Moodle shows no feedback for one item, so it joins the general feedback."
     if question.kind == "open":
-        report.notice(question.place, "Moodle cannot mark an open question. Its marker is shown the model answer.")
+        yield "Moodle cannot mark an open question. Its marker is shown the model answer."
 
 
 def _category(path: list[str], info: str) -> Element:

@@ -29,13 +29,12 @@ _LOCAL_LINK = re.compile(r'<a\s[^<>]*?href="(?![a-zA-Z][\w+.-]*:|//)(?P<to>[^"]*
 
 
 class ExamPage(Page):
-    """After `read_section`, mistakes are in `report`, and `rest` is the HTML that no question follows."""
+    """After `read_section`, mistakes are in `report`."""
 
     publishes = False
 
     def __init__(self, context: BuildContext, section: ProblemSource, site_url: str | None) -> None:
         super().__init__(context, section.source.file, "exam")
-        self.rest = Markup()
         self._section, self._site_url = section, site_url
         self._figures = figures.Figures(self, lists_points="data" not in section.blocks)
         self._questions: list[ExamQuestion] = []
@@ -48,12 +47,12 @@ class ExamPage(Page):
             html, self._footnotes = html[: listed.start()], dict(_FOOTNOTE.findall(listed[0]))
         heading = _HEADING.search(html)
         *leads, rest = html[heading.end() if heading else 0 :].split(_QUESTION_SPOT)
-        self.rest = Markup(self._standalone(rest).strip())
         asked = [
             replace(question, lead=Markup(lead.strip())).rewritten(self._standalone)
             for question, lead in zip(self._questions, leads, strict=False)
         ]
-        variant = Variant(Markup(self._standalone(heading[1]) if heading else ""), asked, self._figures.pictures)
+        title = Markup(self._standalone(heading[1]) if heading else "")
+        variant = Variant(title, asked, Markup(self._standalone(rest).strip()), self._figures.pictures)
         self._refuse_answers_in_view(variant)
         return variant
 
@@ -91,7 +90,7 @@ class ExamPage(Page):
 
     def _refuse_answers_in_view(self, variant: Variant) -> None:
         source = self._section.source
-        seen = "".join([self.rest, *(question.seen for question in variant.questions)])
+        seen = "".join([variant.rest, *(question.seen for question in variant.questions)])
 
         def refuse(written: Callable[[str], object], message: str) -> None:
             place = next((source.place(line) for line in source.lines if written(line.text)), self._section.place)
@@ -109,6 +108,6 @@ class ExamPage(Page):
             refuse(_HIDDEN.search, "a student could read this hidden text in the page's source.")
         for index, question in enumerate(variant.questions):
             for picture in variant.pictures_in(variant.stem(index) + question.prompt) if question.asks else ():
-                if picture.shows and picture.shows.reveals(question.asks):
+                if picture.reveals(question.asks):
                     message = f"this shows the answer to the challenge on line {question.place.line}."
                     self.report.problem(picture.place, f"{message} Show an earlier step, or remove it.")

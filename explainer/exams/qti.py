@@ -9,7 +9,6 @@ from lxml.builder import ElementMaker
 from markupsafe import Markup
 
 from explainer.cache import digest
-from explainer.errors import Report
 from explainer.exams.attachments import Element, detach_files, xml_file, xml_text
 from explainer.exams.model import Exam, ExamQuestion, Pool
 from explainer.files import zipped
@@ -36,16 +35,11 @@ _FOLDER = "exam-files"
 _PLAIN_ITEM = re.compile(r"<span>[^<>&]*</span>")
 
 
-def qti_zip(exam: Exam, theme: Theme, report: Report) -> bytes:
-    """The report hears of whatever Canvas cannot express."""
-    package, pools = _Package(exam, theme), list(exam.pools())
-    for pool in pools:
-        for message in _differences(pool.questions[0]):
-            report.notice(pool.questions[0].place, message)
-    return zipped(package.contents(pools))
+def qti_zip(exam: Exam, theme: Theme) -> bytes:
+    return zipped(_Package(exam, theme).contents())
 
 
-def _differences(question: ExamQuestion) -> Iterator[str]:
+def differences(question: ExamQuestion) -> Iterator[str]:
     if question.kind == "several":
         yield "Canvas gives part of the marks for several options: a share for each right one, less each wrong one."
     if question.kind == "order":
@@ -73,12 +67,9 @@ class _Package:
         self._id = "q" + digest(exam.title, str(exam.seed))[:16]
         self._files: dict[str, bytes] = {}
 
-    def contents(self, pools: list[Pool]) -> dict[str, bytes]:
-        title, quiz, settings = (
-            xml_text(self._exam.title),
-            f"{self._id}/{self._id}.xml",
-            f"{self._id}/assessment_meta.xml",
-        )
+    def contents(self) -> dict[str, bytes]:
+        title, pools = xml_text(self._exam.title), list(self._exam.pools())
+        quiz, settings = f"{self._id}/{self._id}.xml", f"{self._id}/assessment_meta.xml"
         groups = [self._group(pool, f"{self._id}_{number}") for number, pool in enumerate(pools, 1)]
         documents = {
             quiz: Q.questestinterop(
@@ -116,14 +107,12 @@ class _Package:
 
     def _group(self, pool: Pool, ident: str) -> Element:
         points = Q.selection_extension(Q.points_per_item(f"{pool.questions[0].points:g}"))
-        items = (
-            self._item(
-                question, f"{ident}_{number}", f"{pool.name} · {self._theme.strings('exam.variant', number=number)}"
-            )
-            for number, question in enumerate(pool.questions, 1)
-        )
         selection = Q.selection_ordering(Q.selection(Q.selection_number("1"), points))
-        return Q.section(selection, *items, ident=ident, title=xml_text(pool.name))
+        section = Q.section(selection, ident=ident, title=xml_text(pool.name))
+        for number, question in enumerate(pool.questions, 1):
+            variant = self._theme.strings("exam.variant", number=number)
+            section.append(self._item(question, f"{ident}_{number}", f"{pool.name} · {variant}"))
+        return section
 
     def _item(self, question: ExamQuestion, ident: str, title: str) -> Element:
         fields = {"question_type": _TYPES[question.kind], "points_possible": f"{question.points:g}"}
@@ -183,22 +172,20 @@ def _choice(index: int) -> str:
 
 
 def _conditions(question: ExamQuestion, feedback: list[str]) -> Iterator[Element]:
-    def condition(*tests: Element, then: list[Element], go_on: str = "Yes") -> Element:
-        return Q.respcondition(Q.conditionvar(*tests), *then, {"continue": go_on})
+    def show(name: str, test: Element) -> Iterator[Element]:
+        if name in feedback:
+            shown = Q.displayfeedback(feedbacktype="Response", linkrefid=name)
+            yield Q.respcondition(Q.conditionvar(test), shown, {"continue": "Yes"})
 
-    def show(name: str) -> list[Element]:
-        return [Q.displayfeedback(feedbacktype="Response", linkrefid=name)]
-
-    if "general_fb" in feedback:
-        yield condition(Q.other(), then=show("general_fb"))
-    for choice in (_choice(at) for at in range(len(question.options)) if f"{_choice(at)}_fb" in feedback):
-        yield condition(_equal(choice), then=show(f"{choice}_fb"))
+    yield from show("general_fb", Q.other())
+    for choice in map(_choice, range(len(question.options))):
+        yield from show(f"{choice}_fb", _equal(choice))
     if question.kind == "open":
-        yield condition(Q.other(), then=[], go_on="No")
+        yield Q.respcondition(Q.conditionvar(Q.other()), {"continue": "No"})
     else:
-        yield condition(*_right_answer(question), then=[Q.setvar("100", action="Set", varname="SCORE")], go_on="No")
-    if "general_incorrect_fb" in feedback:
-        yield condition(Q.other(), then=show("general_incorrect_fb"))
+        full_marks = Q.setvar("100", action="Set", varname="SCORE")
+        yield Q.respcondition(Q.conditionvar(*_right_answer(question)), full_marks, {"continue": "No"})
+    yield from show("general_incorrect_fb", Q.other())
 
 
 def _right_answer(question: ExamQuestion) -> list[Element]:
@@ -210,10 +197,8 @@ def _right_answer(question: ExamQuestion) -> list[Element]:
     if question.kind == "order":
         return [_equal(choice) for choice in sorted(options, key=lambda choice: options[choice].rank)]
     value, tolerance = question.numbers[0].target.value, question.numbers[0].target.tolerance
-    low, high = (
-        Q.vargte(f"{value - tolerance:f}", respident=_RESPONSE),
-        Q.varlte(f"{value + tolerance:f}", respident=_RESPONSE),
-    )
+    low = Q.vargte(f"{value - tolerance:f}", respident=_RESPONSE)
+    high = Q.varlte(f"{value + tolerance:f}", respident=_RESPONSE)
     return [Q("or", _equal(f"{value:f}"), Q("and", low, high))]
 
 

@@ -1,14 +1,15 @@
 """Reads a lesson into an Exam: every variant of every problem, and then their pictures."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import chain, product
 
 from markupsafe import Markup
 
 from explainer.errors import Report
-from explainer.exams.model import Exam, ExamQuestion, Picture, Variant
+from explainer.exams.model import Exam, Variant
 from explainer.exams.sections import ProblemSource, cut_into_sections
 from explainer.exams.variants import Draws
 from explainer.figures.jobs import exam_pictures
@@ -23,37 +24,38 @@ _PICTURE = re.compile(r"picture:([0-9a-f]{64})")
 
 def read_exam(
     lesson: HeldBackLesson, wanted: int, seed: int, report: Report, on_progress: Progress = lambda *_: None
-) -> tuple[Exam, dict[str, Picture]]:
-    """The exam, and the pictures that its HTML names. Raises every mistake at once."""
-    (introduction, sections), problems = cut_into_sections(lesson.source, report), []
-    for number, section in enumerate([introduction, *sections]):
-        draws = Draws(lesson.context, section, lesson.course.base_url, f"{seed} {number}", report)
+) -> Exam:
+    """Its pictures are not drawn yet. Raises every mistake at once."""
+
+    def draws(number: int, section: ProblemSource) -> Draws:
+        return Draws(lesson.context, section, lesson.course.base_url, f"{seed} {number}", report)
+
+    opening, sections = cut_into_sections(lesson.source, report)
+    with report.collecting():
+        introduction = draws(0, opening).introduction()
+    problems: list[list[Variant]] = [[] for _ in sections]
+    for index, (section, variants) in enumerate(zip(sections, problems, strict=True)):
         with report.collecting():
-            if not number:
-                page, opening = draws.introduction()
-                continue
-            variants: list[Variant] = []
-            for variant in draws.variants(wanted):
+            for variant in draws(index + 1, section).variants(wanted):
                 variants.append(variant)
-                on_progress((number - 1) * wanted + len(variants), len(sections) * wanted)
-            problems.append(variants)
+                on_progress(index * wanted + len(variants), len(sections) * wanted)
             _notice_answers_in_text(section, variants[0], report)
     report.raise_problems()
-    pictures = {key: one for variants in problems for variant in variants for key, one in variant.pictures.items()}
-    exam = Exam(opening.title.striptags() or lesson.path.stem.strip("_"), page.rest, problems, seed)
     for section, variants in zip(sections, problems, strict=True):
         if len(variants) < wanted:
             advice = "To vary it, show a scenario with a generator or a seeded start."
             report.notice(section.place, f"nothing here changes with the seed, so it has one variant. {advice}")
-    return exam, pictures | opening.pictures
+    pictures = {key: one for variant in chain(*problems, [introduction]) for key, one in variant.pictures.items()}
+    title = introduction.title.striptags() or lesson.path.stem.strip("_")
+    return Exam(title, introduction.rest, problems, pictures, seed)
 
 
-def with_pictures(lesson: HeldBackLesson, exam: Exam, pictures: dict[str, Picture], on_progress: Progress) -> Exam:
+def with_pictures(lesson: HeldBackLesson, exam: Exam, on_progress: Progress) -> Exam:
     """The exam with every picture drawn, and carried in its HTML."""
-    keys, urls = list(pictures), dict[str, str]()
+    keys, urls = list(exam.pictures), dict[str, str]()
 
     def job(batch: list[str]) -> Job:
-        return partial(exam_pictures, [pictures[key].drawing for key in batch])
+        return partial(exam_pictures, [exam.pictures[key].drawing for key in batch])
 
     with lesson.context.queue as queue:
         if len(keys) >= WORTH_WORKERS:
@@ -71,18 +73,9 @@ def with_pictures(lesson: HeldBackLesson, exam: Exam, pictures: dict[str, Pictur
     return replace(exam, introduction=Markup(fill(str(exam.introduction))), problems=problems)
 
 
-def revealed_challenges(variants: list[Variant]) -> Iterator[tuple[Picture, ExamQuestion]]:
-    """Each figure on one paper that shows what a challenge on it asks."""
-    questions = [question for variant in variants for question in variant.questions]
-    shown = [one for variant in variants for asked in variant.questions for one in variant.pictures_in(asked.seen)]
-    return ((one, asked) for one in shown for asked in questions if one.shows and one.shows.reveals(asked.asks))
-
-
 def _notice_answers_in_text(section: ProblemSource, variant: Variant, report: Report) -> None:
     """Says when a number's key is a value that the problem also prints."""
-    for question in (question for question in variant.questions if question.key_value):
-        for line in (
-            at for at, text in section.printed_values() if text.partition(":")[0].strip() == question.key_value
-        ):
+    for question, (line, printed) in product(variant.questions, section.printed_values()):
+        if question.key_value and printed.partition(":")[0].strip() == question.key_value:
             message = f"this value is the answer to the quiz on line {question.place.line}. Remove it from the text."
             report.notice(section.source.place(line), message)

@@ -1,7 +1,7 @@
 """Draws the variants of a problem, and passes over the draws that would make a poor question."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import count
 
@@ -36,7 +36,7 @@ class Draws:
         """`wanted` variants, or one if the problem does not vary. Notices go to the report."""
         runs = self._scenarios_used()
         if not any(map(self._can_vary, runs.values())):
-            yield self._mixed(self._read(self._scenarios(None), [])[1], 0)
+            yield self._mixed(self._read(self._scenarios(None)), 0)
             return
         # A second variant is always looked for, since some mistakes show only when the problem varies.
         for index, variant in enumerate(self._distinct(list(runs), wanted)):
@@ -47,17 +47,18 @@ class Draws:
             if index + 1 >= max(wanted, 2):
                 return
 
-    def introduction(self) -> tuple[ExamPage, Variant]:
+    def introduction(self) -> Variant:
         """The text that all variants share."""
-        page, variant = self._read(self._scenarios(None, check_expect=False), [])
-        for draw in range(_TRIAL_DRAWS * any(map(self._can_vary, page.runs.values()))):
-            other, moved = self._read(self._scenarios(draw, check_expect=False), [])
-            if (other.rest, moved.title) != (page.rest, variant.title):
+        varies = any(map(self._can_vary, self._scenarios_used().values()))
+        written = self._read(self._scenarios(None, check_expect=False))
+        for draw in range(_TRIAL_DRAWS if varies else 0):
+            other = self._read(self._scenarios(draw, check_expect=False))
+            if (other.rest, other.title) != (written.rest, written.title):
                 raise self.section.place.error(
                     "the text before the first problem shows a run that changes, but each problem has data of its own. "
                     "Move the figure or value under the ## heading of the problem that needs it."
                 )
-        return page, variant
+        return written
 
     def _distinct(self, names: list[str], wanted: int) -> Iterator[Variant]:
         seen: set[str] = set()
@@ -66,7 +67,7 @@ class Draws:
         examples: dict[Place, Problem] = {}
         for draw in count():
             try:
-                variant = self._read(self._scenarios(draw), names)[1]
+                variant = self._read(self._scenarios(draw), names)
             except AuthorError as error:
                 reasons[error.problems[0].place] += 1
                 examples.setdefault(error.problems[0].place, error.problems[0])
@@ -109,7 +110,7 @@ class Draws:
         Report(lasting or []).raise_problems()
         return runs
 
-    def _read(self, scenarios: Reseeded, names: list[str]) -> tuple[ExamPage, Variant]:
+    def _read(self, scenarios: Reseeded, names: Iterable[str] = ()) -> Variant:
         # Running is quicker than rendering, so a broken [expect] is found first.
         for name in names:
             scenarios.run(name, self.section.place)
@@ -117,7 +118,7 @@ class Draws:
         variant = page.read_section()
         page.report.raise_problems()
         self.report.include(Report(notices=[*page.report.notices, *page.warnings.problems]))
-        return page, variant
+        return variant
 
     def _page(self, scenarios: Reseeded) -> ExamPage:
         return ExamPage(replace(self.context, scenarios=scenarios), self.section, self.site_url)

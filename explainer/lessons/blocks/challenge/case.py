@@ -85,7 +85,9 @@ class Phrases:
 
     def place(self, point: Floats) -> str:
         """In the data's own units, as the plot's ticks are."""
-        shown = list(map(self.strings.number, self.run.to_data_units(point).tolist()))
+        return self.bracketed(list(map(self.strings.number, self.run.to_data_units(point).tolist())))
+
+    def bracketed(self, shown: list[str]) -> str:
         separator = self.strings("number.separator").replace(" ", "\N{NO-BREAK SPACE}")
         return shown[0] if len(shown) == 1 else f"({separator.join(shown)})"
 
