@@ -8,7 +8,7 @@ import pytest
 from sklearn.preprocessing import minmax_scale
 
 from explainer.figures.draw.scatter import log_ticks
-from explainer.lessons.blocks.lab.programs import _listing
+from explainer.lessons.blocks.code.programs import Listing
 from explainer.scenarios import load_run
 from explainer.scenarios.trace_json import trace_chunks
 from explainer.scenarios.values import lookup
@@ -43,7 +43,7 @@ def test_means_on_a_log_scale_are_geometric(course):
 def test_the_programs_print_what_the_page_says(course, scale, capsys):
     course.scenario("a", f'k = 2\nscale = "{scale}"\ninit = {POINTS[::3]}\n{DATA}')
     run = load_run(course.root / "scenarios/a.toml")
-    listing = _listing(run, Theme().strings)
+    listing = Listing(run, Theme().strings)
     program = listing.with_explainer()
     exec(listing.whole(program), {})
     assert capsys.readouterr().out == program.output

@@ -1,6 +1,7 @@
 """`code`: Python that reproduces a scenario, with its output, its data and a notebook."""
 
 from collections.abc import Callable
+from dataclasses import asdict
 from typing import Literal
 from urllib.parse import quote
 
@@ -11,10 +12,9 @@ from explainer.cache import digest
 from explainer.core import Floats
 from explainer.files import data_url
 from explainer.lessons.block import Block, CommaList, Options
-from explainer.lessons.blocks.code.agreement import CERTAIN
-from explainer.lessons.blocks.code.notebook import note, notebook
+from explainer.lessons.blocks.code.notebook import notebook
 from explainer.lessons.blocks.code.peers import peer_of
-from explainer.lessons.blocks.code.programs import Listing, Program, made_up_point
+from explainer.lessons.blocks.code.programs import Listing, Program
 from explainer.lessons.markdown.source import Line
 from explainer.lessons.page import Page
 from explainer.scenarios import Run
@@ -36,7 +36,7 @@ def render(block: Block, page: Page) -> str:
         raise block.place.error(
             f"'{run.name}' is a recorded trace, which does not hold its code. Show that in a ```python fence."
         )
-    listing = Listing(run, _new_point(block, options, run), page.strings)
+    listing = Listing(run, page.strings, _new_point(block, options, run))
     programs = _programs(block, options, listing)
     folder = f"code/{digest(*map(listing.whole, programs))[:8]}"
 
@@ -53,14 +53,7 @@ def render(block: Block, page: Page) -> str:
         id=page.unique_id("code"),
         title=run.title,
         programs=[
-            {
-                "library": program.library,
-                "code": _highlighted(listing.whole(program), block, page),
-                "output": program.output,
-                "certain": program.agreement in CERTAIN,
-                "note": note(program, page.strings),
-            }
-            for program in programs
+            asdict(program) | {"code": _highlighted(listing.whole(program), block, page)} for program in programs
         ],
         data=file and link(file.name, file.media_type, lambda: file.content),
         notebook=link(f"{run.name}.ipynb", "application/x-ipynb+json", lambda: notebook(listing, programs)),
@@ -79,9 +72,9 @@ def _programs(block: Block, options: CodeOptions, listing: Listing) -> list[Prog
     return [write() for library, write in writers.items() if options.library in (library, "both")]
 
 
-def _new_point(block: Block, options: CodeOptions, run: Run) -> Floats:
+def _new_point(block: Block, options: CodeOptions, run: Run) -> Floats | None:
     if options.predict is None:
-        return made_up_point(run)
+        return None
     place, columns, point = block.place_of("predict"), run.dataset.columns, np.array(options.predict, dtype=float)
     run.need("predict", "'predict'", place)
     if len(point) != len(columns):

@@ -7,7 +7,6 @@ import zlib
 
 from explainer.files import one_line
 from explainer.lessons.blocks.code.programs import Listing, Program
-from explainer.theme.strings import Strings
 
 _LINE = 4000
 Cell = tuple[str, str]
@@ -19,7 +18,7 @@ def notebook(listing: Listing, programs: list[Program]) -> bytes:
     cells += data_cells(listing)
     # Most readers already have the other library, so "Run all" gets through its part first.
     for program in sorted(programs, key=lambda program: program.library == "explainer"):
-        cells.append(("markdown", f"## {program.library}\n\n{note(program, t)}"))
+        cells.append(("markdown", f"## {program.library}\n\n{program.note}"))
         cells.append(("code", f"{program.imports}\n\n{program.body}"))
         if program.library == "explainer":
             cells += [("markdown", t("code.notebook_player")), ("code", "run")]
@@ -41,14 +40,6 @@ def notebook_of(cells: list[Cell]) -> bytes:
         "cells": [_cell(index, *cell) for index, cell in enumerate(cells)],
     }
     return json.dumps(document, ensure_ascii=False, indent=1).encode()
-
-
-def note(program: Program, t: Strings) -> str:
-    """What a program needs, or why its result may differ."""
-    if program.library == "explainer":
-        return t("code.needs_explainer")
-    needs = [t("code.needs_kmedoids")] * (program.library == "kmedoids")
-    return " ".join([*needs, t(f"code.agreement_{program.agreement}", library=program.library)])
 
 
 def _cell(index: int, kind: str, source: str) -> dict[str, object]:

@@ -6,17 +6,15 @@ import numpy as np
 
 from explainer.core import Floats
 from explainer.core.distances import has_tie
-from explainer.lessons.blocks.code.agreement import UNKNOWN, Agreement
+from explainer.lessons.blocks.code.agreement import CERTAIN, UNKNOWN
 from explainer.lessons.blocks.code.data_file import DataFile
 from explainer.lessons.blocks.code.peers import Peer, start_lines
-from explainer.lessons.blocks.code.results import own_expressions, results
+from explainer.lessons.blocks.code.results import Printed, labelled, own_expressions, results
 from explainer.lessons.blocks.code.source import (
-    Printed,
     assignment,
     call,
     comment,
     decimals_for,
-    labelled,
     scale_assignments,
     scaled,
     string,
@@ -28,21 +26,25 @@ from explainer.theme.strings import Strings
 
 @dataclass(frozen=True)
 class Program:
-    """`body` needs only the imports and the points before it. There is no `output` when we cannot know it."""
+    """`body` needs only the imports and the points before it. There is no `output` when we cannot know it.
+
+    `note` says what the program needs, or why its result may differ.
+    """
 
     library: str
     imports: str
     body: str
     output: str | None
-    agreement: Agreement = "same"
+    note: str
+    certain: bool = True
 
 
 class Listing:
     """`new_point` is in the data's units."""
 
-    def __init__(self, run: Run, new_point: Floats, strings: Strings) -> None:
+    def __init__(self, run: Run, strings: Strings, new_point: Floats | None = None) -> None:
         self.run = run
-        self.new_point = new_point
+        self.new_point = _made_up_point(run) if new_point is None else new_point
         self.t = strings
         self.file = DataFile(run) if DataFile.needed_by(run) else None
 
@@ -87,7 +89,7 @@ class Listing:
         printed = results(run, own_expressions(run), self.new_point, self.t)
         if "init" in settings:
             printed.insert(0, labelled(self.t("code.rounds"), "run.iterations", run.trace.iterations))
-        return Program("explainer", "import explainer", *_joined(fitting, printed))
+        return Program("explainer", "import explainer", *_joined(fitting, printed), self.t("code.needs_explainer"))
 
     def with_peer(self, peer: Peer) -> Program:
         run, fitting = self.run, peer.fit(self.run, self.t)
@@ -95,10 +97,14 @@ class Listing:
         agrees, new = fitting.agreement, run.to_clustered_space(self.new_point[None])
         if agrees == "same" and "regions" in run.features and has_tie(new, run.trace.centroids):
             agrees = "tie"
-        return Program(peer.library, "\n".join(fitting.imports), body, None if agrees in UNKNOWN else output, agrees)
+        note = self.t(f"code.agreement_{agrees}", library=peer.library)
+        if peer.library == "kmedoids":
+            note = f"{self.t('code.needs_kmedoids')} {note}"
+        imports = "\n".join(fitting.imports)
+        return Program(peer.library, imports, body, None if agrees in UNKNOWN else output, note, agrees in CERTAIN)
 
 
-def made_up_point(run: Run) -> Floats:
+def _made_up_point(run: Run) -> Floats:
     """A round point that is near the largest cluster, but not on its centroid."""
     values = run.dataset.values
     point = run.to_data_units(run.points.mean(axis=0)) if run.logarithmic else values.mean(axis=0)

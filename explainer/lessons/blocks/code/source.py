@@ -1,17 +1,12 @@
-"""Lines of Python source: comments, literals, and `print` calls with what they print.
-
-Users' words stay inside a comment or a string. Two libraries that agree still differ in their last bits, so numbers are
-printed to a precision that hides those bits.
-"""
+"""Lines of Python source: comments, literals and calls. Users' words stay inside a comment or a string."""
 
 import json
 import math
 import textwrap
-from dataclasses import dataclass
 
 import numpy as np
 
-from explainer.core import Floats, Ints, Trace
+from explainer.core import Floats, Ints
 from explainer.files import one_line
 from explainer.scenarios import Run
 
@@ -74,50 +69,6 @@ def call(function: str, arguments: list[str]) -> str:
         return line
     lines = [listed] if len(listed) + 4 <= WIDTH else [f"{argument}," for argument in arguments]
     return f"{function}(\n" + "".join(f"    {line}\n" for line in lines) + ")"
-
-
-@dataclass(frozen=True)
-class Printed:
-    code: str
-    output: str
-
-
-def labelled(label: str, expression: str, value: object) -> Printed:
-    return Printed(f"print({string(label)}, {expression})", f"{' '.join(label.split())} {value}")
-
-
-def inertia_line(label: str, expression: str, trace: Trace) -> Printed:
-    noise = 1e-11 * trace.inertia + trace.points.size * (1e-14 * float(np.abs(trace.centroids).max())) ** 2
-    return number_line(label, expression, trace.inertia, noise)
-
-
-def number_line(label: str, expression: str, value: float, noise: float) -> Printed:
-    style = steady_style([value], noise)
-    return labelled(label, f'f"{{{expression}:{style}}}"', format(value, style))
-
-
-def steady_style(values: list[float], noise: float) -> str:
-    """A format in which each value looks the same when it is off by `noise`."""
-    ends = [(value - noise if value < 0 else max(value - noise, 0), value + noise) for value in values]
-    styles = [".6g", ".7g", ".5g", ".4f", ".9g"]
-    return next((s for s in styles if all(format(low, s) == format(high, s) for low, high in ends)), styles[0])
-
-
-def centroids_line(expression: str, centroids: Floats, values: Floats, log: bool = False) -> Printed:
-    noise = 1e-13 * np.abs(values).max(axis=0)
-    # On a log scale the smallest centroid needs digits of its own, however wide the range.
-    span = np.outer([0, 1], centroids.min(axis=0)) if log else values
-    fewest = int(decimals_for(span, 4).max())
-    steady = (
-        digits
-        for digits in range(fewest, fewest + 4)
-        if np.array_equal((centroids - noise).round(digits), (centroids + noise).round(digits))
-    )
-    digits = next(steady, fewest)
-    rounded = centroids.round(digits) + 0.0
-    # Adding zero turns -0 into 0.
-    code = f"print({expression}.round({digits}){'' if rounded.all() else ' + 0'})"
-    return Printed(code, np.array2string(rounded, max_line_width=75, precision=8, threshold=1000))
 
 
 def decimals_for(values: Floats, digits: int) -> Floats:

@@ -2,7 +2,7 @@
 
 from explainer.labs.tasks import TASKS, signature
 from explainer.lessons.blocks.code.notebook import Cell, data_cells, notebook_of
-from explainer.lessons.blocks.code.programs import Listing, made_up_point
+from explainer.lessons.blocks.code.programs import Listing
 from explainer.lessons.blocks.code.source import assignment, comment, scale_assignments, string
 from explainer.scenarios import Run
 from explainer.scenarios.algorithms import ALGORITHMS
@@ -23,13 +23,13 @@ def starter(task: str | None, run: Run, t: Strings) -> str:
         return "\n".join([*lines, "print(points.shape)"])
     if scale := scale_assignments(run):
         lines += [*scale, ""]
-    return "\n".join([*lines, _listing(run, t).with_explainer().body, "show(run)"])
+    return "\n".join([*lines, Listing(run, t).with_explainer().body, "show(run)"])
 
 
 def lab_notebook(run: Run, task: str | None, code: str, checks: str, prompt: str, t: Strings) -> bytes:
     """`prompt` is HTML. The page puts the reader's code in the cell whose id is `lab`."""
     cells: list[Cell] = [("markdown", f"<div>{prompt}</div>\n\n{t('code.notebook_intro')}")]
-    cells += data_cells(_listing(run, t))
+    cells += data_cells(Listing(run, t))
     needs = [("markdown", t("code.needs_explainer")), ("code", "import explainer")]
     if task:
         start = assignment("centroids", run.trace.steps[0].centroids, "np.array({}, dtype=float)")
@@ -38,7 +38,3 @@ def lab_notebook(run: Run, task: str | None, code: str, checks: str, prompt: str
     else:
         cells += [("code", _SHOW), *needs, ("lab", code)]
     return notebook_of([*cells, ("code", checks)] if checks else cells)
-
-
-def _listing(run: Run, t: Strings) -> Listing:
-    return Listing(run, made_up_point(run), t)
