@@ -23,7 +23,7 @@ MOST_GROUPS = 24
 
 class ClustersOptions(Options):
     names: CommaList[str] | None = None
-    form: bool = True
+    form: bool | None = None
 
 
 def render(block: Block, page: Page) -> str:
@@ -38,11 +38,11 @@ def render(block: Block, page: Page) -> str:
         )
     if tile := run.dataset.tile:
         page.use(styles=["tiles"])
-        # Nobody wants to type a picture, pixel by pixel.
-        options = options if "form" in options.model_fields_set else options.model_copy(update={"form": False})
-    if options.form and "form" in options.model_fields_set:
+    if options.form:
         run.need("predict", "the form", block.place_of("form"))
-    has_form = options.form and "predict" in run.features
+    # Nobody wants to type a picture, pixel by pixel.
+    wants_form = not tile if options.form is None else options.form
+    has_form = wants_form and "predict" in run.features
     page.use(styles=["tables", "clusters"], scripts=["blocks/clusters"] if has_form else [])
     if has_form and _rule(run):
         page.offer_script("blocks/clusters/rules")
@@ -68,7 +68,7 @@ def render(block: Block, page: Page) -> str:
         medoids=[_medoid(run, row, formats, page.strings) for row in marks.get("medoids", [])],
         columns=_columns(run, labels, formats, page.strings),
         agreement=groups and _agreement(run, labels, groups, page.strings),
-        no_form=page.strings(_why_no_form(run)) if options.form and not has_form else "",
+        no_form=page.strings(_why_no_form(run)) if wants_form and not has_form else "",
         model=has_form and page.embed(f"clusters-{run.fingerprint[:12]}", lambda: _model(run)),
         caption=page.caption(block),
     )
@@ -93,24 +93,21 @@ def _columns(run: Run, labels: Ints, formats: list[ColumnFormat], strings: Strin
     # On a log scale they are geometric means, as the centroids are.
     averaged, back = (run.points, run.to_data_units) if run.logarithmic else (values, np.asarray)
     means = update(averaged, labels, np.zeros((run.trace.k + 1, values.shape[1])))
-    shares = (means - averaged.min(axis=0)).T
-    ends = values.min(axis=0), values.max(axis=0), np.ptp(averaged, axis=0)
-    measures = *ends, back(averaged.mean(axis=0)), back(means).T, shares
+    lows, highs, overall = values.min(axis=0), values.max(axis=0), back(averaged.mean(axis=0))
+    shown, above_lowest, widths = back(means), means - averaged.min(axis=0), np.ptp(averaged, axis=0)
     return [
         {
             "name": name,
-            "low": column.value(low),
-            "high": column.value(high),
-            "negative": low < 0,
-            "overall": column.mean(overall),
+            "low": column.value(lows[at]),
+            "high": column.value(highs[at]),
+            "negative": lows[at] < 0,
+            "overall": column.mean(overall[at]),
             "means": [
-                {"text": column.mean(mean), "along": _per_cent(part, width)}
-                for mean, part in zip(own, parts, strict=True)
+                {"text": column.mean(mean), "along": _per_cent(part, widths[at])}
+                for mean, part in zip(shown[:, at], above_lowest[:, at], strict=True)
             ],
         }
-        for name, column, low, high, width, overall, own, parts in zip(
-            column_names(run.dataset, strings), formats, *measures, strict=True
-        )
+        for at, (name, column) in enumerate(zip(column_names(run.dataset, strings), formats, strict=True))
     ]
 
 

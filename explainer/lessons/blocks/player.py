@@ -25,15 +25,16 @@ def render(block: Block, page: Page) -> str:
         options = block.options(PlayerOptions)
     caption = page.caption(block)
     mistakes.raise_problems()
+    wants_plot = {"axes", "layers", "note"} & options.model_fields_set
+    view = options.view or ("tiles" if run.has_tiles and not wants_plot else default_view(run))
     if block.notes:
-        need_plot(_view(options, run), block.place_of("note"))
+        need_plot(view, block.place_of("note"))
     notes = []
     with page.report.collecting():
         notes = read_notes(block.notes, block.body, run, page)
 
     # Below another figure, starting early would only hold that one up.
     leads_page = not page.embedded
-    view = _view(options, run)
     if view == "frames" and page.draft:
         view = "scatter"
     page.use(scripts=["blocks/player"], styles=["plot", "controls", "player", "panels"])
@@ -116,11 +117,6 @@ def _refuse_outdated_template(page: Page) -> None:
     if (override := sources.override(name)) and "options.panels" in sources.text(name):
         advice = f"Make your changes to a new copy of {BUNDLED / name}, or delete it."
         raise Place(override).error(f"this template is from before other algorithms and 'vary'. {advice}")
-
-
-def _view(options: PlayerOptions, run: Run) -> str:
-    wants_plot = {"axes", "layers", "note"} & options.model_fields_set
-    return options.view or ("tiles" if run.has_tiles and not wants_plot else default_view(run))
 
 
 def _variation(options: PlayerOptions, run: Run, page: Page, place: Place) -> Variation | None:

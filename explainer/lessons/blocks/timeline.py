@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from explainer.lessons.block import Block, Options
+from explainer.lessons.block import Block
 from explainer.lessons.markdown.source import Line
 from explainer.lessons.page import Page
 
@@ -20,7 +20,6 @@ class _Event:
 
 
 def render(block: Block, page: Page) -> str:
-    block.options(Options)
     body = block.body
 
     def searchable(line: Line) -> str:

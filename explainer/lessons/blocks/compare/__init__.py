@@ -3,10 +3,12 @@
 import re
 from typing import Literal
 
+import numpy as np
+
 from explainer.errors import Report, suggest
 from explainer.lessons.block import Block, CommaList, Options
 from explainer.lessons.blocks.compare.facts import notes_on_facts, step_facts
-from explainer.lessons.blocks.compare.matching import Match, match_runs, same_space, with_spare_colours
+from explainer.lessons.blocks.compare.matching import Match, match_runs, with_spare_colours
 from explainer.lessons.markdown.source import Line
 from explainer.lessons.page import Page
 from explainer.lessons.playback.embed import embed_run
@@ -47,25 +49,27 @@ def render(block: Block, page: Page) -> str:
     figure_notes = _figure_notes(block, runs, page)
 
     page.use(scripts=["blocks/compare"], styles=["plot", "controls", "player", "compare"])
-    plots: list[dict[str, object]] = [
-        {"run": embed_run(run, page), "data": prepare_view(view, run, page, block.place_of("view"))} for run in runs
-    ]
     matches = match_runs(runs, page.scenarios) if view == "scatter" else {}
-    for index, match in matches.items():
-        plots[index] |= {"against": match.against, "colours": match.colours.tolist()}
-        if "centroids" not in runs[index].features:
-            plots[index]["colours"] = with_spare_colours(match.colours)
     # The page words k-means itself, and ranks nothing else.
     only_k_means = all("lloyd" in run.features for run in runs)
-    paced = len({run.trace.algorithm for run in runs}) > 1
-    for run, plot, notes in zip(runs, plots, figure_notes, strict=True):
+    plots = []
+    for index, (run, notes) in enumerate(zip(runs, figure_notes, strict=True)):
+        key = embed_run(run, page)
+        # Runs of the very same points share a space, in which plots and inertias can be compared.
+        space = next(at for at, other in enumerate(runs) if np.array_equal(other.points, run.points))
+        plot = {"run": key, "data": prepare_view(view, run, page, block.place_of("view")), "space": space}
+        if match := matches.get(index):
+            colours = match.colours.tolist() if "centroids" in run.features else with_spare_colours(match.colours)
+            plot |= {"against": match.against, "colours": colours}
         if notes:
-            plot["notes"] = notes_for_script(notes, run, str(plot["run"]), page)
-        plot["space"] = next(index for index, other in enumerate(runs) if same_space(other, run))
-        plot |= {} if only_k_means else {"facts": step_facts(run, page.strings)}
+            plot["notes"] = notes_for_script(notes, run, key, page)
+        if not only_k_means:
+            plot["facts"] = step_facts(run, page.strings)
+        plots.append(plot)
     differences = [_difference(match, runs, titles, i, page.strings) for i, match in matches.items()]
     setup: dict[str, object] = {"plots": plots, "count": count, "layers": options.layers}
     if not only_k_means:
+        paced = len({run.trace.algorithm for run in runs}) > 1
         # The page fills in the step.
         setup |= {"paced": paced, "status": page.strings("compare.paced" if paced else "compare.step", last=count - 1)}
     return page.render(

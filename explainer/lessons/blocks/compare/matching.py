@@ -21,11 +21,6 @@ class Match:
     elsewhere: int
 
 
-def same_space(first: Run, second: Run) -> bool:
-    """Whether two runs cluster the very same points, so that their plots and inertias can be compared."""
-    return np.array_equal(first.points, second.points)
-
-
 def same_rows(first: Run, second: Run, scenarios: Scenarios) -> bool:
     """Whether row i is the same thing in both runs, even if they use other columns of it, or other units."""
     ours, theirs = scenarios.origin(first), scenarios.origin(second)
