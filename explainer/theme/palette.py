@@ -1,7 +1,7 @@
 """The one definition of colours and marker shapes, for pages and matplotlib alike.
 
 The first six cluster colours are Okabe and Ito's, and the next two Paul Tol's; both sets are made for colour-blind
-readers. The last two fill the widest gaps that those leave in the Oklab colour space. Ten colours and seven shapes
+readers. The last two fill gaps that those leave, with or without colour blindness. Ten colours and seven shapes
 give 70 clusters a pair of their own.
 """
 
@@ -53,7 +53,7 @@ DARK = Scheme(
     wrong="#ff9a90",
     clusters=(
         *("#2f8fd6", "#ec7422", "#17b689", "#dc8fba", "#f0c23c"),
-        *("#9adcff", "#6a55f5", "#c9507f", "#857810", "#d444f5"),
+        *("#9adcff", "#6a55f5", "#c9507f", "#857810", "#815199"),
     ),
 )
 
