@@ -27,10 +27,12 @@ _MOST_SPRITES, _FEW_POINTS = 3000, 30
 def embed_run(run: Run, page: Page) -> str:
     """Put the run in the page, once however many blocks show it, and return the key for `embeddedTrace`."""
     page.publish_trace(run)
-    for name in [*mark_scripts(run), *point_scripts(run)]:
+    for name in [*mark_scripts(run), *crowd_scripts(run)]:
         page.offer_script(name)
     if mark_scripts(run):
         page.use(styles=["marks"])
+    if run.dataset.names and len(page_rows(run)) <= _FEW_POINTS:
+        page.offer_script("views/names")
     if run.dataset.tile:
         page.offer_script("views/tile-picture")
         page.use(styles=["tiles"])
@@ -47,9 +49,7 @@ def mark_scripts(run: Run | None = None) -> list[str]:
     return ["views/marks", "views/legend", *(f"views/marks/{name}" for name in names)]
 
 
-def point_scripts(run: Run) -> list[str]:
-    if run.dataset.names and len(page_rows(run)) <= _FEW_POINTS:
-        return ["views/names"]
+def crowd_scripts(run: Run) -> list[str]:
     return ["views/raster"] if len(run.points) > _MOST_SPRITES else []
 
 

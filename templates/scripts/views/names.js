@@ -26,8 +26,10 @@ const SIDES = [
   [-0.6, -0.6],
   [-0.6, 0.6],
 ];
-// In ems.
-const FARTHER = [0, 1, 2, 3];
+// In ems, across and down.
+const GAPS = [0.5, 0.75];
+// Each is a side, and how many ems farther out than the gap.
+const OFFSETS = [0, 1, 2, 3].flatMap((farther) => SIDES.map((side) => [...side, farther]));
 // Where two boxes overlap, each pixel costs the product of their weights.
 const WEIGHTS = { words: 2, margin: 0.2, point: 2, crowd: 0.15, line: 2, outside: 4 };
 const COSTS = { line: 40, farther: 15, rank: 8 };
@@ -56,6 +58,7 @@ export function drawNames(pen, scene) {
     layout = { ...layOut(pen, scene, names, radius, obstaclesIn(scene)), keepClear: state.keepClear };
     layouts.set(x, layout);
   }
+  scene.nameBoxes = layout.places.map(({ box }) => box);
   draw(pen, layout);
 }
 
@@ -90,15 +93,12 @@ export function drawRingedNames(pen, { scene }, names) {
  * @param {number[][]} middles
  */
 export function drawWords(pen, scene, text, middles) {
-  const taken = [...obstaclesIn(scene), ...nameBoxes(scene).flatMap((box) => [box, marginOf(box)])];
+  const taken = [...obstaclesIn(scene), ...scene.nameBoxes.flatMap((box) => [box, marginOf(box)])];
   const boxes = middles.map((middle) => [...middle, ...halfSize(pen, text), WEIGHTS.words]);
   const box = cheapest(boxes, (each, rank) => costOf([each], taken, scene.area) + COSTS.rank * rank);
   otherWords.set(scene, [...(otherWords.get(scene) ?? []), box]);
   drawLabel(pen, box, text, undefined, "center");
 }
-
-/** @type {(scene: Scene) => Box[]} */
-export const nameBoxes = ({ x }) => layouts.get(x)?.places.map(({ box }) => box) ?? [];
 
 /**
  * The points, and the rings and lines that a block draws over the plot.
@@ -126,28 +126,30 @@ function obstaclesIn({ x, y, radius, state, pixelAt }) {
  */
 function layOut(pen, { x, y, em, area }, names, radius, obstacles) {
   const points = names.map(({ row }) => [x[row], y[row]]);
-  const options = names.map(({ text }, own) => {
-    const half = halfSize(pen, text);
-    const inside = [area[0] + half[0], area[1] + half[1], area[2] - half[0], area[3] - half[1]];
-    return FARTHER.flatMap((farther) =>
-      SIDES.map((side) => {
-        const gaps = [0.5, 0.75].map((gap) => radius + (gap + farther) * em);
-        const middle = side.map((way, axis) => {
-          const wanted = points[own][axis] + way * gaps[axis] + Math.sign(way) * half[axis];
-          return Math.max(inside[axis] + 2, Math.min(inside[axis + 2] - 2, wanted));
-        });
-        const place = placeAt([...middle, ...half, WEIGHTS.words], points, own, radius, farther > 0);
-        const cost = costOf(place.covers, obstacles, area) + (place.line ? COSTS.line + COSTS.farther * farther : 0);
-        return { ...place, cost };
-      }),
-    );
-  });
+  const halves = names.map(({ text }) => halfSize(pen, text));
   /** @type {Place[]} */
   const places = [];
+
+  /** @type {(own: number, offset: number[]) => Place} */
+  const placeAt = (own, [across, down, farther]) => {
+    const half = halves[own];
+    const middle = [across, down].map((way, axis) => {
+      const gap = radius + (GAPS[axis] + farther) * em;
+      const wanted = points[own][axis] + way * gap + Math.sign(way) * half[axis];
+      return Math.max(area[axis] + half[axis] + 2, Math.min(area[axis + 2] - half[axis] - 2, wanted));
+    });
+    return withLine([...middle, ...half, WEIGHTS.words], points, own, radius, farther > 0);
+  };
+
   for (let turn = 0; turn < PASSES * names.length; turn++) {
     const own = turn % names.length;
     const others = places.flatMap(({ box, covers }, other) => (other === own ? [] : [...covers, marginOf(box)]));
-    places[own] = cheapest(options[own], ({ covers, cost }) => cost + costOf(covers, others, area));
+    const taken = [...obstacles, ...others];
+    const best = cheapest(OFFSETS, (offset) => {
+      const { covers, line } = placeAt(own, offset);
+      return costOf(covers, taken, area) + (line ? COSTS.line + COSTS.farther * offset[2] : 0);
+    });
+    places[own] = placeAt(own, best);
   }
   return { names, places, font: pen.font };
 }
@@ -161,7 +163,7 @@ function layOut(pen, { x, y, em, area }, names, radius, obstacles) {
  * @param {boolean} isFar
  * @returns {Place}
  */
-function placeAt(box, points, own, radius, isFar) {
+function withLine(box, points, own, radius, isFar) {
   const edges = points.map((at) =>
     at.map((value, axis) => Math.max(box[axis] - box[axis + 2], Math.min(box[axis] + box[axis + 2], value))),
   );
@@ -206,8 +208,12 @@ function overlap(a, b) {
 
 /** @type {<T>(options: T[], costOf: (option: T, rank: number) => number) => T} the first of the least cost */
 function cheapest(options, costOf) {
-  const costs = options.map(costOf);
-  return options[costs.indexOf(Math.min(...costs))];
+  let [best, lowest] = [options[0], Infinity];
+  for (let rank = 0; rank < options.length && lowest > 0; rank++) {
+    const cost = costOf(options[rank], rank);
+    if (cost < lowest) [best, lowest] = [options[rank], cost];
+  }
+  return best;
 }
 
 /** @type {(pen: Pen, text: string) => number[]} */

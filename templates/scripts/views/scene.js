@@ -71,6 +71,8 @@ export function sceneOf(state, frame) {
     labels,
     before: progress < 1 && !bare ? trace.labelsAt(from) : labels,
     replaced: labels && trace.labelsReplacedAt(step),
+    /** @type {number[][]} each name's middle, half width and half height, once views/names has drawn them */
+    nameBoxes: [],
     /** A cluster's place in the palette; -1 stays -1. */
     hue: (/** @type {number} */ cluster) => colours?.[cluster] ?? cluster,
   };

@@ -1,7 +1,6 @@
 // An author's notes on the scatter plot: which are due, and where their pins are.
 import { element } from "explainer/lib/dom";
 import { embeddedTrace } from "explainer/model/packing";
-import { nameBoxes } from "explainer/views/names";
 import { NoteLayer } from "explainer/views/notes/layer";
 
 /** @import { Scatter } from "explainer/views/scatter" */
@@ -42,7 +41,7 @@ export function addNotes(scatter) {
         item.dataset.letter = String.fromCharCode(65 + number);
         return { item, ...pinOf(note, scene, centroids) };
       });
-    const names = nameBoxes(scene).flatMap((box, row) => [box, [x[row], y[row], scene.radius, scene.em / 2]]);
+    const names = scene.nameBoxes.flatMap((box, row) => [box, [x[row], y[row], scene.radius, scene.em / 2]]);
     // Labels are arranged for where the step ends, so that they ride with a centroid and do not jump about.
     const occasion = [x, state.step, names.length, ...due];
     if (occasion.length !== arranged.length || occasion.some((part, i) => part !== arranged[i])) {
