@@ -15,6 +15,7 @@ from explainer.figures.scene_builder import SceneBuilder
 from explainer.lessons.block import Block
 from explainer.lessons.blocks import chart, data
 from explainer.lessons.blocks.challenge.case import Case, Phrases
+from explainer.lessons.blocks.challenge.plotted_run import distinct_names
 from explainer.lessons.blocks.chart.parts import ChartOptions
 from explainer.lessons.blocks.chart.plots import tree_at_step
 from explainer.lessons.markdown.source import Line
@@ -188,7 +189,7 @@ class Figures:
 
 
 def _point_names(run: Run) -> list[str]:
-    return run.dataset.names or [str(row + 1) for row in range(len(run.points))]
+    return distinct_names(run) or [str(row + 1) for row in range(len(run.points))]
 
 
 def _refuse_notes(block: Block) -> None:

@@ -89,6 +89,20 @@ def test_a_named_point_is_found_and_its_name_is_suggested(course):
     assert "Did you mean 'Ada'?" in course.problems()[0]
 
 
+def test_rows_that_share_a_name_are_told_apart(course):
+    course.write("data/t.csv", "who,a\nAda,0\nAda,2\nAda,3\nDi,10\n")
+    data = '[data]\nfile = "../data/t.csv"\nnames = "who"'
+    ask(course, f"k = 2\ninit = [[0], [2]]\n{data}", "point: Ada")
+    assert course.problems() == ["lessons/01-intro.md:4: 3 points are called 'Ada'. Choose one by its number: 1, 2, 3."]
+    ask(course, f'algorithm = "hierarchical"\nk = 2\n{data}')
+    assert [words(label) for label in cases(course)[0].select("label")] == [
+        "Ada (1) and Ada (2)",
+        "Ada (1) and Ada (3)",
+        "Ada (2) and Ada (3)",
+        "Ada (3) and Di",
+    ]
+
+
 @pytest.mark.parametrize(
     ("scenario", "options", "line", "message"),
     [

@@ -100,8 +100,12 @@ def _subject(block: Block, options: ChallengeOptions, kind: ChallengeKind, run: 
     if options.point is None:
         return None
     place, names, count = block.place_of("point"), run.dataset.names or [], len(run.points)
-    if options.point in names:
-        row = names.index(options.point)
+    named = [row for row, name in enumerate(names) if name == options.point]
+    if len(named) > 1:
+        numbers = ", ".join(str(row + 1) for row in named[:8])
+        raise place.error(f"{len(named)} points are called '{options.point}'. Choose one by its number: {numbers}.")
+    if named:
+        row = named[0]
     elif options.point.isdecimal() and 1 <= float(options.point) <= count:
         row = int(options.point) - 1
     else:

@@ -1,6 +1,8 @@
 """What every kind of challenge needs to know about a run, and what makes a question fair."""
 
+from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from string import ascii_uppercase
 
 import numpy as np
@@ -57,10 +59,13 @@ class PlottedRun:
     def __init__(self, run: Run, rows: Ints, strings: Strings) -> None:
         self.trace = trace = run.trace
         self.rows = rows
-        self.names = run.dataset.names
         self.say = Phrases(run, strings)
         self.is_sample = len(rows) < len(trace.points)
         self.extent = float(np.ptp(np.vstack([trace.points[rows], trace.steps[0].centroids]), axis=0).max()) or 1.0
+
+    @cached_property
+    def names(self) -> list[str]:
+        return distinct_names(self.say.run)
 
     def option_names(self, indices: list[int]) -> list[str]:
         """For points by their places on the page: their rows' names, or else A, B, C and so on."""
@@ -89,6 +94,13 @@ class PlottedRun:
             Contest(index, points[at], squared[at], rankings[at].tolist(), was_in[at], float(leads[at]))
             for at, index in enumerate(indices.tolist())
         ]
+
+
+def distinct_names(run: Run) -> list[str]:
+    """The rows' names, if they have any. A name that several share takes its row's number, as in "Ada (2)"."""
+    names = run.dataset.names or []
+    counts = Counter(names)
+    return [name if counts[name] == 1 else f"{name} ({row})" for row, name in enumerate(names, 1)]
 
 
 def spread(indices: Ints, most: int = _CANDIDATES) -> Ints:
