@@ -149,12 +149,21 @@ def _axes(text: str | None, run: Run, place: Place) -> list[int] | None:
         )
     if text == "components":
         return None
-    numbers = {name.casefold(): number for number, name in enumerate(columns)}
+
+    def matching(written: str) -> list[int]:
+        """Capitals count only where they tell two columns apart."""
+        alike = [at for at, name in enumerate(columns) if name.casefold() == written.casefold()]
+        return [at for at in alike if columns[at] == written] or alike
+
     # A column's own name may hold a comma, so try each comma as the divider.
     pairs = [(text[:at].strip(), text[at + 1 :].strip()) for at, mark in enumerate(text) if mark == ","]
     for across, up in pairs:
-        if across.casefold() in numbers and up.casefold() in numbers and across.casefold() != up.casefold():
-            return [numbers[across.casefold()], numbers[up.casefold()]]
-    if len(pairs) == 1 and (unknown := [name for name in pairs[0] if name.casefold() not in numbers]):
-        raise place.error(f"'{run.name}' has no column '{unknown[0]}'. {suggest(unknown[0], columns)}")
+        if len(matching(across)) == len(matching(up)) == 1 and matching(across) != matching(up):
+            return matching(across) + matching(up)
+    for name in pairs[0] if len(pairs) == 1 else ():
+        if len(found := matching(name)) > 1:
+            either = " or ".join(f"'{columns[at]}'" for at in found)
+            raise place.error(f"'{name}' could be {either}. Write one of those.")
+        if not found:
+            raise place.error(f"'{run.name}' has no column '{name}'. {suggest(name, columns)}")
     raise place.error(f"write 'axes' as two different columns, such as '{columns[0]}, {columns[1]}', or 'components'.")

@@ -236,3 +236,13 @@ def test_a_small_k_means_page_is_lighter_than_in_the_first_release(course):
     course.scenario("four")
     course.lesson("/// player | four\n///")
     assert (course.build() / "intro.html").stat().st_size < 99_000
+
+
+def test_axes_tell_apart_columns_that_differ_only_in_capitals(course):
+    course.write("data/t.csv", "mg,Mg,pH\n0,1,2\n2,5,1\n3,2,7\n")
+    course.scenario("t", 'k = 2\n[data]\nfile = "../data/t.csv"\ncolumns = "all"')
+    for axes, expected in [("mg, PH", [0, 2]), ("Mg, mg", [1, 0])]:
+        course.lesson(f"/// player | t\n    axes: {axes}\n///")
+        assert json.loads(course.html().select_one("[data-player]")["data-setup"])["axes"] == expected
+    course.lesson("/// player | t\n    axes: MG, pH\n///")
+    assert course.problems() == ["lessons/01-intro.md:4: 'MG' could be 'mg' or 'Mg'. Write one of those."]
