@@ -62,7 +62,7 @@ class ExamPage(Page):
     def _block(self, block: Block) -> str:
         if block.name in QUESTION_BLOCKS:
             end = max([block.place.line, *(line.number for line in block.body.lines)])
-            printed = [text for line, text in self._section.printed_values() if line.number <= end]
+            printed = [text for line, text in self._section.printed if line.number <= end]
             read = partial(questions.from_quiz, printed=printed) if block.name == "quiz" else questions.from_challenge
             self._questions.append(read(block, self._figures))
             return _QUESTION_SPOT
@@ -97,9 +97,11 @@ class ExamPage(Page):
             self.report.problem(place, f"{message} Move an answer into a quiz's explanation.")
 
         titles = "|".join(re.escape(word) for name in ANSWERS for word in (name, self.strings(f"callout.{name}")))
+        emphasised = rf"<(?:h\d\b[^>]*|(?:p|li)>\s*<(?:strong|em))>((?:{titles})s?)[.:]?<"
+        plain = rf"<(?:p|li)>((?:{titles})s?):"
         if "<details" in seen.lower():
             refuse(_FOLD.match, "a student could open this fold, and it may hold an answer.")
-        elif titled := re.search(rf"(?i)<(?:h\d\b[^>]*|p>\s*<(?:strong|em))>((?:{titles})s?)[.:]?<", seen):
+        elif titled := re.search(emphasised, seen, re.I) or re.search(plain, seen, re.I):
             written = re.compile(rf"(?:\W*|/+ *note *\| *){titled[1]}\b").match
             refuse(
                 written, f"students would see what follows '{titled[1]}'. If it is no answer, give it another title."

@@ -75,7 +75,7 @@ def with_pictures(lesson: HeldBackLesson, exam: Exam, on_progress: Progress) -> 
 
 def _notice_answers_in_text(section: ProblemSource, variant: Variant, report: Report) -> None:
     """Says when a number's key is a value that the problem also prints."""
-    for question, (line, printed) in product(variant.questions, section.printed_values()):
+    for question, (line, printed) in product(variant.questions, section.printed):
         if question.key_value and printed.partition(":")[0].strip() == question.key_value:
             message = f"this value is the answer to the quiz on line {question.place.line}. Remove it from the text."
             report.notice(section.source.place(line), message)

@@ -13,22 +13,21 @@ from explainer.lessons.markdown.structure import DIRECTIVE, Piece, all_pieces, p
 
 QUESTION_BLOCKS = ("quiz", "challenge")
 _DEFINES = re.compile(rf"\s*(?:\[(?!\^)[^\]]+\]: *\S|(?:\$\$?\s*|```math\s*)?{DEFINITION})")
-# Feedback, an explanation, an expected wrong number, or the key itself.
+# In a question: feedback, an explanation, an expected wrong number, or the key itself.
 _UNSEEN_LINE = re.compile(r"\s*(?:>|[-*+] +\[|answer *:)")
 
 
 @dataclass(frozen=True)
 class ProblemSource:
-    """`source` stands alone: above the section's heading, it has the macros, links and footnotes of the lesson."""
+    """`source` stands alone: above the section's heading, it has the macros, links and footnotes of the lesson.
+
+    `printed` holds each `{{ }}` that a student sees, with its line.
+    """
 
     place: Place
     source: Source
     blocks: frozenset[str]
-
-    def printed_values(self) -> list[tuple[Line, str]]:
-        """Each `{{ }}` that a student sees, with its line."""
-        seen = (line for line in self.source.lines if not _UNSEEN_LINE.match(line.text))
-        return [(line, found["expression"]) for line in seen for found in re.finditer(VALUE, line.text)]
+    printed: list[tuple[Line, str]]
 
 
 @dataclass(frozen=True)
@@ -39,6 +38,11 @@ class _Span:
     @property
     def is_definition(self) -> bool:
         return self.piece.kind == "footnote" or bool(_DEFINES.match("\n".join(line.text for line in self.lines)))
+
+    @property
+    def is_shown(self) -> bool:
+        """Whether it gives a student anything to read."""
+        return self.piece.kind != "rule" and not self.is_definition
 
 
 def cut_into_sections(source: Source, report: Report) -> tuple[ProblemSource, list[ProblemSource]]:
@@ -65,12 +69,13 @@ def cut_into_sections(source: Source, report: Report) -> tuple[ProblemSource, li
     problems = []
     for group in groups:
         end = max((at + 1 for at, span in enumerate(group) if _is_question(span)), default=0)
-        if unasked := [span for span in group[end:] if span.piece.kind != "rule" and not span.is_definition]:
+        if unasked := [span for span in group[end:] if span.is_shown]:
             advice = "Move it above a question, or into a quiz's explanation."
             report.notice(
                 source.place(unasked[0].piece.first), f"no question follows this, so it is left out. {advice}"
             )
         if end:
+            _refuse_text_that_closes_a_part(group[:end], source, report)
             problems.append(_section(source, group[:end], shared))
     if not problems:
         report.problem(Place(source.file), "this lesson asks nothing. Add a quiz or a challenge under a ## heading.")
@@ -106,6 +111,26 @@ def _refuse_nested_questions(piece: Piece, source: Source, report: Report) -> No
                 report.problem(source.place(inner.first), f"in an exam, a question stands on its own. {advice}")
 
 
+def _refuse_text_that_closes_a_part(spans: list[_Span], source: Source, report: Report) -> None:
+    """Text after a subheading's last question belongs with that question, but the next one's stem would show it."""
+    level = asked_level = 0
+    since_question: list[_Span] = []
+    for span in spans:
+        if span.piece.kind == "heading":
+            level = int(span.piece.detail)
+            if level <= asked_level and since_question:
+                report.problem(
+                    source.place(since_question[0].piece.first),
+                    "no question follows this under its heading, but students would see it above the next one. "
+                    "Move an answer into a quiz's explanation, or anything else under the next heading.",
+                )
+            asked_level = min(asked_level, level - 1)
+        if _is_question(span):
+            asked_level, since_question = level, []
+        elif span.is_shown:
+            since_question.append(span)
+
+
 def _section(source: Source, spans: list[_Span], shared: list[_Span]) -> ProblemSource:
     number = spans[0].piece.first.number if spans else 1
     titled = bool(spans) and spans[0].piece.kind == "heading"
@@ -113,4 +138,11 @@ def _section(source: Source, spans: list[_Span], shared: list[_Span]) -> Problem
     lines += [] if titled else [Line("#", number)]
     lines += [line for span in spans for line in span.lines]
     blocks = frozenset(block_name(span.piece) for span in spans)
-    return ProblemSource(Place(source.file, number), source.with_lines(lines), blocks)
+    printed = [
+        (line, found["expression"])
+        for span in [*shared, *spans]
+        for line in span.lines
+        if not (_is_question(span) and _UNSEEN_LINE.match(line.text))
+        for found in re.finditer(VALUE, line.text)
+    ]
+    return ProblemSource(Place(source.file, number), source.with_lines(lines), blocks, printed)

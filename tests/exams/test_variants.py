@@ -137,6 +137,9 @@ def test_all_that_would_give_an_answer_away_is_reported_at_once(course):
     [
         "### Solution\nIt is 4.",
         "**Answer:** it is 4.",
+        "Solution: it is 4.",
+        "> Answer: 4",
+        "- **Solution.** It is 4.",
         "/// note | Solution\nIt is 4.\n///",
         "<div hidden>It is 4.</div>",
         'It is <span style="display: none">4</span>.',
@@ -146,6 +149,24 @@ def test_a_solution_between_questions_or_hidden_text_is_refused(course, text):
     quiz = "/// quiz | Answer the question.\n    answer: 4\n///\n"
     [mistake] = mistakes(course, f"## One\n{quiz}\n{text}\n\n{quiz}")
     assert mistake.startswith("8: ") and "Move an answer into a quiz's explanation" in mistake
+
+
+@pytest.mark.parametrize(
+    ("between", "line"),
+    [
+        ("It is 4.\n\n### Part b", 9),
+        ("#### Working\nIt is 4.\n\n### Part b", 9),
+        ("### Part b\nNow k is 3.", None),
+        ("---\n\n### More data\nNow k is 3.\n\n### Part b", None),
+        ("Now k is 3.\n\n#### Harder", None),
+    ],
+)
+def test_text_that_closes_a_part_is_refused_and_text_that_opens_one_is_not(course, between, line):
+    quiz = "/// quiz | How many?\n    answer: 4\n///\n"
+    found = mistakes(course, f"## One\n### Part a\n{quiz}\n{between}\n\n{quiz}")
+    assert [mistake[:45] for mistake in found] == (
+        [f"{line}: no question follows this under its heading"] if line else []
+    )
 
 
 def test_the_order_of_options_tells_nothing_even_of_two(course):
@@ -171,6 +192,12 @@ def test_text_that_no_question_follows_is_left_out_and_a_printed_key_is_pointed_
         "8: no question follows t",
         "9: no question follows t",
     ]
+
+
+def test_a_key_in_a_quotation_that_is_outside_its_quiz_is_pointed_out(course):
+    after = "> It is {{ g.inertia }}.\n\n/// quiz | Size?\n    answer: {{ g.sizes[0] }}\n> {{ g.sizes[0] }}\n///"
+    [notice] = said(make(course, INERTIA + after).notices)
+    assert notice.startswith("8: this value is the answer to the quiz on line 5")
 
 
 def test_figures_show_the_start_and_no_result(course):
