@@ -3,16 +3,15 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from string import ascii_lowercase
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from markupsafe import Markup
 
 from explainer.cache import digest
 from explainer.errors import Place
 from explainer.figures.exam_pictures import Drawing
+from explainer.lessons.blocks.quiz.kinds import KindName
 from explainer.lessons.blocks.quiz.target import Target
-
-Kind = Literal["one", "several", "number", "order", "open"]
 
 
 class RunStep(NamedTuple):
@@ -57,7 +56,7 @@ class ExamQuestion:
     """A student sees `lead` (the text since the last question), `figure`, `prompt` and the options' texts."""
 
     place: Place
-    kind: Kind
+    kind: KindName
     points: float
     prompt: Markup
     explanation: Markup

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 from markupsafe import Markup
 
 from explainer.exams import figures, questions
 from explainer.exams.model import ExamQuestion, Variant
-from explainer.exams.sections import QUESTION_BLOCKS, ProblemSource
+from explainer.exams.sections import ProblemSource
 from explainer.lessons.block import Block
 from explainer.lessons.blocks import BLOCKS, render_block
 from explainer.lessons.markdown.callouts import ANSWERS
@@ -60,11 +59,13 @@ class ExamPage(Page):
         return super().render(_TEMPLATES.get(template, template), **context)
 
     def _block(self, block: Block) -> str:
-        if block.name in QUESTION_BLOCKS:
+        if block.name == "quiz":
             end = max([block.place.line, *(line.number for line in block.body.lines)])
             printed = [text for line, text in self._section.printed if line.number <= end]
-            read = partial(questions.from_quiz, printed=printed) if block.name == "quiz" else questions.from_challenge
-            self._questions.append(read(block, self._figures))
+            self._questions.append(questions.from_quiz(block, self, printed))
+            return _QUESTION_SPOT
+        if block.name == "challenge":
+            self._questions.append(questions.from_challenge(block, self._figures))
             return _QUESTION_SPOT
         if block.name in figures.BLOCKS:
             return self._figures.render(block)

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from explainer.errors import AuthorError
 from explainer.exams.figures import Figures
-from explainer.exams.model import ExamOption, ExamQuestion, Kind, NumberAnswer, RunStep
+from explainer.exams.model import ExamOption, ExamQuestion, NumberAnswer, RunStep
 from explainer.exams.rounding import check_reachable, working_tolerance
 from explainer.lessons import values
 from explainer.lessons.block import Block
@@ -21,15 +21,12 @@ from explainer.lessons.blocks.quiz.target import Target
 from explainer.lessons.page import Page
 from explainer.theme import Strings
 
-_KINDS: dict[str, Kind] = {"choice": "one", "number": "number", "order": "order", "open": "open"}
 
-
-def from_quiz(block: Block, figures: Figures, printed: list[str]) -> ExamQuestion:
+def from_quiz(block: Block, page: Page, printed: list[str]) -> ExamQuestion:
     """`printed` holds the values that the problem has shown so far."""
-    page = figures.page
     rounds = _allow_rounding(block, page)
-    quiz, kind, texts, (parts, _) = read_quiz(block, page)
-    name: Kind = "several" if parts.get("several") else _KINDS[kind.inputs]
+    quiz, (parts, _) = read_quiz(block, page)
+    name, texts = "several" if parts.get("several") else quiz.kind, quiz.texts
     listed = sorted(parts.get("options", []), key=lambda option: option.place)
     numbers = []
     if name == "number":

@@ -1,29 +1,19 @@
 """`/// quiz | QUESTION`: one answer, several, a number, an ordering, or an open question."""
 
-from typing import Any, NamedTuple
-
 from explainer.errors import Report
 from explainer.lessons.block import Block
 from explainer.lessons.blocks.quiz.body import QuizBody
-from explainer.lessons.blocks.quiz.kinds import Prepared, Quiz, QuizKind, QuizOptions, kind_of
+from explainer.lessons.blocks.quiz.kinds import KINDS, Prepared, Quiz, QuizOptions, kind_of
 from explainer.lessons.blocks.quiz.options import wording
 from explainer.lessons.page import Page
 from explainer.lessons.questions import add_question, no_questions_within
 
 
-class ReadQuiz(NamedTuple):
-    """`texts` holds the HTML of its question, detail, hints and explanation."""
-
-    quiz: Quiz
-    kind: QuizKind
-    texts: dict[str, Any]
-    prepared: Prepared
-
-
-def read_quiz(block: Block, page: Page) -> ReadQuiz:
+def read_quiz(block: Block, page: Page) -> tuple[Quiz, Prepared]:
     """A quiz, checked and with its words rendered, for a page or an exam."""
     options, body = block.options(QuizOptions), QuizBody(block.body, page.strings("quiz.hint"))
-    kind = kind_of(block, options, body)
+    name = kind_of(block, options, body)
+    kind = KINDS[name]
     detail, items = body.divide(kind.lists, page.report)
     if not block.written_argument and detail.blank:
         page.report.problem(block.place, "this quiz has no question. Write it after a bar: /// quiz | Why?")
@@ -38,12 +28,13 @@ def read_quiz(block: Block, page: Page) -> ReadQuiz:
             "hints": [page.markdown(hint) for hint in body.hints],
             "explanation": page.markdown(body.explanation),
         }
-        quiz = Quiz(block, page, options, body, items)
-        return ReadQuiz(quiz, kind, texts, kind.prepare(quiz))
+        quiz = Quiz(block, page, options, body, name, items, texts)
+        return quiz, kind.prepare(quiz)
 
 
 def render(block: Block, page: Page) -> str:
-    quiz, kind, texts, prepared = read_quiz(block, page)
+    quiz, prepared = read_quiz(block, page)
+    kind = KINDS[quiz.kind]
     # The key must not depend on the language, so it is made as if only `Hint:` started a hint.
     keyed_detail, _ = QuizBody(block.body).divide(kind.lists, Report())
     asked = wording(f"{block.written_argument}\n{keyed_detail.text}", block.place, page)
@@ -58,6 +49,6 @@ def render(block: Block, page: Page) -> str:
         untitled=not block.written_argument,
         inputs=kind.inputs,
         shuffle=quiz.options.shuffle,
-        **texts,
+        **quiz.texts,
         **prepared.for_template,
     )

@@ -12,9 +12,11 @@ from explainer.lessons.blocks.quiz.options import LETTERS, list_options
 from explainer.lessons.blocks.quiz.target import read_target
 from explainer.lessons.page import Page
 
+KindName = Literal["one", "several", "number", "order", "open"]
+
 
 class QuizOptions(Options):
-    kind: Literal["one", "several", "number", "order", "open"] | None = None
+    kind: KindName | None = None
     shuffle: bool = False
     answer: str | None = None
     tolerance: str | None = None
@@ -26,11 +28,15 @@ class QuizOptions(Options):
 
 @dataclass(frozen=True)
 class Quiz:
+    """`texts` holds the HTML of its question, detail, hints and explanation."""
+
     block: Block
     page: Page
     options: QuizOptions
     body: QuizBody
+    kind: KindName
     items: list[Item]
+    texts: dict[str, Any]
 
 
 class Prepared(NamedTuple):
@@ -49,17 +55,17 @@ class QuizKind(NamedTuple):
     takes: tuple[str, ...] = ()
 
 
-def kind_of(block: Block, options: QuizOptions, body: QuizBody) -> QuizKind:
+def kind_of(block: Block, options: QuizOptions, body: QuizBody) -> KindName:
     if options.kind:
-        return KINDS[options.kind]
+        return options.kind
     if options.answer is not None:
-        return KINDS["number"]
+        return "number"
     if body.has("box"):
-        return KINDS["one"]
+        return "one"
     if body.has("number"):
-        return KINDS["order"]
+        return "order"
     if not body.explanation.blank and not body.has("bullet"):
-        return KINDS["open"]
+        return "open"
     raise block.place.error(
         "this quiz has no answer marked right. Give it options ('- [x] right', '- [ ] wrong'), "
         "a numbered list to put in order, a number ('answer: 4'), or a model answer ('> ...')."
