@@ -84,7 +84,7 @@ LASTING: dict[str, Check] = {
 PER_CENTROID = ("covariances", "weights")
 # These list rows in no order, so they shrink with a page's sample.
 ROW_MARKS = {"highlight", "batch", "discs", "core", "noise"}
-# Each is templates/scripts/views/marks/NAME.js, with the marks that it draws. views/marks.js draws the rest.
+# Each is templates/scripts/views/scatter/marks/NAME.js, with the marks that it draws. marks.js draws the rest.
 PAINTERS = {
     "batch": ["batch"],
     "medoids": ["medoids"],

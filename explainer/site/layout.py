@@ -66,7 +66,7 @@ def document(
 ) -> Producer:
     """Made when its bytes are wanted, so that a preview renders only the page on show."""
     if _FIGURE.search(page.content):
-        page.use(scripts=["blocks/full-screen"], styles=["full-screen"])
+        page.use(scripts=["site/full-screen"], styles=["full-screen"])
     render = cache(partial(_render, template, page, course, list(lessons), values))
     if page.theme.is_overridden:
         render()  # A course's own files may hold mistakes, to be reported with the rest.

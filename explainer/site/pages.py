@@ -22,10 +22,10 @@ def site_files(
 ) -> dict[str, Producer]:
     missing = Page(home.context, home.root / "404.md", "404")
     for page in [home, missing, *lessons]:
-        page.use(scripts=["blocks/header", "blocks/progress"], styles=["header", "site", "lesson-list", "progress"])
+        page.use(scripts=["site/header", "site/progress"], styles=["header", "site", "lesson-list", "progress"])
     for page in [home, *lessons]:
-        page.use(scripts=["blocks/search-hits"])
-    home.use(scripts=["blocks/search"], styles=["home", "search"])
+        page.use(scripts=["site/search-hits"])
+    home.use(scripts=["site/search"], styles=["home", "search"])
     home.embedded["search"] = script_json([_search_entry(page) for page in [home, *lessons]])
 
     def picture(slug: str) -> Markup:

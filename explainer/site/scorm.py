@@ -49,7 +49,7 @@ def _storing_in_lms(html: bytes) -> Producer:
 
 def _launch_page(site: Site) -> Producer:
     page = Page(site.context, site.context.root, _LAUNCH.removesuffix(".html"))
-    page.use(scripts=["blocks/scorm"], styles=["scorm"])
+    page.use(scripts=["site/scorm"], styles=["scorm"])
     order = [name for lesson in site.pages for name in lesson.questions or [lesson.slug]]
     page.embed("layout", lambda: digest(*order)[:10])
     return document(_LAUNCH, page, site.course, site.entries)

@@ -16,7 +16,7 @@ from explainer.theme.strings import Entry, Strings
 
 _IMPORT = re.compile(r"""(?:from|import(\())["']explainer/([\w/-]+)["']""")
 _STRING_KEY = re.compile(r"""["'`](\w+\.[\w-]*)(\$\{)?""")
-_OUR_FOLDERS = ("blocks", "lib", "model", "player", "views")
+_OUR_FOLDERS = ("blocks", "lib", "model", "player", "site", "views")
 
 
 @dataclass(frozen=True)

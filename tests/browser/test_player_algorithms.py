@@ -140,7 +140,7 @@ def script(page, name, body, given=None):
     """`scatter` is a plot of the run, and `show(patch)` draws it and waits for its marks."""
     source = f"""async ([name, given]) => {{
         const {{ embeddedTrace }} = await $import("model/packing");
-        const {{ initialState }} = await $import("views/view");
+        const {{ initialState }} = await $import("views/shared/view");
         const trace = embeddedTrace(JSON.parse(document.querySelector(`[data-player=${{name}}]`).dataset.setup).run);
         const host = document.body.appendChild(document.createElement("div"));
         const scatter = (await $import("views/scatter")).createView(host, {{ inspect: false }});
@@ -210,7 +210,8 @@ def test_a_merges_distance_is_written_clear_of_its_line(page, step):
         let label;
         pen.fillText = (text, x, y) => (label = [x, y]);
         scatter.redraw();
-        return [label, (await $import("views/marks/shapes")).segmentsAt(scatter.scene, given)[0], scatter.scene.em];"""
+        const { segmentsAt } = await $import("views/scatter/marks/shapes");
+        return [label, segmentsAt(scatter.scene, given)[0], scatter.scene.em];"""
     (x, y), ends, em = script(page, "slopes", body, step)
     line_y = np.interp(x, *np.array(sorted(ends)).T)
     assert abs(y - line_y) > 0.75 * em

@@ -83,7 +83,7 @@ def scene(script, name, step, **patch):
         const host = document.body.appendChild(document.createElement("div"));
         host.style = "width: 500px; --plot-height: 400px";
         const scatter = (await use("views/scatter")).createView(host, { inspect: false });
-        scatter.draw((await use("views/view")).initialState({ trace, ...given }));
+        scatter.draw((await use("views/shared/view")).initialState({ trace, ...given }));
         const { x, y, centroids, area } = scatter.scene;
         const { data } = host.querySelector("canvas").getContext("2d").getImageData(0, 0, 500, 400);
         const points = [...x].map((across, row) => [across, y[row]]);
@@ -91,7 +91,7 @@ def scene(script, name, step, **patch):
         const ticks = [0, 1].map((axis) => axes.ticksOf(trace, scatter.scene, axis));
         host.remove();
         return { points, centroids, area, paint, ticks };"""
-    return script('const axes = await use("views/axes");' + body, name, {"step": step, **patch})
+    return script('const axes = await use("views/shared/axes");' + body, name, {"step": step, **patch})
 
 
 @pytest.mark.parametrize("name", CAPTIONS)
@@ -142,7 +142,8 @@ def test_the_plot_draws_a_step_with_noise_thousands_of_clusters_and_no_centroids
         const run = new trace.constructor({ n: trace.n, k: 0, steps }, () => trace.cells);
         const host = document.body.appendChild(document.createElement("div"));
         const scatter = (await use("views/scatter")).createView(host, { inspect: false });
-        scatter.draw((await use("views/view")).initialState({ trace: run, layers: ["regions", "trails", "lines"] }));
+        const { initialState } = await use("views/shared/view");
+        scatter.draw(initialState({ trace: run, layers: ["regions", "trails", "lines"] }));
         const pen = host.querySelector("canvas").getContext("2d");
         host.remove();
         const { x, y } = scatter.scene;

@@ -78,7 +78,7 @@ def test_without_an_lms_the_course_works_and_says_that_nothing_is_reported(visit
 
 
 ROUND_TRIP = """async ([stored, names, later, layout]) => {
-  const {suspend, resume} = await $import("blocks/scorm/suspend-data");
+  const {suspend, resume} = await $import("site/scorm/suspend-data");
   const text = suspend(new Map(Object.entries(stored)), names, "0123456789");
   return [text, Object.fromEntries(resume(text, later, layout))];
 }"""

@@ -1,6 +1,7 @@
 """How scripts reach a page: joined, with the first player ahead of the rest, and a course's own script last."""
 
 import json
+import re
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Event, Thread
 
@@ -50,7 +51,7 @@ def assert_all_works(page):
 def test_every_joined_module_exports_what_the_browser_finds_in_it(course, visit):
     folder = BUNDLED / "scripts"
     names = [path.relative_to(folder).with_suffix("").as_posix() for path in sorted(folder.rglob("*.js"))]
-    names.remove("blocks/preview")
+    names.remove("site/preview")
     joined = Theme().scripts.elements([], names, [])
     modules = {f"explainer/{name}": data_url("text/javascript", (folder / f"{name}.js").read_bytes()) for name in names}
     import_map = f'<script type="importmap">{json.dumps({"imports": modules})}</script>'
@@ -58,7 +59,7 @@ def test_every_joined_module_exports_what_the_browser_finds_in_it(course, visit)
     data = "".join(map(str, course.html().select("script[type='application/json']")))
     path.write_text(data + import_map + joined.head + joined.end, encoding="utf-8")
     # An entry point exports nothing, and needs its block on the page.
-    libraries = [name for name in names if name.count("/") > 1 or not name.startswith("blocks/")]
+    libraries = [name for name in names if not re.fullmatch(r"(blocks|site)/[\w-]+|blocks/player/first", name)]
     ours, native = visit(path).evaluate(
         """names => Promise.all([$import, name => import(`explainer/${name}`)].map(
           load => Promise.all(names.map(async name => Object.keys(await load(name)).sort()))))""",

@@ -80,8 +80,8 @@ def render(block: Block, page: Page) -> str:
             note if one_scale or note["at"] is None else note | {"run": key}
             for note in notes_for_script(notes, run, key, page)
         ]
-        painters.append("views/notes/on-plot")
-    opening = page.open_with(["blocks/first-player", f"views/{view}", *painters]) if leads_page else ""
+        painters.append("views/scatter/notes")
+    opening = page.open_with(["blocks/player/first", f"views/{view}", *painters]) if leads_page else ""
     if tree := run.trace.merges is not None and view == "scatter":
         page.offer_script("views/dendrogram")
         page.use(styles=["dendrogram"])

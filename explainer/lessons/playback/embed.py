@@ -20,7 +20,7 @@ from explainer.theme.captions import worded
 from explainer.theme.words import column_names, group_column
 
 _SAMPLE_DIGITS = 6
-# As in views/points.js and model/plane.js.
+# As in views/scatter/points.js and model/plane.js.
 _MOST_SPRITES, _FEW_POINTS = 3000, 30
 
 
@@ -32,12 +32,12 @@ def embed_run(run: Run, page: Page) -> str:
     if mark_scripts(run):
         page.use(styles=["marks"])
     if run.dataset.names and len(page_rows(run)) <= _FEW_POINTS:
-        page.offer_script("views/names")
+        page.offer_script("views/scatter/names")
     if run.dataset.tile:
-        page.offer_script("views/tile-picture")
+        page.offer_script("views/shared/tile-picture")
         page.use(styles=["tiles"])
     if run.plane.kind == "components":
-        page.offer_script("views/axis-chooser")
+        page.offer_script("views/scatter/axis-chooser")
     return page.embed(f"run-{run.fingerprint[:10]}", lambda: _run(run, page))
 
 
@@ -46,11 +46,11 @@ def mark_scripts(run: Run | None = None) -> list[str]:
     if run and "lloyd" in run.features:
         return []
     names = painters(run.trace.mark_names) if run else PAINTERS
-    return ["views/marks", "views/legend", *(f"views/marks/{name}" for name in names)]
+    return ["views/scatter/marks", "views/scatter/legend", *(f"views/scatter/marks/{name}" for name in names)]
 
 
 def crowd_scripts(run: Run) -> list[str]:
-    return ["views/raster"] if len(run.points) > _MOST_SPRITES else []
+    return ["views/scatter/raster"] if len(run.points) > _MOST_SPRITES else []
 
 
 def page_rows(run: Run) -> Ints:

@@ -59,8 +59,8 @@ def need_plot(view: str, place: Place) -> None:
 
 
 def notes_for_script(notes: Sequence[Note], run: Run, key: str, page: Page) -> list[dict[str, object]]:
-    """The `Note` of views/notes/on-plot.js. `key` is the embedded run's."""
-    page.offer_script("views/notes/on-plot")
+    """The `Note` of views/scatter/notes.js. `key` is the embedded run's."""
+    page.offer_script("views/scatter/notes")
     rows = page_rows(run)
     return [
         {

@@ -90,7 +90,7 @@ class Preview:
     def _live(self, page: bytes, notices: list[Problem]) -> bytes:
         """The page with any notices, and the script that reloads it."""
         notes = self._theme.render("partials/preview-notes.html", notes=notices) if notices else ""
-        code = self._theme.sources.text("scripts/blocks/preview.js")
+        code = self._theme.sources.text("scripts/site/preview.js")
         added = f'{notes}<script type="module" data-preview-version="{self.version}">{code}</script>'.encode()
         before, end, after = page.rpartition(b"</body>")
         return before + added + end + after if end else page + added

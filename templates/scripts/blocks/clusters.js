@@ -103,7 +103,7 @@ function verdict(place, values, model, names, columns) {
 /** @param {HTMLFormElement} form */
 async function mount(form) {
   const fields = [...form.querySelectorAll("input")];
-  const result = find(form, ".new-point-result", HTMLElement);
+  const result = find(form, ".new-point-result");
   const headings = form.closest("figure")?.querySelectorAll(".cluster-means .cluster-name") ?? [];
   const names = [...headings].map((heading) => heading.textContent ?? "");
   /** @type {Model} */

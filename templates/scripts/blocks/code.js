@@ -6,7 +6,7 @@ import { t } from "explainer/lib/strings";
 function mount(root) {
   const tabs = [...root.querySelectorAll("button")].filter((button) => button.role === "tab");
   const programs = [...root.querySelectorAll(".listing-program")];
-  const message = find(root, ".listing-copied", HTMLElement);
+  const message = find(root, ".listing-copied");
 
   /** @param {number} chosen */
   function choose(chosen) {
@@ -30,7 +30,7 @@ function mount(root) {
   });
 
   find(root, ".listing-copy", HTMLButtonElement).addEventListener("click", async () => {
-    const code = find(root, ".chosen .listing-code pre", HTMLElement);
+    const code = find(root, ".chosen .listing-code pre");
     try {
       await navigator.clipboard.writeText(code.textContent ?? "");
       message.textContent = t("code.copied");

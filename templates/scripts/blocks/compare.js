@@ -8,7 +8,7 @@ import { mountView } from "explainer/player/attach";
 import { mountControls } from "explainer/player/controls";
 import { mountLayers } from "explainer/player/layers";
 import { Playback } from "explainer/player/playback";
-import { wantsTicks } from "explainer/views/small-plot";
+import { wantsTicks } from "explainer/views/scatter/small-plot";
 
 /** @import { Trace } from "explainer/model/trace" */
 
@@ -20,7 +20,7 @@ import { wantsTicks } from "explainer/views/small-plot";
  * @property {number} space plots with the same number show the same points
  * @property {number} [against] the earlier plot with the same rows
  * @property {number[]} [colours] which match that plot's
- * @property {import("explainer/views/notes/on-plot").Note[]} [notes] the author's
+ * @property {import("explainer/views/scatter/notes").Note[]} [notes] the author's
  * @property {string[][]} [facts] each step's two lines, from the build, unless every run is k-means
  * @property {(shared: number) => number} own its step, when the controls are on `shared`
  * @property {Element} box
@@ -38,13 +38,13 @@ function mount(root) {
     // Steps of different algorithms have nothing in common, so each run is spread over the whole history.
     const own = (/** @type {number} */ step) =>
       Math.min(trace.last, setup.paced && step > 0 ? Math.ceil((step * trace.last) / (setup.count - 1)) : step);
-    return { ...setup.plots[i], trace, own, title: find(box, ".compare-title", HTMLElement).textContent, box };
+    return { ...setup.plots[i], trace, own, title: find(box, ".compare-title").textContent, box };
   });
   const step = find(root, ".controls input", HTMLInputElement).valueAsNumber;
   const playback = new Playback(root, { step, count: setup.count, layers: setup.layers });
   mountControls(root, playback);
   mountLayers(root, playback);
-  const status = find(root, "[role=status]", HTMLElement);
+  const status = find(root, "[role=status]");
 
   function describe() {
     const { step } = playback.state;
@@ -54,7 +54,7 @@ function mount(root) {
       const wins = !!winners?.includes(plot) && winners.length < plots.length;
       const [scores, event] = plot.facts?.[plot.own(step)] ?? facts(plot.trace, step, wins);
       const lines = [scores, plot.elsewhere?.words ?? event];
-      find(plot.box, ".compare-facts", HTMLElement).replaceChildren(...lines.map((line) => element("span", {}, line)));
+      find(plot.box, ".compare-facts").replaceChildren(...lines.map((line) => element("span", {}, line)));
     }
     const details = plots.map(({ trace, title, own }) =>
       own(step) === own(step - 1) ? "" : ` ${title}: ${caption(trace, own(step))}`,
@@ -96,7 +96,7 @@ async function mountPlots(root, plots, playback) {
       step: own(step),
       from: own(from),
     });
-    const stage = find(box, ".compare-stage", HTMLElement);
+    const stage = find(box, ".compare-stage");
     const options = { data, adapt, label: title, ticks: wantsTicks(trace, stage), inspect: false, small: true };
     mountView(view, playback, stage, options);
   });

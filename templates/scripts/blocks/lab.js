@@ -32,10 +32,10 @@ function verdictOf({ slip, sentences = [], arithmetic = [] }) {
 function mount(root) {
   const { run: key, task, checks } = JSON.parse(root.dataset.setup ?? "");
   const marked = "marked" in root.dataset;
-  const button = (/** @type {string} */ name) => find(root, `[data-do=${name}]`, HTMLElement);
-  const verdict = find(root, ".lab-verdict", HTMLElement);
-  const output = find(root, ".lab-output", HTMLElement);
-  const loading = find(root, ".lab-loading", HTMLElement);
+  const button = (/** @type {string} */ name) => find(root, `[data-do=${name}]`);
+  const verdict = find(root, ".lab-verdict");
+  const output = find(root, ".lab-output");
+  const loading = find(root, ".lab-loading");
   const editor = new Editor(root, start);
   const starter = editor.field.defaultValue;
   /** @type {Result} */

@@ -23,7 +23,7 @@ import { savedAnswer } from "explainer/model/answers";
  * @param {Kind} kind
  */
 function mount(root, kind) {
-  const status = find(root, ".question-verdict", HTMLElement);
+  const status = find(root, ".question-verdict");
   let edited = false;
   const saved = savedAnswer(root.dataset.quiz ?? "", restore);
 

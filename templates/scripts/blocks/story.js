@@ -7,9 +7,9 @@ import { stepName } from "explainer/model/captions";
 import { embeddedTrace } from "explainer/model/packing";
 import { mountView } from "explainer/player/attach";
 import { Playback, reducedMotion } from "explainer/player/playback";
-import { wantsTicks } from "explainer/views/small-plot";
+import { wantsTicks } from "explainer/views/scatter/small-plot";
 
-/** @import { State } from "explainer/views/view" */
+/** @import { State } from "explainer/views/shared/view" */
 
 const ALL_STEPS_MS = 2400;
 const SLOWEST_STEP_MS = 700;
@@ -21,7 +21,7 @@ for (const root of findAll("[data-story]")) mount(root);
 function mount(root) {
   const { run, data, cues, statuses } = JSON.parse(root.dataset.setup ?? "");
   const playback = new Playback(root, { ...cues[0], trace: embeddedTrace(run) });
-  const status = find(root, ".story-status", HTMLElement);
+  const status = find(root, ".story-status");
   const stepTo = createStepper(playback, (busy) => status.setAttribute("aria-busy", String(busy)));
   playback.watch(["step", "bare"], (state) => {
     status.textContent = summary(state, statuses);
@@ -31,7 +31,7 @@ function mount(root) {
     playback.set({ bare, layers, notes });
     stepTo(step);
   });
-  const stage = find(root, ".story-stage", HTMLElement);
+  const stage = find(root, ".story-stage");
   whenNear(root, () => {
     mountView(root.dataset.view ?? "", playback, stage, { data, ticks: wantsTicks(playback.state.trace, stage) });
     for (const tree of findAll(".story-tree", root)) mountView("dendrogram", playback, tree);

@@ -42,13 +42,13 @@ export function svg(tag, attributes = {}, ...children) {
 }
 
 /**
- * @template {Element} T
+ * @template {Element} [T=HTMLElement]
  * @param {ParentNode} root
  * @param {string} selector
- * @param {new () => T} Type
+ * @param {new () => T} [Type]
  * @returns {T}
  */
-export function find(root, selector, Type) {
+export function find(root, selector, Type = /** @type {any} */ (HTMLElement)) {
   const found = root.querySelector(selector);
   if (found instanceof Type) return found;
   throw new Error(`Missing ${selector}`);

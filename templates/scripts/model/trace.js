@@ -19,7 +19,7 @@ import { nearest } from "explainer/model/distance";
  *
  * @typedef {object} Recorded what comes with any run but k-means
  * @property {Record<string, any>} keys its `algorithm`, `settings` and the like, for the trace file
- * @property {string[]} painters the modules in views/marks/ that draw it
+ * @property {string[]} painters the modules in views/scatter/marks/ that draw it
  * @property {string[]} names of the steps
  * @property {string[]} captions
  * @property {number[]} ownCaptions the steps whose caption the author wrote

@@ -2,7 +2,7 @@
 import { loadPoints } from "explainer/model/packing";
 
 /** @import { Playback } from "explainer/player/playback" */
-/** @import { State, View } from "explainer/views/view" */
+/** @import { State, View } from "explainer/views/shared/view" */
 
 /** @typedef {(state: State) => Partial<State>} Adapt gives one of several plots its own trace or colours */
 

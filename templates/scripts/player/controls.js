@@ -14,10 +14,10 @@ const KEYS = { ArrowLeft: "back", ArrowRight: "step", Home: "restart", End: "end
  * @param {Playback} playback
  */
 export function mountControls(root, playback) {
-  const bar = find(root, ".controls", HTMLElement);
+  const bar = find(root, ".controls");
   const history = find(bar, "input[type=range]", HTMLInputElement);
   const speed = find(bar, "select", HTMLSelectElement);
-  const playLabel = find(bar, "[data-action=play] span", HTMLElement);
+  const playLabel = find(bar, "[data-action=play] span");
 
   /** @type {Record<string, () => void>} */
   const actions = {

@@ -5,7 +5,7 @@ import { mountView } from "explainer/player/attach";
 import { mountControls } from "explainer/player/controls";
 import { Playback, reducedMotion } from "explainer/player/playback";
 import { mountStatus } from "explainer/player/status";
-import { picksInTurn } from "explainer/views/view";
+import { picksInTurn } from "explainer/views/shared/view";
 
 /**
  * @param {HTMLElement} root
@@ -23,7 +23,7 @@ export function mountPlayer(root) {
   followLinks(root, playback);
 
   return async () => {
-    await mountView(root.dataset.view ?? "", playback, find(root, ".player-stage", HTMLElement), { data });
+    await mountView(root.dataset.view ?? "", playback, find(root, ".player-stage"), { data });
     const tree = root.querySelector(".player-tree");
     if (tree instanceof HTMLElement) await mountView("dendrogram", playback, tree);
     // In backticks, so that only a page that was offered the module carries it.

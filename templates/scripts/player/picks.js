@@ -1,7 +1,7 @@
 // The button that walks through a k-means++ or farthest-first start, one pick at a time.
 import { element } from "explainer/lib/dom";
 import { t } from "explainer/lib/strings";
-import { picksInTurn } from "explainer/views/view";
+import { picksInTurn } from "explainer/views/shared/view";
 
 /** @import { Playback } from "explainer/player/playback" */
 

@@ -1,8 +1,8 @@
 // The one store of a figure's state, and the clock that moves it on.
-import { initialState, picksInTurn } from "explainer/views/view";
+import { initialState, picksInTurn } from "explainer/views/shared/view";
 
 /** @import { Trace } from "explainer/model/trace" */
-/** @import { State } from "explainer/views/view" */
+/** @import { State } from "explainer/views/shared/view" */
 
 const STEP_MS = 1000;
 const TWEEN_MS = 650;

@@ -11,8 +11,8 @@ import { caption } from "explainer/model/captions";
  * @param {Playback} playback
  */
 export function mountStatus(root, playback) {
-  const box = find(root, ".status", HTMLElement);
-  const status = find(box, "[role=status]", HTMLElement);
+  const box = find(root, ".status");
+  const status = find(box, "[role=status]");
 
   // The style sheet keeps room for this text, so that nothing below moves as the captions change.
   playback.watch(["trace"], ({ trace }) => {

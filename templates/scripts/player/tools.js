@@ -22,7 +22,7 @@ export function mountTools(root, playback) {
 
   mountLink(find(root, "[data-tool=link]", HTMLAnchorElement), playback);
   for (const format of ["json", "csv"]) {
-    find(root, `[data-tool=${format}]`, HTMLElement).addEventListener("click", async () => {
+    find(root, `[data-tool=${format}]`).addEventListener("click", async () => {
       const { trace, step, labels: cut } = playback.state;
       const photo = await loadPoints(trace);
       const { traceJson, rowsCsv } = await import("explainer/model/exports");
@@ -40,7 +40,7 @@ export function mountTools(root, playback) {
 async function markColumns(trace, cut) {
   if (!trace.recorded) return [];
   // In backticks, so that only a page that was offered the module carries it.
-  const { paintersOf } = await import(`explainer/views/marks`);
+  const { paintersOf } = await import(`explainer/views/scatter/marks`);
   const columns = (await paintersOf(trace)).flatMap((painter) => painter.columns?.(trace) ?? []);
   return cut ? [...columns, { name: t("marks.merge_column"), values: Array.from(cut, (label) => label + 1) }] : columns;
 }

@@ -10,8 +10,8 @@ import { mountView } from "explainer/player/attach";
  * @param {Playback} playback
  */
 export function mountVary(root, playback) {
-  const box = find(root, ".vary", HTMLElement);
-  const control = /** @type {HTMLInputElement | HTMLSelectElement} */ (find(box, "input, select", HTMLElement));
+  const box = find(root, ".vary");
+  const control = /** @type {HTMLInputElement | HTMLSelectElement} */ (find(box, "input, select"));
   /** @type {{own: number, runs: {run: string, data: unknown, label: string}[]}} */
   const { own, runs } = JSON.parse(box.dataset.runs ?? "");
   const view = root.dataset.view ?? "";

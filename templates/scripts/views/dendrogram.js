@@ -7,10 +7,10 @@ import { dendrogramOf } from "explainer/model/dendrogram";
 import { createCut } from "explainer/views/dendrogram/cut";
 import { growthAt, layOut } from "explainer/views/dendrogram/layout";
 import { paintTree } from "explainer/views/dendrogram/paint";
-import { clearedPen } from "explainer/views/pen";
+import { clearedPen } from "explainer/views/shared/pen";
 
 /** @import { Layout } from "explainer/views/dendrogram/layout" */
-/** @import { State, View } from "explainer/views/view" */
+/** @import { State, View } from "explainer/views/shared/view" */
 
 const MOST_NAMES_SAID = 4;
 

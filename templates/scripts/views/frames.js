@@ -2,7 +2,7 @@
 import { element, find } from "explainer/lib/dom";
 import { caption } from "explainer/model/captions";
 
-/** @import { View } from "explainer/views/view" */
+/** @import { View } from "explainer/views/shared/view" */
 
 /**
  * @param {HTMLElement} host holds a script element that lists the frames

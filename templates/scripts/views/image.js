@@ -7,7 +7,7 @@ import { loadPhoto } from "explainer/model/photo";
 import { recolour } from "explainer/views/image/recolour";
 
 /** @import { Photo } from "explainer/model/photo" */
-/** @import { Context, State } from "explainer/views/view" */
+/** @import { Context, State } from "explainer/views/shared/view" */
 
 /**
  * @param {HTMLElement} host

@@ -9,14 +9,14 @@ import { Lines, MOST_LINES } from "explainer/views/parallel/lines";
 import { createPager } from "explainer/views/parallel/pager";
 import { createRowList } from "explainer/views/parallel/rows";
 import { columnAxis, extraAxes } from "explainer/views/parallel/scales";
-import { fill, markerPath, stroke } from "explainer/views/pen";
 import { createView as createScatter } from "explainer/views/scatter";
-import { initialState } from "explainer/views/view";
+import { fill, markerPath, stroke } from "explainer/views/shared/pen";
+import { initialState } from "explainer/views/shared/view";
 
 /** @import { Selection } from "explainer/views/parallel/brushes" */
 /** @import { Colours } from "explainer/views/parallel/lines" */
 /** @import { Axis } from "explainer/views/parallel/scales" */
-/** @import { Context, View } from "explainer/views/view" */
+/** @import { Context, View } from "explainer/views/shared/view" */
 
 // On a narrower screen the axes lie flat, where names have room and a finger's drag is not a scroll.
 const UPRIGHT_FROM = 440;

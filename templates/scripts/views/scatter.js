@@ -4,17 +4,17 @@ import { element, whenIdle } from "explainer/lib/dom";
 import { colour, onThemeChange } from "explainer/lib/palette";
 import { t } from "explainer/lib/strings";
 import { FEW_POINTS, planeOf } from "explainer/model/plane";
-import { drawAxes, ticksOf } from "explainer/views/axes";
-import { drawCentroidLines, drawCentroids, drawRegions, drawTrails } from "explainer/views/centroids";
-import { clearedPen, clipTo, stroke } from "explainer/views/pen";
-import { drawPoints, MOST_SPRITES, rasteriser, showsNames } from "explainer/views/points";
-import { fit, sceneOf } from "explainer/views/scene";
+import { drawCentroidLines, drawCentroids, drawRegions, drawTrails } from "explainer/views/scatter/centroids";
+import { drawPoints, MOST_SPRITES, rasteriser, showsNames } from "explainer/views/scatter/points";
+import { fit, sceneOf } from "explainer/views/scatter/scene";
+import { drawAxes, ticksOf } from "explainer/views/shared/axes";
+import { clearedPen, clipTo, stroke } from "explainer/views/shared/pen";
 
 /** @import { Trace } from "explainer/model/trace" */
-/** @import { Marks } from "explainer/views/marks" */
-/** @import { Pen } from "explainer/views/pen" */
-/** @import { Frame, Scene } from "explainer/views/scene" */
-/** @import { State } from "explainer/views/view" */
+/** @import { Marks } from "explainer/views/scatter/marks" */
+/** @import { Pen } from "explainer/views/shared/pen" */
+/** @import { Frame, Scene } from "explainer/views/scatter/scene" */
+/** @import { State } from "explainer/views/shared/view" */
 
 /**
  * @typedef {{kind: "point" | "centroid", index: number}} Item
@@ -46,7 +46,7 @@ export class Scatter {
   #canvas = element("canvas", { "aria-hidden": "true" });
   #size = { width: 0, height: 0, em: 12, family: "" };
   #ticks;
-  /** @type {ReturnType<typeof import("explainer/views/legend").createLegend> | undefined} */
+  /** @type {ReturnType<typeof import("explainer/views/scatter/legend").createLegend> | undefined} */
   #legend;
   /** @type {((pen: Pen, scene: Scene) => void) | undefined} */
   #drawNames;
@@ -69,11 +69,12 @@ export class Scatter {
     new ResizeObserver(() => this.#measure() && this.redraw()).observe(this.element);
     onThemeChange(() => this.redraw());
     if (!inspect) return;
-    whenIdle(this.element).then(async () => (await import("explainer/views/inspector")).addInspector(this));
-    if (trace?.tile) import(`explainer/views/tile-picture`).then(({ pictureOf }) => Object.assign(this, { pictureOf }));
+    whenIdle(this.element).then(async () => (await import("explainer/views/scatter/inspector")).addInspector(this));
+    if (trace?.tile)
+      import(`explainer/views/shared/tile-picture`).then(({ pictureOf }) => Object.assign(this, { pictureOf }));
     if (set && trace?.plane) {
       // In backticks, so that only a page that was offered the module carries it.
-      import(`explainer/views/axis-chooser`).then(({ addAxisChooser }) => addAxisChooser(this, trace, set));
+      import(`explainer/views/scatter/axis-chooser`).then(({ addAxisChooser }) => addAxisChooser(this, trace, set));
     }
   }
 
@@ -119,22 +120,23 @@ export class Scatter {
   #loadFor({ trace, layers, notes }) {
     if (trace !== this.state?.trace) {
       this.marks = undefined;
-      if (trace.n > MOST_SPRITES && !rasteriser.draw) import(`explainer/views/raster`).then(() => this.redraw());
+      if (trace.n > MOST_SPRITES && !rasteriser.draw)
+        import(`explainer/views/scatter/raster`).then(() => this.redraw());
       if (showsNames(trace) && !this.#drawNames) {
-        import(`explainer/views/names`).then(({ drawNames }) => {
+        import(`explainer/views/scatter/names`).then(({ drawNames }) => {
           this.#drawNames = drawNames;
           this.redraw();
         });
       }
-      if (trace.recorded) import(`explainer/views/marks`).then(({ addMarks }) => addMarks(this, trace));
+      if (trace.recorded) import(`explainer/views/scatter/marks`).then(({ addMarks }) => addMarks(this, trace));
     }
     if (!this.#legend && (trace.recorded || layers.includes("groups"))) {
-      import("explainer/views/legend").then(({ createLegend }) => {
+      import("explainer/views/scatter/legend").then(({ createLegend }) => {
         this.#legend ??= createLegend(this.element);
         this.redraw();
       });
     }
-    if (notes && !this.state) import(`explainer/views/notes/on-plot`).then(({ addNotes }) => addNotes(this));
+    if (notes && !this.state) import(`explainer/views/scatter/notes`).then(({ addNotes }) => addNotes(this));
   }
 
   redraw() {

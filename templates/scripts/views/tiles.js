@@ -4,11 +4,11 @@ import { element } from "explainer/lib/dom";
 import { marker, onThemeChange } from "explainer/lib/palette";
 import { formatNumber, t } from "explainer/lib/strings";
 import { distanceIn } from "explainer/model/metric";
-import { pointTitle } from "explainer/views/card";
-import { tilePicture } from "explainer/views/tile-picture";
+import { pointTitle } from "explainer/views/shared/card";
+import { tilePicture } from "explainer/views/shared/tile-picture";
 
 /** @import { Trace } from "explainer/model/trace" */
-/** @import { Context, State, View } from "explainer/views/view" */
+/** @import { Context, State, View } from "explainer/views/shared/view" */
 
 const MEMBERS = 3;
 // A card is this many times as high as its picture, with its name and its members.

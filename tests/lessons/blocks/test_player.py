@@ -111,7 +111,7 @@ def test_short_decimals_take_about_a_byte_each():
 def test_only_a_player_that_leads_its_page_starts_early(course, above, early):
     course.scenario("four")
     course.lesson("\n".join([above, player("four"), player("four")]))
-    assert ["blocks/first-player" in str(figure) for figure in course.html().select(".player")] == early
+    assert ["blocks/player/first" in str(figure) for figure in course.html().select(".player")] == early
 
 
 DENSE = 'algorithm = "dbscan"\neps = 1\nmin_points = 2\n[data]\npoints = [[0, 0], [1, 0], [5, 5]]'
@@ -217,10 +217,10 @@ def test_a_page_carries_only_the_marks_of_its_own_algorithms(course):
     course.lesson("/// player | four\n///")
     course.lesson("/// player | dense\n///", "02-dense")
     plain, dense = inflated(course.html()), inflated(course.html("dense"))
-    for part in ['"views/marks"(', '"marks.density_core"', ".mark-key"]:
+    for part in ['"views/scatter/marks"(', '"marks.density_core"', ".mark-key"]:
         assert part in dense
         assert part not in plain
-    assert '"views/marks/mixture"(' not in dense
+    assert '"views/scatter/marks/mixture"(' not in dense
 
 
 def test_a_courses_own_parts_need_take_nothing_of_other_algorithms(course):

@@ -51,7 +51,7 @@ def render(block: Block, page: Page) -> str:
     )
     if page.draft or not notes:
         return figure(notes=lettered(notes))
-    page.use(scripts=["blocks/chart-notes"])
+    page.use(scripts=["blocks/chart"])
 
     def with_pins() -> str:
         [[top_left, bottom_right, *spots]] = read_spots(images.result()[-1])

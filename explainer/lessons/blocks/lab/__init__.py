@@ -55,7 +55,7 @@ def render(block: Block, page: Page) -> str:
 
     page.labs.append(block.place)
     page.use(scripts=["blocks/lab"], styles=_STYLES)
-    for name in ("views/scatter", "views/axis-chooser", "views/dendrogram", *mark_scripts()):
+    for name in ("views/scatter", "views/scatter/axis-chooser", "views/dendrogram", *mark_scripts()):
         page.offer_script(name)
     rules = [_with_code(page.strings(f"lab.{name}_{task}")) for name in ("asks", "rules")] if task else []
     notebook = lab_notebook(run, task, code, body.checks, " ".join([texts["prompt"], *rules]), page.strings)

@@ -3,7 +3,7 @@
 import { clickNearest, drawLink, linkStyle } from "explainer/blocks/challenge/prediction";
 import { createKind } from "explainer/blocks/quiz/choice";
 import { colour } from "explainer/lib/palette";
-import { drawRing } from "explainer/views/pen";
+import { drawRing } from "explainer/views/shared/pen";
 
 /** @type {import("explainer/blocks/challenge/prediction").Predict<{point: number}>} */
 export function predict(caseRoot, { point }, scatter) {

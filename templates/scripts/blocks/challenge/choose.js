@@ -5,10 +5,10 @@ import { createKind } from "explainer/blocks/quiz/choice";
 import { colour } from "explainer/lib/palette";
 import { planeOf } from "explainer/model/plane";
 import { between } from "explainer/model/regions";
-import { drawRingedNames } from "explainer/views/names";
-import { clipTo, drawRing, stroke } from "explainer/views/pen";
+import { drawRingedNames } from "explainer/views/scatter/names";
+import { clipTo, drawRing, stroke } from "explainer/views/shared/pen";
 
-/** @import { Pen } from "explainer/views/pen" */
+/** @import { Pen } from "explainer/views/shared/pen" */
 
 /**
  * @typedef {number | number[]} Spot a row of the page, or a place in the clustered space

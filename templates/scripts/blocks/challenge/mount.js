@@ -17,15 +17,15 @@ export async function mountChallenge(root) {
   const { kind, script = kind, key = "", trace: traceKey = "" } = root.dataset;
   const { predict } = await import(`explainer/blocks/challenge/${script}`);
   const trace = embeddedTrace(traceKey);
-  const status = find(root, ".question-verdict", HTMLElement);
+  const status = find(root, ".question-verdict");
   const [check, another, replay] = ["check", "another", "replay"].map((job) =>
     find(root, `[data-${job}]`, HTMLButtonElement),
   );
-  const stage = find(root, ".challenge-stage", HTMLElement);
+  const stage = find(root, ".challenge-stage");
   const scatter = createView(stage, { inspect: false, label: t("challenge.plot") });
   const playback = new Playback(root, { trace });
   const blanks = [root, ...[...root.querySelectorAll("template")].map((template) => template.content)].map((holder) =>
-    find(holder, ".challenge-case", HTMLElement).cloneNode(true),
+    find(holder, ".challenge-case").cloneNode(true),
   );
 
   let current = 0;
@@ -37,7 +37,7 @@ export async function mountChallenge(root) {
   /** @param {number} index */
   function ask(index) {
     const caseRoot = /** @type {HTMLElement} */ (blanks[index].cloneNode(true));
-    find(root, ".challenge-case", HTMLElement).replaceWith(caseRoot);
+    find(root, ".challenge-case").replaceWith(caseRoot);
     const question = JSON.parse(caseRoot.dataset.case ?? "");
     [current, step] = [index, question.step];
     prediction = predict(caseRoot, question, scatter, trace);
@@ -94,7 +94,7 @@ export async function mountChallenge(root) {
   another.addEventListener("click", () => {
     touched = true;
     ask((current + 1) % blanks.length);
-    find(root, ".challenge-question", HTMLElement).focus();
+    find(root, ".challenge-question").focus();
   });
   root.addEventListener("input", () => {
     touched = true;

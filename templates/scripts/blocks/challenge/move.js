@@ -7,7 +7,7 @@ import { formatNumber, t } from "explainer/lib/strings";
 import { parseNumber } from "explainer/lib/typed-number";
 import { squaredDistance, toClustered } from "explainer/model/distance";
 import { planeOf } from "explainer/model/plane";
-import { drawRing, markerPath, stroke } from "explainer/views/pen";
+import { drawRing, markerPath, stroke } from "explainer/views/shared/pen";
 
 /** @type {Record<string, number[]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
@@ -80,7 +80,7 @@ export function predict(caseRoot, { step, cluster, tolerance }, scatter, trace) 
     { class: "question-how" },
     t(log ? "challenge.move_figures" : "challenge.move_digits", { steps }),
   );
-  find(caseRoot, ".challenge-place", HTMLElement).after(precision);
+  find(caseRoot, ".challenge-place").after(precision);
 
   return {
     layers: ["trails"],

@@ -2,16 +2,16 @@
 
 import { colour } from "explainer/lib/palette";
 import { between } from "explainer/model/regions";
-import { drawLine } from "explainer/views/pen";
+import { drawLine } from "explainer/views/shared/pen";
 
 /** @import { Trace } from "explainer/model/trace" */
-/** @import { Pen } from "explainer/views/pen" */
+/** @import { Pen } from "explainer/views/shared/pen" */
 /** @import { Scatter } from "explainer/views/scatter" */
 
 /**
  * @typedef {object} Prediction
  * @property {string[]} layers shown with the true step
- * @property {Partial<import("explainer/views/view").State>} [view] how else the plot is to show the question
+ * @property {Partial<import("explainer/views/shared/view").State>} [view] how else the plot is to show the question
  * @property {number} [until] the step that shows the answer, if it is a later one
  * @property {() => string} answer
  * @property {(answer: string, result: import("explainer/model/progress").Result) => void} fill

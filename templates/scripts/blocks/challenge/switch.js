@@ -5,8 +5,8 @@ import { createKind } from "explainer/blocks/quiz/choice";
 import { element } from "explainer/lib/dom";
 import { colour } from "explainer/lib/palette";
 import { t } from "explainer/lib/strings";
-import { drawRingedNames } from "explainer/views/names";
-import { drawRing } from "explainer/views/pen";
+import { drawRingedNames } from "explainer/views/scatter/names";
+import { drawRing } from "explainer/views/shared/pen";
 
 /** @type {import("explainer/blocks/challenge/prediction").Predict<{points: number[]}>} */
 export function predict(caseRoot, { points }, scatter, trace) {

@@ -21,7 +21,7 @@ export function mountDownloads(root, code) {
     event.preventDefault();
     download(link.download, JSON.stringify(notebook(), null, 1), "application/x-ipynb+json");
   });
-  find(root, "[data-do=script]", HTMLElement).addEventListener("click", () => {
+  find(root, "[data-do=script]").addEventListener("click", () => {
     const sources = notebook().cells.flatMap((cell) => (cell.cell_type === "code" ? cell.source.trimEnd() : []));
     // With a prefix, it cannot hide a module that it imports.
     download(`lab-${link.download.replace(/ipynb$/, "py")}`, `${sources.join("\n\n\n")}\n`, "text/x-python");

@@ -52,7 +52,7 @@ export class Editor {
   constructor(root, run) {
     const field = find(root, "textarea", HTMLTextAreaElement);
     this.field = field;
-    this.#copy = find(root, ".lab-sheet pre", HTMLElement);
+    this.#copy = find(root, ".lab-sheet pre");
     field.addEventListener("input", () => this.#paint());
     field.addEventListener("focus", () => (this.#tabLeaves = tabbing));
     field.addEventListener("pointerdown", () => (this.#tabLeaves = false));

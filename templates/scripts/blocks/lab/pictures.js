@@ -11,10 +11,10 @@ import { mountControls } from "explainer/player/controls";
 import { mountPanels } from "explainer/player/panels";
 import { Playback, reducedMotion } from "explainer/player/playback";
 import { mountStatus } from "explainer/player/status";
-import { drawLabel, drawRing } from "explainer/views/pen";
+import { drawLabel, drawRing } from "explainer/views/shared/pen";
 
 /**
- * @import { Pen } from "explainer/views/pen"
+ * @import { Pen } from "explainer/views/shared/pen"
  * @import { Scatter } from "explainer/views/scatter"
  * @typedef {{step: number | null, row: number | null, cluster: number | null}} Parting
  */
@@ -31,7 +31,7 @@ const worded = (sentences) => sentences.map(([key, values]) => t(`caption.${key}
  * @returns {(outcome: Record<string, any>) => void}
  */
 export function createPictures(root, scenario) {
-  const host = find(root, ".lab-pictures", HTMLElement);
+  const host = find(root, ".lab-pictures");
   // A player listens to the document for good, so each is made once and given run after run.
   /** @type {Map<string, {box: HTMLElement, play: (runs: Trace[], parting: Parting | null) => void, playback: Playback}>} */
   const players = new Map();
@@ -92,16 +92,16 @@ function mountOne(box) {
     playback.load(trace, { step: trace.last, labels: null, lit: null, pointed: null, axes: null });
     if (mounted) return;
     mounted = true;
-    const tree = find(box, ".player-tree", HTMLElement);
+    const tree = find(box, ".player-tree");
     if (!trace.merges) tree.remove();
-    const panels = find(box, ".panels", HTMLElement);
+    const panels = find(box, ".panels");
     const name = NAMED_MEASURES.includes(trace.measure) ? t(`player.chart_${trace.measure}`) : trace.measure;
-    if (name) find(panels, "p", HTMLElement).textContent = name;
+    if (name) find(panels, "p").textContent = name;
     else panels.remove();
     mountPanels(box, playback);
     mountControls(box, playback);
     mountStatus(box, playback);
-    await mountView("scatter", playback, find(box, ".player-stage", HTMLElement));
+    await mountView("scatter", playback, find(box, ".player-stage"));
     if (trace.merges) await mountView("dendrogram", playback, tree);
   }
   return { playback, play };
@@ -111,7 +111,7 @@ function mountOne(box) {
 function mountPair(box) {
   const playback = new Playback(box, { layers: LAYERS });
   const sides = [...box.querySelectorAll(".lab-pair > div")];
-  const status = find(box, "[role=status]", HTMLElement);
+  const status = find(box, "[role=status]");
   /** @type {{runs: Trace[], parting: Parting | null, bounds: number[]}} */
   let shown;
 
@@ -121,7 +121,7 @@ function mountPair(box) {
       const inertia = trace.steps[Math.min(step, trace.last)].measures.inertia;
       const brokeOff = step > trace.last && step === shown.parting?.step;
       const facts = brokeOff ? t("lab.ended") : inertia === undefined ? "" : t("lab.inertia", { inertia });
-      find(sides[index], ".lab-side span", HTMLElement).textContent = facts;
+      find(sides[index], ".lab-side span").textContent = facts;
     });
     status.textContent = comparison(shown.runs, shown.parting, step);
   }
@@ -130,9 +130,9 @@ function mountPair(box) {
     mountControls(box, playback);
     playback.watch(["step"], describe);
     sides.forEach(async (side, index) => {
-      const stage = find(side, ".player-stage", HTMLElement);
+      const stage = find(side, ".player-stage");
       const adapt = () => ({ trace: shown.runs[index], bounds: shown.bounds });
-      const label = find(side, "b", HTMLElement).textContent;
+      const label = find(side, "b").textContent;
       const view = await mountView("scatter", playback, stage, { adapt, label, ticks: false, inspect: false });
       /** @type {Scatter} */ (view).overlays.add((pen, scatter) => {
         numberCentroids(pen, scatter);
@@ -150,7 +150,7 @@ function mountPair(box) {
     const first = !shown;
     shown = { runs, parting, bounds: unionOf(runs.map((trace) => planeOf(trace).bounds)) };
     const [{ plane, d }] = runs;
-    find(box, ".player-notes", HTMLElement).textContent = plane ? t("compare.flattened", { count: d }) : "";
+    find(box, ".player-notes").textContent = plane ? t("compare.flattened", { count: d }) : "";
     const count = Math.max(...runs.map((trace) => trace.last)) + 1;
     const plays = !parting && !reducedMotion.matches;
     const step = plays ? 0 : (parting?.step ?? count - 1);

@@ -5,11 +5,11 @@ import { edited } from "explainer/blocks/playground/setup";
 import { clusterColour, colour } from "explainer/lib/palette";
 import { t } from "explainer/lib/strings";
 import { nearest, squaredDistance } from "explainer/model/distance";
-import { drawLine, drawRing, markerPath, stroke } from "explainer/views/pen";
+import { drawLine, drawRing, markerPath, stroke } from "explainer/views/shared/pen";
 
 /** @import { Session } from "explainer/blocks/playground/session" */
 /** @import { Setup } from "explainer/blocks/playground/setup" */
-/** @import { Pen } from "explainer/views/pen" */
+/** @import { Pen } from "explainer/views/shared/pen" */
 /** @import { Item } from "explainer/views/scatter" */
 
 /** @typedef {{to: (pixel: number[]) => void, end: () => void, cancel: () => void}} Gesture */

@@ -23,7 +23,7 @@ export async function keepWork(root, session) {
     t("playground.restored"),
     startOver,
   );
-  find(root, ".status", HTMLElement).after(notice);
+  find(root, ".status").after(notice);
   startOver.addEventListener("click", () => {
     session.commit(first.setup, { step: first.step, refit: true });
     session.scatter.element.focus();

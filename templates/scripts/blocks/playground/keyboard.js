@@ -6,13 +6,13 @@ import { tap } from "explainer/blocks/playground/pointer";
 import { isShortcut } from "explainer/lib/dom";
 import { colour } from "explainer/lib/palette";
 import { t } from "explainer/lib/strings";
-import { createCursor, DIRECTIONS } from "explainer/views/cursor";
-import { linePath, stroke } from "explainer/views/pen";
+import { createCursor, DIRECTIONS } from "explainer/views/scatter/cursor";
+import { linePath, stroke } from "explainer/views/shared/pen";
 
 /** @import { Gesture } from "explainer/blocks/playground/gestures" */
 /** @import { Session } from "explainer/blocks/playground/session" */
 /** @import { Tool } from "explainer/blocks/playground/toolbox" */
-/** @import { Pen } from "explainer/views/pen" */
+/** @import { Pen } from "explainer/views/shared/pen" */
 /** @import { Item } from "explainer/views/scatter" */
 
 const STRIDE = 12;

@@ -22,7 +22,7 @@ import { createView } from "explainer/views/scatter";
 export async function mountPlayground(root) {
   /** @type {import("explainer/blocks/playground/sources").Opening} */
   const opening = JSON.parse(root.dataset.opening ?? "");
-  const stage = find(root, ".player-stage", HTMLElement);
+  const stage = find(root, ".player-stage");
   const scatter = createView(stage, { label: t("playground.plot") });
   const session = new Session(root, scatter, openingSetup(opening), opening);
   const { playback } = session;

@@ -31,7 +31,7 @@ export const outcomeLogs = new WeakMap();
 export function mountOutcomes(root, session) {
   const section = root.querySelector(".playground-outcomes");
   if (!section) return;
-  const list = find(section, "ol", HTMLElement);
+  const list = find(section, "ol");
   /** @type {WeakMap<Outcome, HTMLElement>} */
   const cards = new WeakMap();
 
@@ -68,8 +68,8 @@ export function mountOutcomes(root, session) {
       const isBest = ranked[rank - 1]?.k !== outcome.k && ranked[rank + 1]?.k === outcome.k;
       const facts = t("playground.outcome_facts", { k: outcome.k, count: outcome.starts.length });
       const card = cardOf(outcome);
-      find(card, "small", HTMLElement).textContent = isBest ? `${facts}\n${t("playground.outcome_best")}` : facts;
-      find(card, "button", HTMLElement).ariaCurrent = outcome === current ? "true" : null;
+      find(card, "small").textContent = isBest ? `${facts}\n${t("playground.outcome_best")}` : facts;
+      find(card, "button").ariaCurrent = outcome === current ? "true" : null;
     });
     // Cards are moved only when they must be, since moving one takes away its focus.
     const wanted = ranked.map(cardOf);

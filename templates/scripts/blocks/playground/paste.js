@@ -24,7 +24,7 @@ export function mountPaste(root, session, mostPoints) {
   const fold = root.querySelector(".playground-paste");
   if (!(fold instanceof HTMLDetailsElement)) return;
   const box = find(fold, "textarea", HTMLTextAreaElement);
-  const alert = find(fold, "[role=alert]", HTMLElement);
+  const alert = find(fold, "[role=alert]");
   const { reading, table, header, separator, decimal, standardise } = createReading(root.id);
   alert.after(reading);
   /** @type {Data["pasted"]} what the fold shows: the plotted table, or one that was refused */
@@ -77,7 +77,7 @@ export function mountPaste(root, session, mostPoints) {
     ];
     session.say(sentences.filter(Boolean).join(" "));
     if (correction) return;
-    for (const part of [reading, find(root, ".status", HTMLElement), session.scatter.element])
+    for (const part of [reading, find(root, ".status"), session.scatter.element])
       part.scrollIntoView({ block: "nearest", behavior: "instant" });
   }
 

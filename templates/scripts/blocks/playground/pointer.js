@@ -1,6 +1,6 @@
 // Mouse, pen and touch on the plot. A finger that swipes up or down scrolls the page, unless it is on a handle.
 
-import { nearestItem } from "explainer/views/cursor";
+import { nearestItem } from "explainer/views/scatter/cursor";
 
 /** @import { Gesture } from "explainer/blocks/playground/gestures" */
 /** @import { Tool } from "explainer/blocks/playground/toolbox" */

@@ -7,7 +7,7 @@ import { Playback } from "explainer/player/playback";
 
 /** @import { Setup } from "explainer/blocks/playground/setup" */
 /** @import { Trace } from "explainer/model/trace" */
-/** @import { Pen } from "explainer/views/pen" */
+/** @import { Pen } from "explainer/views/shared/pen" */
 /** @import { Scatter } from "explainer/views/scatter" */
 
 /** @typedef {{setup: Setup, step: number, bounds: number[] | null}} Checkpoint */

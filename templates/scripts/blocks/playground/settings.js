@@ -95,7 +95,7 @@ export function mountSettings(root, session, opening) {
  */
 function showSlider(slider, value) {
   if (!Number.isNaN(value)) slider.value = String(value);
-  find(slider.parentElement ?? slider, ".value", HTMLElement).textContent = formatNumber(value);
+  find(slider.parentElement ?? slider, ".value").textContent = formatNumber(value);
 }
 
 /**

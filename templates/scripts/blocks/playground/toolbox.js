@@ -9,8 +9,8 @@ import { element } from "explainer/lib/dom";
 import { colour } from "explainer/lib/palette";
 import { t } from "explainer/lib/strings";
 import { squaredDistance } from "explainer/model/distance";
-import { nearestItem } from "explainer/views/cursor";
-import { drawRing } from "explainer/views/pen";
+import { nearestItem } from "explainer/views/scatter/cursor";
+import { drawRing } from "explainer/views/shared/pen";
 
 /** @import { Gesture } from "explainer/blocks/playground/gestures" */
 /** @import { Session } from "explainer/blocks/playground/session" */

@@ -5,7 +5,7 @@ import { t } from "explainer/lib/strings";
 
 /** @param {HTMLElement} root */
 export function createKind(root) {
-  const list = find(root, ".question-options", HTMLElement);
+  const list = find(root, ".question-options");
   const options = [...list.children].map((row) => ({
     row,
     input: find(row, "input", HTMLInputElement),

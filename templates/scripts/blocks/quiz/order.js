@@ -5,7 +5,7 @@ import { t } from "explainer/lib/strings";
 
 /** @param {HTMLElement} root */
 export function createKind(root) {
-  const list = find(root, ".question-options", HTMLElement);
+  const list = find(root, ".question-options");
   const rows = () => /** @type {HTMLElement[]} */ ([...list.children]);
   const asBuilt = rows();
 
@@ -19,7 +19,7 @@ export function createKind(root) {
         row.insertAdjacentElement(up ? "afterend" : "beforebegin", neighbour);
         list.dispatchEvent(new Event("input", { bubbles: true }));
         const words = { letter: row.dataset.letter ?? "", place: rows().indexOf(row) + 1, count: asBuilt.length };
-        find(root, ".question-verdict", HTMLElement).textContent = t("quiz.moved", words);
+        find(root, ".question-verdict").textContent = t("quiz.moved", words);
       });
     }
   }

@@ -67,7 +67,7 @@ export function followPassages(root, onChange) {
   for (const type of ["wheel", "touchmove"]) {
     root.addEventListener(type, () => (aim = null), { passive: true });
   }
-  const stage = find(root, ".story-stage", HTMLElement);
+  const stage = find(root, ".story-stage");
   new ResizeObserver(() => {
     const room = stage.offsetHeight - Number.parseFloat(getComputedStyle(stage).minHeight);
     root.style.setProperty("--card-room", `${room > 1 ? room : 0}px`);

@@ -1,12 +1,12 @@
 // Where each node of a growing tree lies, in CSS pixels. explainer/figures/draw/tree.py draws the same in frames.
 
 import { formatNumber } from "explainer/lib/strings";
-import { roundGap } from "explainer/views/axes";
+import { roundGap } from "explainer/views/shared/axes";
 
 /** @import { Dendrogram } from "explainer/model/dendrogram" */
 /** @import { Trace } from "explainer/model/trace" */
-/** @import { Pen } from "explainer/views/pen" */
-/** @import { State } from "explainer/views/view" */
+/** @import { Pen } from "explainer/views/shared/pen" */
+/** @import { State } from "explainer/views/shared/view" */
 
 /** @typedef {ReturnType<typeof layOut>} Layout */
 

@@ -2,11 +2,11 @@
 
 import { clusterColour, colour } from "explainer/lib/palette";
 import { t } from "explainer/lib/strings";
-import { drawGrid } from "explainer/views/axes";
-import { drawLabel, drawLine, drawRing, fill, linePath, markerPath, stroke } from "explainer/views/pen";
+import { drawGrid } from "explainer/views/shared/axes";
+import { drawLabel, drawLine, drawRing, fill, linePath, markerPath, stroke } from "explainer/views/shared/pen";
 
 /** @import { Layout } from "explainer/views/dendrogram/layout" */
-/** @import { Pen } from "explainer/views/pen" */
+/** @import { Pen } from "explainer/views/shared/pen" */
 
 // A branch narrower than this many pixels is one stroke.
 const NARROWEST = 2.5;

@@ -4,11 +4,11 @@ import { element } from "explainer/lib/dom";
 import { clusterColour, colour } from "explainer/lib/palette";
 import { extent } from "explainer/model/plane";
 import { between } from "explainer/model/regions";
-import { clearedPen, drawCentroid, drawLine, linePath, stroke } from "explainer/views/pen";
+import { clearedPen, drawCentroid, drawLine, linePath, stroke } from "explainer/views/shared/pen";
 
 /** @import { Selection } from "explainer/views/parallel/brushes" */
 /** @import { Axis } from "explainer/views/parallel/scales" */
-/** @import { State } from "explainer/views/view" */
+/** @import { State } from "explainer/views/shared/view" */
 
 /** @typedef {(row: number) => string} Colours */
 

@@ -5,7 +5,7 @@ import { formatNumber, t } from "explainer/lib/strings";
 
 /** @import { Selection } from "explainer/views/parallel/brushes" */
 /** @import { Axis } from "explainer/views/parallel/scales" */
-/** @import { State } from "explainer/views/view" */
+/** @import { State } from "explainer/views/shared/view" */
 
 const FIRST_ROWS = 20;
 const MORE_ROWS = 200;

@@ -1,0 +1,100 @@
+// The centroids, with their regions, their trails and the lines from their points.
+
+import { clusterColour, colour } from "explainer/lib/palette";
+import { between, regions } from "explainer/model/regions";
+import { drawCentroid, drawLabel, drawLine, fill, linePath, markerPath, stroke } from "explainer/views/shared/pen";
+
+/** @import { Pen } from "explainer/views/shared/pen" */
+/** @import { Scene } from "explainer/views/scatter/scene" */
+
+const MOST_LINES = 1500;
+const MOST_NUMBERED = 16;
+// In centroid radii, best first. Each lies beyond the clearance, so a centroid never blocks its own number.
+const NUMBER_CORNERS = [
+  [1.3, -1.4],
+  [-1.3, -1.4],
+  [1.3, 1.4],
+  [-1.3, 1.4],
+];
+const NUMBER_CLEARANCE = 1.8;
+
+/**
+ * @param {Pen} pen
+ * @param {Scene} scene
+ */
+export function drawRegions(pen, { centroids, area, hue, zoom }) {
+  regions(centroids, area).forEach((polygon, cluster) => {
+    linePath(pen, [polygon]);
+    pen.closePath();
+    fill(pen, clusterColour(hue(cluster)), 0.08);
+    pen.globalAlpha = 0.22;
+    stroke(pen, colour("muted"), zoom);
+  });
+  pen.globalAlpha = 1;
+}
+
+/**
+ * In an assign, a point's line swings from its old centroid to its new one.
+ * @param {Pen} pen
+ * @param {Scene} scene
+ * @param {number} [only] a cluster
+ */
+export function drawCentroidLines(pen, { x, y, labels, before, centroids, progress, hue, zoom }, only) {
+  const owners = progress < 0.5 ? (before ?? labels) : (labels ?? before);
+  if (!owners) return;
+  const stride = Math.ceil(x.length / MOST_LINES);
+  pen.globalAlpha = x.length > 50 ? 0.28 : 0.6;
+  for (let row = 0; row < x.length; row += stride) {
+    if (!centroids[owners[row]] || (only !== undefined && owners[row] !== only)) continue;
+    const point = [x[row], y[row]];
+    const [from, to] = [before, labels].map((list) => centroids[list?.[row] ?? -1] ?? point);
+    drawLine(pen, [point, between(from, to, progress)], clusterColour(hue(owners[row])), zoom);
+  }
+  pen.globalAlpha = 1;
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Scene} scene
+ */
+export function drawTrails(pen, { state, trace, centroids, centroidsAt, centroidRadius, progress, hue }) {
+  const reached = progress < 1 ? Math.min(state.from, state.step) : state.step;
+  const width = Math.max(1.25, centroidRadius / 7);
+  const visits = trace.steps
+    .slice(0, reached + 1)
+    .flatMap((step, i) => (step.centroids === trace.steps[i - 1]?.centroids ? [] : [centroidsAt(i)]));
+  centroids.forEach((centroid, cluster) => {
+    const path = [...visits.map((places) => places[cluster]).filter(Boolean), centroid];
+    pen.globalAlpha = 0.7;
+    drawLine(pen, path, colour("paper"), 2.8 * width);
+    stroke(pen, colour("ink"), width);
+    pen.globalAlpha = 1;
+    path.slice(0, -1).forEach((place, i) => {
+      // Late moves are tiny, and their marks would pile up into a blot.
+      if (i && Math.hypot(place[0] - path[i + 1][0], place[1] - path[i + 1][1]) < 6) return;
+      markerPath(pen, place, hue(cluster), centroidRadius * (i ? 0.3 : 0.5));
+      fill(pen, colour("paper"));
+      stroke(pen, colour("ink"), 1);
+    });
+  });
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Scene} scene
+ * @param {boolean} numbered
+ */
+export function drawCentroids(pen, { centroids, centroidRadius: radius, hue, area }, numbered) {
+  for (const [cluster, place] of centroids.entries()) drawCentroid(pen, place, hue(cluster), radius);
+  if (!numbered || centroids.length > MOST_NUMBERED) return;
+  const taken = [...centroids];
+  const isFree = (/** @type {number[]} */ [x, y]) =>
+    x < area[2] - radius && taken.every(([u, v]) => Math.hypot(x - u, y - v) > radius * NUMBER_CLEARANCE);
+  for (const [cluster, [x, y]] of centroids.entries()) {
+    // On a neighbour's marker, a number would seem to be the neighbour's.
+    const corners = NUMBER_CORNERS.map(([across, down]) => [x + across * radius, y + down * radius]);
+    const corner = corners.find(isFree) ?? corners[0];
+    taken.push(corner);
+    drawLabel(pen, corner, String(cluster + 1), undefined, corner[0] > x ? "left" : "right");
+  }
+}

@@ -1,0 +1,98 @@
+// The parts that every card about a point or a centroid is made of.
+import { element } from "explainer/lib/dom";
+import { marker } from "explainer/lib/palette";
+import { formatNumber, t } from "explainer/lib/strings";
+import { squaredDistance } from "explainer/model/distance";
+import { distanceIn } from "explainer/model/metric";
+
+/** @import { Trace } from "explainer/model/trace" */
+/** @import { Scene } from "explainer/views/scatter/scene" */
+
+const MOST_CLUSTERS = 8;
+const MOST_COLUMNS = 6;
+
+/** @type {(name: Node | string, sum: string, won?: boolean) => HTMLElement} */
+export const line = (name, sum, won) =>
+  element("p", { class: won ? "sum won" : "sum" }, name, " ", element("span", {}, sum));
+
+export const note = (/** @type {string | false} */ text) => (text ? element("p", { class: "aside" }, text) : "");
+
+/** @type {(trace: Trace) => string} */
+const distancesTitle = ({ scaling }) =>
+  t(scaling ? `player.distances_${scaling.kind ?? "scaled"}` : "player.distances");
+
+/** @type {(trace: Trace, row: number) => string} */
+export const pointTitle = (trace, row) => trace.names?.[row] ?? t("player.point", { number: trace.rowNumber(row) });
+
+/** @type {(scene: Scene, cluster: number, title?: string) => HTMLElement} */
+export const centroidHeading = ({ hue }, cluster, title = t("player.centroid", { number: cluster + 1 })) =>
+  element("p", {}, marker(hue(cluster)), " ", element("b", {}, title));
+
+/**
+ * @param {Scene} scene
+ * @param {number} row
+ */
+export function pointHeading({ trace, state }, row) {
+  const values = [...trace.values(row)].slice(0, MOST_COLUMNS).map(formatNumber);
+  if (trace.d > MOST_COLUMNS) values.push("…");
+  const { groups } = trace;
+  const group = groups && state.layers.includes("groups") ? ` · ${groups.names[groups.codes[row]]}` : "";
+  return element("p", {}, element("b", {}, pointTitle(trace, row)), ` (${values.join(t("number.separator"))})${group}`);
+}
+
+/**
+ * The few clusters with the least scores, best first. A tie goes to the lowest number.
+ * @param {number[]} scores
+ */
+export const bestFew = (scores, most = MOST_CLUSTERS) =>
+  [...scores.keys()].sort((a, b) => scores[a] - scores[b]).slice(0, most);
+
+/**
+ * A line for each of these clusters in order of number, with the best in bold.
+ * @param {Scene} scene
+ * @param {number[]} ranked best first
+ * @param {(cluster: number) => string} sumOf
+ */
+export function clusterLines({ hue }, ranked, sumOf, bold = ranked[0]) {
+  const nameOf = (/** @type {number} */ cluster) => element("span", {}, marker(hue(cluster)), ` ${cluster + 1}`);
+  return ranked.toSorted((a, b) => a - b).map((cluster) => line(nameOf(cluster), sumOf(cluster), cluster === bold));
+}
+
+/**
+ * How far a row is from each centroid on show. A straight distance stays squared, as its root could make a false tie.
+ * @param {Scene} scene
+ * @param {number} row
+ */
+export function centroidScores({ trace, current, centroids }, row) {
+  const score = trace.metric === "manhattan" ? distanceIn(trace) : squaredDistance;
+  return current.centroids.slice(0, centroids.length).map((centroid) => score(trace.point(row), centroid));
+}
+
+/**
+ * The sum behind a row's distance to each of the nearest centroids, with the least in bold.
+ * @param {Scene} scene
+ * @param {number} row
+ */
+export function distanceLines(scene, row, title = distancesTitle(scene.trace)) {
+  const { trace, current } = scene;
+  const isManhattan = trace.metric === "manhattan";
+  const scores = centroidScores(scene, row);
+  const lines = clusterLines(scene, bestFew(scores), (cluster) => {
+    const distance = formatNumber(isManhattan ? scores[cluster] : Math.sqrt(scores[cluster]));
+    if (trace.recorded && trace.d !== 2) return distance;
+    if (trace.d > 2) return `√(${formatNumber(scores[cluster])}) = ${distance}`;
+    const gaps = current.centroids[cluster].map((value, i) => formatNumber(Math.abs(trace.point(row)[i] - value)));
+    return isManhattan ? `${gaps.join(" + ")} = ${distance}` : `√(${gaps.join("² + ")}²) = ${distance}`;
+  });
+  return [note(lines.length > 0 && title), ...lines];
+}
+
+/**
+ * A line for each of the first few columns.
+ * @param {Trace} trace
+ * @param {(column: number) => string} sumOf
+ */
+export function columnLines({ columns, d }, sumOf) {
+  const lines = columns.slice(0, MOST_COLUMNS).map((name, column) => line(name, sumOf(column)));
+  return [...lines, note(d > MOST_COLUMNS && "…")];
+}

@@ -1,0 +1,72 @@
+// What every view is given, and what it gives back.
+
+/** @import { Trace } from "explainer/model/trace" */
+/** @import { Note } from "explainer/views/scatter/notes" */
+
+/**
+ * Values are replaced and never changed, so `!==` tells what is new.
+ * @typedef {object} State
+ * @property {Trace} trace
+ * @property {number} count how many steps there are
+ * @property {number} step
+ * @property {number} from the step that the picture is leaving
+ * @property {number} progress how far it has come, from 0 to 1
+ * @property {boolean} playing
+ * @property {number} speed
+ * @property {boolean} loop
+ * @property {number | null} pick how many of the start's centroids to show, when it is played pick by pick
+ * @property {string[]} layers
+ * @property {number[] | null} colours each cluster's place in the palette
+ * @property {Float32Array | null} interest how strongly each row is selected, from 0 to 1
+ * @property {number[] | null} axes the two columns to plot
+ * @property {number[] | null} bounds left, bottom, right and top, to hold the plot still
+ * @property {boolean} bare show the points alone, as they are before the start
+ * @property {string | null} caption words to show in place of the step's own
+ * @property {Int32Array | null} labels to show in place of the step's own, until the step or the run changes
+ * @property {ArrayLike<number> | null} lit rows to light in place of the step's own. Like `labels`, not for k-means.
+ * @property {number | null} pointed the row that the reader is inspecting, in a run that is not k-means
+ * @property {(number | number[])[][]} [keepClear] the ringed ends of lines that a block draws, which words keep off.
+ *   Each is a row, or a place in the clustered space.
+ * @property {Note[]} [notes] the author's, of which each step shows its own
+ *
+ * @typedef {{draw: (state: State) => void}} View
+ * @typedef {{data: any, trace: Trace, set: (patch: Partial<State>) => void}} Context
+ */
+
+/**
+ * @param {Partial<State>} patch
+ * @returns {State}
+ */
+export function initialState(patch) {
+  const { trace, step = 0 } = patch;
+  return {
+    // Controls that drive several plots have a count and no trace of their own.
+    trace: /** @type {Trace} */ (trace),
+    count: trace?.steps.length ?? 1,
+    step,
+    from: step,
+    progress: 1,
+    playing: false,
+    speed: 1,
+    loop: false,
+    pick: null,
+    layers: [],
+    colours: null,
+    interest: null,
+    axes: null,
+    bounds: null,
+    bare: false,
+    caption: null,
+    labels: null,
+    lit: null,
+    pointed: null,
+    ...patch,
+  };
+}
+
+/**
+ * Whether this run's start is one that plays pick by pick.
+ * @param {Trace | undefined} trace
+ */
+export const picksInTurn = (trace) =>
+  !!trace?.last && !trace.recorded && trace.k > 1 && ["k-means++", "farthest"].includes(trace.init);
