@@ -40,8 +40,9 @@ def render(block: Block, page: Page) -> str:
     asked = wording(f"{block.written_argument}\n{keyed_detail.text}", block.place, page)
     key, number = add_question(page, kind.inputs, asked, *prepared.content)
 
-    page.use(scripts=["blocks/quiz"], styles=["question"] if kind.inputs == "choice" else ["question", "quiz-inputs"])
-    page.offer_script(f"blocks/quiz/{kind.inputs}")
+    # The inputs' script is not merely offered, or the page would inflate all its late scripts as it opens.
+    page.use(scripts=[f"blocks/quiz/{kind.inputs}", "blocks/quiz"])
+    page.use(styles=["question"] if kind.inputs == "choice" else ["question", "quiz-inputs"])
     return page.render(
         "blocks/quiz.html",
         key=key,
