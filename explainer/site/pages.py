@@ -23,8 +23,6 @@ def site_files(
     missing = Page(home.context, home.root / "404.md", "404")
     for page in [home, missing, *lessons]:
         page.use(scripts=["site/header", "site/progress"], styles=["header", "site", "lesson-list", "progress"])
-    for page in [home, *lessons]:
-        page.use(scripts=["site/search-hits"])
     home.use(scripts=["site/search"], styles=["home", "search"])
     home.embedded["search"] = script_json([_search_entry(page) for page in [home, *lessons]])
 

@@ -1,6 +1,10 @@
-// The header: the light and dark switch, and the lesson list's menu on a narrow screen.
+// The header: what its search found here, the light and dark switch, and the lesson list's menu on a narrow screen.
 import { find } from "explainer/lib/dom";
 import { read, remove, write } from "explainer/lib/storage";
+
+const query = new URLSearchParams(location.search).get("found");
+// Once loaded, because until then the browser keeps scrolling to the section's heading.
+if (query) addEventListener("load", async () => (await import("explainer/site/search/hits")).showHits(query));
 
 const root = document.documentElement;
 const button = find(document, "[data-theme-switch]", HTMLButtonElement);

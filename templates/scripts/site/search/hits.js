@@ -6,8 +6,8 @@ const HEADING = ":is(h1, h2, h3, h4, h5, h6)[id]";
 const UNSEARCHED = "script, style, svg, textarea, button, nav, .question, .needs-js, .no-js, .eyebrow";
 const PARAGRAPH = `${HEADING}, p, li, th, td, pre, figcaption, summary, main`;
 
-const query = new URLSearchParams(location.search).get("found");
-if (query) {
+/** @param {string} query */
+export function showHits(query) {
   const words = wordsOf(query);
   // Marking every "k" or "of" would bury the words that matter.
   const long = words.filter((word) => word.length > 2);
@@ -16,11 +16,8 @@ if (query) {
     return marks.length ? { first: marks[0], score: scoreOf(paragraph, marks) } : [];
   });
   const best = marked.sort((a, b) => b.score - a.score).at(0)?.first;
-  // Once loaded, because until then the browser keeps scrolling to the section's heading.
-  addEventListener("load", () => {
-    history.replaceState(null, "", location.pathname + location.hash);
-    if (best) reveal(best);
-  });
+  history.replaceState(null, "", location.pathname + location.hash);
+  if (best) reveal(best);
 }
 
 /** The text nodes and formulas of each paragraph, from the heading that the address names up to the next heading. */
