@@ -103,7 +103,7 @@ def lettered(notes: Sequence[Note], spots: Sequence[Sequence[float]] = ()) -> li
 
 
 def read_spots(drawn: bytes) -> list[list[list[float]]]:
-    """What `pin_spots` of figures/draw/frames.py wrote."""
+    """What `pin_spots` of figures/draw/scene_plot.py wrote."""
     spots: list[list[list[float]]] = json.loads(drawn)
     return spots
 

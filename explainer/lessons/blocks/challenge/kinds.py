@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Literal
 
 from explainer.core import Step
-from explainer.lessons.blocks.challenge import assign, core, merge, move, share, swap, switch
+from explainer.lessons.blocks.challenge import assign, core_point, merge, move, share, swap, switch
 from explainer.lessons.blocks.challenge.case import Case
 from explainer.lessons.blocks.challenge.plotted_run import PlottedRun, Unclear
 from explainer.scenarios.algorithms import Feature
@@ -53,7 +53,9 @@ def _after_first_round(step: Step) -> int:
 
 
 KINDS: dict[str, ChallengeKind] = {
-    "core": ChallengeKind(core.cases, ("neighbours",), ("core",), "the step that finds core points", subject="point"),
+    "core": ChallengeKind(
+        core_point.cases, ("neighbours",), ("core",), "the step that finds core points", subject="point"
+    ),
     "merge": ChallengeKind(merge.cases, ("merges",), ("merge",), "a merge step", rank=merge.rank),
     "share": ChallengeKind(
         share.cases, ("shares",), ("expect",), "an expect step (1, 3, 5, ...)", subject="point", rank=share.rank
