@@ -41,7 +41,7 @@ def step_name(trace: Trace, index: int) -> Sentence:
         return _say("name_merges", first=first, last=step.round)
     if step.phase in ("assign", "expect") and step.last:
         return _say(f"name_last_{step.phase}")
-    return _say(f"name_{step.phase}", round=step.index - 1 if step.phase == "swap" else step.round)
+    return _say(f"name_{step.phase}", round=step.round)
 
 
 def _say(key: str, /, **values: Any) -> Sentence:
@@ -136,7 +136,7 @@ def _k_medoids(trace: Trace, step: Step, name: Namer) -> list[Sentence]:
     cluster = int((new != old).argmax())
     points = {"new": name(new[cluster]), "old": name(old[cluster])}
     return [
-        _say("medoids_swap", round=step.index - 1, cluster=cluster + 1, swaps=k * (n - k), **points),
+        _say("medoids_swap", round=step.round, cluster=cluster + 1, swaps=k * (n - k), **points),
         _say("medoids_saved", saved=before.measures["cost"] - cost, cost=cost),
     ]
 
