@@ -16,7 +16,7 @@ from explainer.lessons import values
 from explainer.lessons.markdown.source import Line, Source
 from explainer.lessons.page import Page
 from explainer.lessons.playback.embed import page_rows
-from explainer.lessons.playback.options import step_index
+from explainer.lessons.playback.options import row_called, step_index
 from explainer.scenarios import Run
 
 MOST_NOTES = len(ascii_uppercase)
@@ -157,23 +157,19 @@ def _row(which: str, run: Run, place: Place) -> int:
     """A name in quotes is a name, even if it looks like a number."""
     names, count = run.dataset.names or [], len(run.points)
     name = which[1:-1] if len(which) > 2 and which[0] == which[-1] and which[0] in "\"'" else which
-    named = [row for row, each in enumerate(names) if each == name]
     if re.fullmatch(r"[0-9]{1,18}", which):
         row = int(which) - 1
-        if 0 <= row < count and named and row not in named:
+        if 0 <= row < count and name in names and names[row] != name:
             raise place.error(
                 f"'point {which}' could be the row with that number or the one with that name. "
                 f'Write point "{names[row]}" or point "{which}".'
             )
         if 0 <= row < count:
             return row
-    if len(named) > 1:
-        numbers = ", ".join(str(row + 1) for row in named[:8])
-        raise place.error(f"{len(named)} points are called '{name}'. Choose one by its number: {numbers}.")
-    if not named:
+    if (named := row_called(name, run, place)) is None:
         hint = suggest(name, names) if names and not which.isdigit() else f"Give a number from 1 to {count}."
         raise place.error(f"'{run.name}' has no point '{name}'. {hint}")
-    return named[0]
+    return named
 
 
 def _centroid(which: str, steps: Sequence[int], run: Run, place: Place) -> tuple[int, list[int]]:

@@ -49,6 +49,15 @@ def layer_lack(run: Run, layer: str) -> str | None:
     return None
 
 
+def row_called(name: str, run: Run, place: Place) -> int | None:
+    """The one row that has this name, or None if none has."""
+    rows = [row for row, each in enumerate(run.dataset.names or []) if each == name]
+    if len(rows) > 1:
+        numbers = ", ".join(str(row + 1) for row in rows[:8])
+        raise place.error(f"{len(rows)} points are called '{name}'. Choose one by its number: {numbers}.")
+    return rows[0] if rows else None
+
+
 def step_index(text: str, count: int, place: Place) -> int:
     """The step that an author wrote as `3`, `last` or `last-2`, of a run with `count` steps."""
     written = re.fullmatch(r"(?P<number>[0-9]{1,9})|last(?: *- *(?P<back>[0-9]{1,9}))?", text.strip())

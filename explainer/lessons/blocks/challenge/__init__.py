@@ -14,7 +14,7 @@ from explainer.lessons.blocks.challenge.kinds import KINDS, ChallengeKind, KindN
 from explainer.lessons.blocks.challenge.plotted_run import PlottedRun, Unclear
 from explainer.lessons.page import Page
 from explainer.lessons.playback.embed import embed_run, page_rows
-from explainer.lessons.playback.options import step_index
+from explainer.lessons.playback.options import row_called, step_index
 from explainer.lessons.questions import add_question, no_questions_within
 from explainer.scenarios import Run
 from explainer.theme import Strings
@@ -100,12 +100,8 @@ def _subject(block: Block, options: ChallengeOptions, kind: ChallengeKind, run: 
     if options.point is None:
         return None
     place, names, count = block.place_of("point"), run.dataset.names or [], len(run.points)
-    named = [row for row, name in enumerate(names) if name == options.point]
-    if len(named) > 1:
-        numbers = ", ".join(str(row + 1) for row in named[:8])
-        raise place.error(f"{len(named)} points are called '{options.point}'. Choose one by its number: {numbers}.")
-    if named:
-        row = named[0]
+    if (named := row_called(options.point, run, place)) is not None:
+        row = named
     elif options.point.isdecimal() and 1 <= float(options.point) <= count:
         row = int(options.point) - 1
     else:
