@@ -1,26 +1,6 @@
 // Gives each figure and question a button that shows it on the whole screen.
-import { element, findAll } from "explainer/lib/dom";
 import { t } from "explainer/lib/strings";
-
-export const FIGURE = "figure, [data-full-screen]";
-
-// A picture that is a paragraph by itself is a figure too.
-for (const { parentElement: paragraph } of document.querySelectorAll("main p > img:only-child")) {
-  if (!paragraph?.textContent?.trim()) paragraph?.setAttribute("data-full-screen", "");
-}
-
-export const figures = findAll(FIGURE).filter((figure) => !figure.parentElement?.closest(FIGURE));
-
-/**
- * @param {string} label
- * @param {import("explainer/lib/dom").Attributes} attributes
- */
-export function iconButton(label, attributes) {
-  return element("button", { type: "button", "aria-label": label, title: label, ...attributes });
-}
-
-/** @param {HTMLElement} figure */
-export const ownButton = (figure) => findAll("[data-tool=screen]", figure).at(0);
+import { figures, iconButton, ownButton } from "explainer/site/full-screen/figures";
 
 for (const figure of figures) {
   const button =

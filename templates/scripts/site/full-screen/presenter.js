@@ -4,7 +4,7 @@
 // without the Fullscreen API still fills its window. A figure with steps listens for "turn": see onTurn in lib/dom.
 import { element, isShortcut } from "explainer/lib/dom";
 import { t } from "explainer/lib/strings";
-import { FIGURE, figures, iconButton, ownButton } from "explainer/site/full-screen";
+import { FIGURE, figures, iconButton, ownButton } from "explainer/site/full-screen/figures";
 
 /** @type {Record<string, number>} */
 const KEYS = { PageDown: 1, PageUp: -1 };
