@@ -33,7 +33,7 @@ def bundled(course):
     shutil.copytree(REPOSITORY / "content/data", course.root / "data")
     for name in ("iris", "blobs", "bad-start", "by-hand", "photo"):
         course.scenario(name, (REPOSITORY / f"content/scenarios/{name}.toml").read_text(encoding="utf-8"))
-    course.scenario("shops", *examples(REPOSITORY / "docs/exams.md", "toml"))
+    course.scenario("shops", *examples(REPOSITORY / "docs/reference/exams.md", "toml"))
     return course
 
 
@@ -68,7 +68,7 @@ def test_every_lesson_scenario_and_settings_example_builds(bundled):
 
 
 def test_the_homework_example_makes_an_exam(bundled):
-    lesson = bundled.lesson(*examples(REPOSITORY / "docs/exams.md", "markdown"), "_homework")
+    lesson = bundled.lesson(*examples(REPOSITORY / "docs/reference/exams.md", "markdown"), "_homework")
     assert check(lesson) == []
 
 
@@ -85,7 +85,7 @@ def test_the_python_examples_print_what_their_comments_say(tmp_path, monkeypatch
 
 
 def test_the_trace_format_examples_agree_with_a_real_trace(course):
-    page, names = REPOSITORY / "docs/trace-format.md", {}
+    page, names = REPOSITORY / "docs/reference/trace-format.md", {}
     exec(examples(page, "python")[0], names)
     trace = json.loads(b"".join(trace_chunks(load_run(course.scenario("four")))))
     assert json.loads(examples(page, "json")[0]).items() <= trace.items()
@@ -93,7 +93,7 @@ def test_the_trace_format_examples_agree_with_a_real_trace(course):
 
 
 def test_the_theming_examples_work(course):
-    page = REPOSITORY / "docs/theming.md"
+    page = REPOSITORY / "docs/reference/theming.md"
     course.write("course.toml", *examples(page, "toml"))
     course.write("templates/styles/custom.css", *examples(page, "css"))
     course.write("templates/partials/footer.html", *examples(page, "jinja"))
@@ -109,7 +109,7 @@ def test_the_theming_examples_work(course):
 
 
 def test_the_architecture_examples_add_a_generator_and_a_block(course, monkeypatch):
-    page = REPOSITORY / "docs/architecture.md"
+    page = REPOSITORY / "docs/contributing/architecture.md"
     generator, block, _algorithm = examples(page, "python")
     names = dict(vars(generators))
     exec(generator, names)

@@ -1,4 +1,4 @@
-"""Follows docs/tutorial.md: `sh` blocks are run, and the table and lesson text are saved where it says."""
+"""Follows docs/guides/tutorial.md: `sh` blocks are run, and the table and lesson text are saved where it says."""
 
 import re
 import shlex
@@ -9,7 +9,7 @@ from tests.support import REPOSITORY, explainer, tree
 
 
 def test_the_tutorial_leads_to_a_site_without_the_names_in_the_gradebook(tmp_path):
-    tutorial = (REPOSITORY / "docs/tutorial.md").read_text(encoding="utf-8")
+    tutorial = (REPOSITORY / "docs/guides/tutorial.md").read_text(encoding="utf-8")
     folder, printed = tmp_path, ""
     for before, kind, text in re.findall(r"(.*?)^```(\w+)\n(.*?)^```", tutorial, re.DOTALL | re.MULTILINE):
         if kind in ("csv", "md"):

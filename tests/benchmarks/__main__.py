@@ -1,4 +1,4 @@
-"""`make bench`, or `make bench ONLY="builds pages"`. Prints the tables of docs/performance.md."""
+"""`make bench`, or `make bench ONLY="builds pages"`. Prints the tables of docs/contributing/performance.md."""
 
 import compileall
 import os

@@ -1,4 +1,4 @@
-"""The Content-Security-Policy in docs/publishing.md is enough for the pages."""
+"""The Content-Security-Policy in docs/reference/publishing.md is enough for the pages."""
 
 import re
 from functools import partial
@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from tests.support import REPOSITORY
 
-[POLICY] = re.findall(r"^default-src .*", (REPOSITORY / "docs/publishing.md").read_text("utf-8"), re.MULTILINE)
+[POLICY] = re.findall(r"^default-src .*", (REPOSITORY / "docs/reference/publishing.md").read_text("utf-8"), re.MULTILINE)
 LESSON = r"""
     ![Shades](../data/shades.png) and $\sum_i x_i$
 
