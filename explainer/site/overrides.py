@@ -22,7 +22,6 @@ _SCRIPT_REQUEST = re.compile(
 _REQUESTS = {".css": STYLE_REQUEST, ".js": _SCRIPT_REQUEST}
 _INCLUDED = re.compile(r"""\b(?:include|import|from|extends)\s+["'](?:\./)?([^"']+)["']""")
 _THEME_SUFFIXES = (".html", ".xml", ".css", ".js", ".toml")
-_KIND_OF_CHALLENGE = re.compile(r"blocks/challenge/(?:assign|move|switch|parts)\.html")
 _CUSTOM = {".css": "styles/custom.css", ".js": "scripts/custom.js"}
 
 
@@ -37,15 +36,13 @@ def check_overrides(sources: Sources, language: str, report: Report) -> None:
                 included.update(names := _INCLUDED.findall(texts[name]))
                 waiting += names
 
-    bundled = [path.relative_to(BUNDLED).as_posix() for path in sorted(BUNDLED.rglob("*.*"))] if texts else []
+    ours = [path.relative_to(BUNDLED).as_posix() for path in sorted(BUNDLED.rglob("*.*"))] if texts else []
+    bundled = [name for name in ours if not name.startswith("scripts/")]
     used = {*bundled, *_CUSTOM.values(), *included}
     for name, text in sorted(texts.items()):
         path = sources.course_files[name]
         _refuse_requests(path, text, report)
-        if name not in used and _KIND_OF_CHALLENGE.fullmatch(name):
-            advice = f"Copy {BUNDLED / 'blocks' / 'challenge.html'} to templates/blocks/, make your changes there"
-            report.problem(Place(path), f"every kind of challenge now shares one template. {advice}, and delete this.")
-        elif name not in used and not re.fullmatch(r"strings/[^/]+/[^/]+\.toml", name):
+        if name not in used and not re.fullmatch(r"strings/[^/]+/[^/]+\.toml", name):
             report.notice(Place(path), f"nothing reads this file here. {_where_it_belongs(name, bundled, language)}")
     _note_missing_strings(sources, language, report)
 
@@ -60,7 +57,7 @@ def _where_it_belongs(name: str, bundled: list[str], language: str) -> str:
     file = PurePosixPath(name.lower())
     if file.suffix == ".toml":
         return f"Move it into templates/strings/{language}/."
-    candidates = [other for other in bundled if other.endswith(file.suffix) and not other.startswith("scripts/")]
+    candidates = [other for other in bundled if other.endswith(file.suffix)]
     if same_name := [other for other in candidates if PurePosixPath(other).name == file.name]:
         return f"Move it to {' or '.join(f'templates/{other}' for other in same_name)}."
     if file.suffix in _CUSTOM:

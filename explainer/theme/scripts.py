@@ -9,14 +9,12 @@ import orjson
 from markupsafe import Markup
 from rjsmin import jsmin
 
-from explainer.errors import Place, Report
 from explainer.theme.linking import COMPILE_AT_ONCE, LOADER, as_function, define, deflated, on_demand, run
-from explainer.theme.sources import Sources
+from explainer.theme.sources import BUNDLED, Sources
 from explainer.theme.strings import Entry, Strings
 
 _IMPORT = re.compile(r"""(?:from|import(\())["']explainer/([\w/-]+)["']""")
 _STRING_KEY = re.compile(r"""["'`](\w+\.[\w-]*)(\$\{)?""")
-_OUR_FOLDERS = ("blocks", "lib", "model", "player", "site", "views")
 
 
 @dataclass(frozen=True)
@@ -37,10 +35,8 @@ class Elements(NamedTuple):
 
 class Scripts:
     def __init__(self, sources: Sources, strings: Strings) -> None:
-        self._sources = sources
         self._strings = strings
         self._modules: dict[str, _Module] = {}
-        _refuse_replaced_modules(sources)
         self._custom = _custom_script(sources)
 
     def elements(self, entries: Sequence[str], offered: Sequence[str], opening: Sequence[str]) -> Elements:
@@ -75,7 +71,7 @@ class Scripts:
 
     def _module(self, name: str) -> _Module:
         if name not in self._modules:
-            code = jsmin(self._sources.text(f"scripts/{name}.js"))
+            code = jsmin((BUNDLED / "scripts" / f"{name}.js").read_text(encoding="utf-8"))
             found = _IMPORT.findall(code)
             imports, late = (tuple(other for call, other in found if call == kind) for kind in ("", "("))
             self._modules[name] = _Module(as_function(code), imports, late, self._mentioned(code))
@@ -87,14 +83,6 @@ class Scripts:
         if prefixes := tuple(key for key, computed in mentions if computed):
             keys.update(key for key in self._strings.table if key.startswith(prefixes))
         return frozenset(keys)
-
-
-def _refuse_replaced_modules(sources: Sources) -> None:
-    report = Report()
-    advice = "Move what it adds into templates/scripts/custom.js, and delete this file."
-    for path in (path for folder in _OUR_FOLDERS for path in sources.overrides(f"scripts/{folder}/*.js")):
-        report.problem(Place(path), f"a course cannot replace explainer's own scripts. {advice}")
-    report.raise_problems()
 
 
 def _custom_script(sources: Sources) -> str:

@@ -10,17 +10,6 @@ from rcssmin import cssmin
 from explainer.theme import palette
 from explainer.theme.sources import Sources
 
-# Sheets that always follow another. A course's copy of the first may be older than the markup that the second lays out.
-_FOLLOWERS = {
-    "home": "home-cards",
-    "lone": "lone-full-screen",
-    "player": "player-more",
-    "playground-settings": "playground-paste",
-    "plot": "plot-overlays",
-    "story": "story-layout",
-    "strip": "strip-axes",
-}
-
 
 class Styles:
     def __init__(self, sources: Sources) -> None:
@@ -34,8 +23,7 @@ class Styles:
 
     def _sheet(self, name: str) -> str:
         if name not in self._sheets:
-            follower = self._sheet(_FOLLOWERS[name]) if name in _FOLLOWERS else ""
-            self._sheets[name] = _minified(self._sources.text(f"styles/{name}.css")) + follower
+            self._sheets[name] = _minified(self._sources.text(f"styles/{name}.css"))
         return self._sheets[name]
 
 

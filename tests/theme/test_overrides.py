@@ -82,20 +82,6 @@ def test_a_linked_folder_outside_the_course_is_refused(course):
     assert "outside the course folder" in problem
 
 
-def test_a_replaced_script_gets_the_upgrade_step(course):
-    course.write("templates/scripts/blocks/header.js", "export const ours = 1;")
-    [problem] = course.problems()
-    assert problem.startswith("templates/scripts/blocks/header.js:1: ")
-    assert "into templates/scripts/custom.js" in problem
-
-
-def test_a_template_of_one_kind_of_challenge_gets_the_upgrade_step(course):
-    course.write("templates/blocks/challenge/move.html", "{% macro question(run, case) %}Where?{% endmacro %}")
-    [problem] = course.problems()
-    assert problem.startswith("templates/blocks/challenge/move.html:1: ")
-    assert "challenge.html to templates/blocks/" in problem
-
-
 @pytest.mark.parametrize("older", [("macro vary(", "macro other("), ("vary(id, variation, runs)", "vary(id)")])
 def test_an_override_that_lacks_what_our_templates_call_is_named(course, older):
     parts = (BUNDLED / "player/parts.html").read_text(encoding="utf-8")
@@ -108,22 +94,13 @@ def test_an_override_that_lacks_what_our_templates_call_is_named(course, older):
     assert "'vary'" in problem and "older version" in problem
 
 
-def test_an_older_player_template_still_shows_k_means_but_never_its_pseudocode_for_another_algorithm(course):
-    course.write("templates/blocks/player.html", '{% import "player/parts.html" as p %}{{ p.panels(options.panels) }}')
-    course.scenario("four")
-    course.lesson("/// player | four\n///")
-    assert course.html().select(".pseudocode li")
-    course.scenario("four", 'algorithm = "hierarchical"\nk = 2\n[data]\npoints = [[0, 0], [1, 1], [5, 5]]')
-    [problem] = course.problems()
-    assert problem.startswith("templates/blocks/player.html:1: ") and "new copy" in problem
-
-
 def test_a_file_that_nothing_reads_gets_a_note_with_the_fix(course):
     fixes = {
         "Partials/header.html": "Move it to templates/partials/header.html.",
         "custom.css": "Put its contents in templates/styles/custom.css.",
         "footer.html": "Move it to templates/partials/footer.html.",
         "lessons.html": "Did you mean 'lesson.html'?",
+        "scripts/blocks/player.js": "Put its contents in templates/scripts/custom.js.",
         "scripts/extra.js": "Put its contents in templates/scripts/custom.js.",
         "strings/page.toml": "Move it into templates/strings/en/.",
     }

@@ -14,7 +14,6 @@ from explainer.lessons.playback.vary import Variation, read_variation
 from explainer.lessons.playback.views import default_view, prepare_view, row_notes
 from explainer.scenarios import Run
 from explainer.theme.captions import caption as step_caption
-from explainer.theme.sources import BUNDLED
 
 
 def render(block: Block, page: Page) -> str:
@@ -68,8 +67,6 @@ def render(block: Block, page: Page) -> str:
     if "layers" not in options.model_fields_set and "swaps" in run.features:
         options = options.model_copy(update={"layers": ["regions"]})
 
-    if variation or "lloyd" not in run.features:
-        _refuse_outdated_template(page)
     key = embed_run(run, page)
     one_scale = all(each.spec.scale == run.spec.scale for each in runs)
     setup: dict[str, object] = {"run": key, "data": data, "axes": axes}
@@ -96,7 +93,6 @@ def render(block: Block, page: Page) -> str:
         options=options,
         setup=json.dumps(setup | options.model_dump(include={"layers", "autoplay", "loop"}), separators=(",", ":")),
         panels=panels,
-        kmeans="lloyd" in run.features,
         tree=tree,
         variation=variation,
         varied=variation and _embed_variation(variation, view, page, block.place_of("vary")),
@@ -109,14 +105,6 @@ def render(block: Block, page: Page) -> str:
         strip=strip(run, page, notes=notes, tiles=run.has_tiles and view in ("tiles", "frames")),
         caption=caption,
     )
-
-
-def _refuse_outdated_template(page: Page) -> None:
-    """A copy of the first version's template would show k-means' pseudocode for any run, and no control for `vary`."""
-    sources, name = page.theme.sources, "blocks/player.html"
-    if (override := sources.override(name)) and "options.panels" in sources.text(name):
-        advice = f"Make your changes to a new copy of {BUNDLED / name}, or delete it."
-        raise Place(override).error(f"this template is from before other algorithms and 'vary'. {advice}")
 
 
 def _variation(options: PlayerOptions, run: Run, page: Page, place: Place) -> Variation | None:

@@ -223,15 +223,6 @@ def test_a_page_carries_only_the_marks_of_its_own_algorithms(course):
     assert '"views/scatter/marks/mixture"(' not in dense
 
 
-def test_a_courses_own_parts_need_take_nothing_of_other_algorithms(course):
-    macros = ["controls(count, step)", "status(text)", "layers(names, on)", "steps()"]
-    parts = "".join(f"{{% macro {macro} %}}{{% endmacro %}}" for macro in macros)
-    course.write("templates/player/parts.html", parts + "{% macro panels(names) %}{{ names | join }}{% endmacro %}")
-    course.scenario("four")
-    course.lesson("/// player | four\n///")
-    assert "codeinertiasizesshares" in course.html().select_one(".player-frame").text
-
-
 def test_a_small_k_means_page_is_lighter_than_in_the_first_release(course):
     course.scenario("four")
     course.lesson("/// player | four\n///")
