@@ -218,9 +218,9 @@ def test_a_merges_distance_is_written_clear_of_its_line(page, step):
 
 
 def test_a_card_says_why_a_point_is_core_border_or_noise(page):
-    assert "3 ≥ 3: enough to be core" in (core := card(page, "dbscan", "trace.last", 1))
+    assert "3 ≥ 3 (MinPts): enough for a core point" in (core := card(page, "dbscan", "trace.last", 1))
     assert core.endswith("A core point of cluster 1.")
-    assert "2 < 3: too few" in (border := card(page, "dbscan", "trace.last", 3))
+    assert "2 < 3 (MinPts): too few" in (border := card(page, "dbscan", "trace.last", 3))
     assert border.endswith("A border point of cluster 1, since it lies within eps of core point 3.")
     assert card(page, "dbscan", 1, 4).endswith("so it will be noise.")
     assert card(page, "dbscan", "trace.last", 4).endswith("Noise, since no core point lies within eps.")
@@ -268,7 +268,7 @@ def test_caption_pseudocode_table_and_csv_follow_the_step(site, page):
     expect(figure.locator("[data-chart=inertia] p")).to_have_text(["Points clustered", "3"])
     figure.get_by_text("Data and link").click()
     figure.get_by_text("Table of steps").click()
-    expect(figure.locator("tr[aria-current] > *")).to_have_text(["Cluster 1 spreads", "2", "3"])
+    expect(figure.locator("tr[aria-current] > *")).to_have_text(["Cluster 1 grows", "2", "3"])
     assert figure.locator("[data-layer]").count() == 0
     rows = list(csv.DictReader(io.StringIO(download(page, figure, "Rows CSV"))))
     assert [row["cluster"] for row in rows] == ["1", "1", "1", "1", "", "2", "2", "2"]

@@ -112,8 +112,8 @@ def share(question):
 
 def core(question):
     point, *others = places(question.stem)
-    eps, least = number_after("eps is", question.stem), number_after("min_points is", question.stem)
-    counts = [int(count or 1) for count in re.findall(r"with (?:(\d+) points|only itself) in reach", question.stem)]
+    eps, least = number_after("eps is", question.stem), number_after("MinPts is", question.stem)
+    counts = [int(count or 1) for count in re.findall(r"with (?:(\d+) points|only itself) within eps", question.stem)]
     reached = [count for other, count in zip(others, counts, strict=True) if math.dist(point, other) <= eps]
     return ["Core" if len(reached) + 1 >= least else "Border" if max(reached, default=0) >= least else "Noise"]
 

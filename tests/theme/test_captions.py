@@ -37,7 +37,11 @@ LINE = [0, 1, 2, 9, 20, 21, 22]
     ("trace", "index", "expected"),
     [
         (explainer.dbscan(LINE, 1, 3), 1, "2 of the 7 points have 3 or more within 1, so they are core points."),
-        (explainer.dbscan(LINE, 1, 3), 3, "2 points join: 0 core, 2 border. It can reach no more, and ends with 3."),
+        (
+            explainer.dbscan(LINE, 1, 3),
+            3,
+            "2 points join: 0 core, 2 border. No more points are density-reachable, so it ends with 3.",
+        ),
         (explainer.dbscan(LINE, 1, 3), -1, "The run found 2 clusters. Core points: 2; border points: 4."),
         (
             explainer.hierarchical(LINE, 2, "single"),
@@ -47,7 +51,7 @@ LINE = [0, 1, 2, 9, 20, 21, 22]
         (explainer.hierarchical(LINE, 2, "single"), -1, "Any height between 7 and 11 gives the same cut."),
         (explainer.k_medoids(LINE, 2, [1, 9]), 2, "point F replaces point D as medoid 2. No other of the 10 swaps"),
         (explainer.k_medoids(LINE, 2, [1, 9]), 2, "The cost falls by 26, to 12."),
-        (explainer.mini_batch(LINE, 2, [0, 20], batch=7), 8, "Batch 4, nudge: no centroid had to move."),
+        (explainer.mini_batch(LINE, 2, [0, 20], batch=7), 8, "Batch 4, update: no centroid had to move."),
         (explainer.mini_batch(LINE, 1, batch=1), 8, "1 centroid moves 25% of the way"),
         (explainer.gaussian_mixture([0, 1, 2, 50], 2, [1, 50]), -2, "Component 2 has collapsed to a point."),
     ],

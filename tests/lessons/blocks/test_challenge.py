@@ -162,7 +162,12 @@ def test_every_answer_is_what_the_trace_does_on_data_full_of_ties(seed, k):
 @pytest.mark.parametrize(
     ("scenario", "options", "right", "working"),
     [
-        (DBSCAN, ["point: 1"], "Border", "It has 2 points in reach, counting itself, and needs 3 to be core. But the"),
+        (
+            DBSCAN,
+            ["point: 1"],
+            "Border",
+            "It has 2 points within eps, counting itself, and needs 3 to be a core point.",
+        ),
         (DBSCAN, ["point: 4"], "Noise", "The nearest core point, at 1, is 8 away, beyond 1.5, so it is noise."),
         (TREE, ["step: 2"], "A and B", "Means 2.5 apart: √(2 × 2 × 1 ÷ (2 + 1)) × 2.5 = 2.887"),
         (f'algorithm = "k-medoids"\n{LINE}', [], "Medoid 1 for B at 10", "Cost: 9 − 8 + 2 = 3. Saves 6."),
@@ -177,7 +182,7 @@ def test_every_answer_is_what_the_trace_does_on_data_full_of_ties(seed, k):
             'algorithm = "gaussian-mixture"\nk = 2\ninit = [-1, 1]\n[data]\npoints = [-1, 1]',
             ["step: 1", "point: 2"],
             "Component 2 at 1",
-            "0.5 × 0.3989 = 0.1995, a share of 88.1%",
+            "0.5 × 0.3989 = 0.1995, a responsibility of 88.1%",
         ),
         (BATCH, ["step: 8", "cluster: 2"], None, "x: (2 × 6.5 + 10) ÷ 3 = 7.667"),
     ],
