@@ -6,8 +6,9 @@ from pathlib import Path
 
 from explainer.cache import Cache
 from explainer.errors import Place, Problem, Report
+from explainer.lessons.links import MARKDOWN_SUFFIXES
 from explainer.site.builder import Builder
-from explainer.site.course import MARKDOWN_SUFFIXES, held_back_files
+from explainer.site.course import held_back_files
 from explainer.site.held_back import HeldBackLesson
 
 _TRIAL_VARIANTS = 5

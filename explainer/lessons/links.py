@@ -4,7 +4,7 @@ import mimetypes
 import os
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape, unescape
 from pathlib import Path
@@ -12,6 +12,7 @@ from urllib.parse import quote, unquote
 
 from explainer.errors import Place, Report
 from explainer.files import data_url, existing_file
+from explainer.lessons.link_targets import LinkTarget, find_by_name
 from explainer.lessons.markdown.source import Source
 from explainer.lessons.pictures import publishable, publishable_url, with_publishable_urls, without_editors_data
 
@@ -32,6 +33,8 @@ _YOUTUBE = re.compile(r"https?://(?:www\.)?youtube(?:-nocookie)?\.com/embed/(?!v
 _LOADS = ("src", "srcset", "poster", "data", "background", "href", "xlink:href")
 _SCHEME = re.compile(r"[a-z][a-z\d+.-]+:|//", re.IGNORECASE)
 _ON_THIS_COMPUTER = re.compile(r"file:|[a-z]:[/\\]", re.IGNORECASE)
+_NO_ADDRESS = re.compile(r'<a(?: title="[^"]*")?>(.*?)</a>', re.DOTALL)
+MARKDOWN_SUFFIXES = (".md", ".markdown")
 STYLE_REQUEST = re.compile(r"""@import|url\(\s*["']?(?!data:|#)[^\s"')]""", re.IGNORECASE)
 
 
@@ -51,7 +54,7 @@ class PageLinks:
     root: Path
     file: Path
     href: str
-    lesson_hrefs: Mapping[Path, str]
+    targets: Sequence[LinkTarget]
     report: Report
     warnings: Report
     links: list[Link] = field(default_factory=list)
@@ -85,7 +88,18 @@ def resolve(html: str, source: Source, page: PageLinks) -> str:
     html = _STYLE.sub(lambda style: with_publishable_urls(style[0], source.place_of("<style")), html)
     html = without_editors_data(html)
     html = _MATHS_IN_ALT.sub(lambda alt: re.sub("<[^<>]*>", "", alt[0]), html)
-    return _TAG.sub(rewrite, _with_links_for_remote_media(html, source, page.report))
+    return _NO_ADDRESS.sub(r"\1", _TAG.sub(rewrite, _with_links_for_remote_media(html, source, page.report)))
+
+
+def linked_lesson(address: str, place: Place, page: PageLinks) -> LinkTarget | None:
+    name = re.split("[?#]", address)[0]
+    path = _beside(page, name)
+    if _SCHEME.match(name) or path.suffix.lower() not in MARKDOWN_SUFFIXES:
+        return None
+    if exact := next((target for target in page.targets if target.path == path), None):
+        return exact
+    in_lessons = path.parent == path_key(page.root / "lessons") or "/" not in name
+    return find_by_name(path, page.targets, place) if in_lessons and not os.path.lexists(path) else None
 
 
 def _attributes(written: str) -> dict[str, str]:
@@ -128,8 +142,9 @@ def _link(key: str, address: str, place: Place, page: PageLinks) -> dict[str, st
     path = _beside(page, name)
     if not name:
         target = page.href
-    elif (lesson := page.lesson_hrefs.get(path)) is not None:
-        target = lesson
+    elif lesson := linked_lesson(name, place, page):
+        if not (target := lesson.href):
+            return {key: ""}
     elif os.path.isfile(path) and path.suffix.lower() != ".md":  # noqa: PTH113 (too long a name must not raise)
         url = _inlined(path, place, page)
         return {key: url, "download": _download_name(path, url)}

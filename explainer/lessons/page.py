@@ -3,20 +3,22 @@
 import re
 import secrets
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from explainer.errors import Place, Report
 from explainer.figures.render_queue import RenderQueue
 from explainer.lessons import values
 from explainer.lessons.block import Block
-from explainer.lessons.links import PageLinks, resolve
+from explainer.lessons.link_targets import LinkTarget
+from explainer.lessons.links import PageLinks, linked_lesson, resolve
+from explainer.lessons.markdown.lesson_text import LessonText
 from explainer.lessons.markdown.outline import Outline
-from explainer.lessons.markdown.render import Renderer, without_paragraph
+from explainer.lessons.markdown.render import Renderer, title_html, without_paragraph
 from explainer.lessons.markdown.source import Line, Source
 from explainer.scenarios import Run, Scenarios
 from explainer.scenarios.trace_json import trace_chunks
@@ -40,7 +42,7 @@ class BuildContext:
     scenarios: Scenarios
     queue: RenderQueue
     draft: bool
-    lesson_hrefs: Mapping[Path, str]
+    link_targets: Sequence[LinkTarget]
     # Whether labs will be able to run. Asking may fetch their Python.
     has_python: Callable[[], bool] = lambda: False
 
@@ -62,7 +64,7 @@ class Page:
         self.questions: list[str] = []
         self.labs: list[Place] = []
         self.has_python = context.has_python
-        self._links = PageLinks(self.root, file, self.href, context.lesson_hrefs, self.report, self.warnings)
+        self._links = PageLinks(self.root, file, self.href, context.link_targets, self.report, self.warnings)
         self.links, self.files = self._links.links, self._links.files
         self.runs: dict[str, Run] = {}
         self.scripts: list[str] = []
@@ -111,6 +113,17 @@ class Page:
 
     def resolve_links(self, html: str, source: Source) -> str:
         return resolve(html, source, self._links)
+
+    def link_text(self, address: str, place: Place) -> str:
+        if not (lesson := linked_lesson(address, place, self._links)):
+            return str(escape(address))
+        if lesson.number:
+            return str(escape(self.strings("page.lesson_link", number=lesson.number)))
+        if lesson.href == "index.html":
+            return str(escape(self.strings("page.home")))
+        # A preview reads this page again when that title changes.
+        self.files.append(lesson.path)
+        return title_html(LessonText(lesson.path, self.root).source(), self) or str(escape(lesson.path.stem))
 
     def directive(self, name: str, argument: str, place: Place, inside: Source) -> str:
         return self._render_block(Block(name, argument, place, inside, self.fill), self)

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 
 from explainer.cache import Cache
@@ -17,7 +16,7 @@ from explainer.lessons.markdown.lesson_text import LessonText
 from explainer.lessons.page import BuildContext, Page, Producer
 from explainer.scenarios import Scenarios
 from explainer.site.broken_links import broken_links
-from explainer.site.course import LessonFile, Settings, held_back_files, lesson_files, lesson_hrefs, read_settings
+from explainer.site.course import LessonFile, Settings, held_back_files, lesson_files, link_targets, read_settings
 from explainer.site.layout import LessonEntry
 from explainer.site.overrides import check_overrides
 from explainer.site.pages import chosen_picture, site_files
@@ -83,9 +82,8 @@ class Builder:
 
         files: dict[str, Producer] = {}
         with report.collecting():
-            numbers = count(1)
             entries = [
-                LessonEntry.of(page, next(numbers) if file.order else None, settings.part_of(file))
+                LessonEntry.of(page, file.number, settings.part_of(file))
                 for page, file in zip(lessons, listed, strict=True)
             ]
             python = self.python.add_to([home, *lessons], report)
@@ -96,10 +94,10 @@ class Builder:
         return Site(settings, context, lessons, entries, files, report)
 
     def _current_context(self, settings: Settings, listed: list[LessonFile], report: Report) -> BuildContext:
-        hrefs = lesson_hrefs(self.root, listed)
+        targets = link_targets(self.root, listed)
         sources = Sources(self.root)
         check_overrides(sources, settings.language, report)
-        key = _signatures(sources.course_files.values()), settings.language, hrefs
+        key = _signatures(sources.course_files.values()), settings.language, targets
         if self._context is None or key != self._context_key:
             theme = self._context_key = None
             with report.collecting():
@@ -107,7 +105,7 @@ class Builder:
             # With our own theme standing in for a faulty one, the lessons are still checked.
             theme = theme or Theme(None, settings.language)
             self._context = BuildContext(
-                self.root, theme, self.scenarios, self.queue, self.draft, hrefs, self.python.is_available
+                self.root, theme, self.scenarios, self.queue, self.draft, targets, self.python.is_available
             )
             self._pages.clear()
         self.queue.report, self.queue.strings = report, self._context.theme.strings

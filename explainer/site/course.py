@@ -1,10 +1,9 @@
 """A course folder: its settings, and its lessons in order."""
 
 import re
-import unicodedata
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import count, pairwise
 from pathlib import Path
 from typing import Annotated
 from urllib.parse import quote
@@ -13,14 +12,13 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from explainer.errors import AuthorError, Place, Report
 from explainer.files import existing_file, folder_names
-from explainer.lessons.links import path_key
+from explainer.lessons.link_targets import FileName, LinkTarget
+from explainer.lessons.links import MARKDOWN_SUFFIXES, path_key
 from explainer.lessons.markdown.lesson_text import LessonText
 from explainer.scenarios.toml_file import read_toml
 
-_NUMBERED = re.compile(r"(?P<number>\d+(?:\.\d+)*)(?:[-_. ]+(?P<name>.+))?")
 _FOLDERS = ("lessons", "scenarios", "templates")
 AUTHORS_FOLDERS = ("data", *_FOLDERS)
-MARKDOWN_SUFFIXES = (".md", ".markdown")
 # R Markdown, Quarto and Docusaurus. Their text is Markdown, but for the code that they run.
 _OTHER_TOOLS = (".qmd", ".rmd", ".mdx")
 WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)
@@ -89,8 +87,9 @@ class Settings(BaseModel):
 class LessonFile:
     path: Path
     slug: str
-    # Empty for a page such as a glossary, which follows the numbered lessons.
+    # The number in the file's name, and the number that readers see. A page such as a glossary has neither.
     order: tuple[int, ...]
+    number: int | None
 
 
 def read_settings(root: Path, report: Report | None = None) -> Settings:
@@ -127,7 +126,10 @@ def _check_layout(root: Path) -> None:
 
 def lesson_files(root: Path, report: Report) -> list[LessonFile]:
     by_page: dict[str, LessonFile] = {}
-    for lesson in sorted(map(_lesson_file, _markdown_files(root, held_back=False)), key=_reading_order):
+    numbers = count(1)
+    for path in sorted(_markdown_files(root, held_back=False), key=_reading_order):
+        name = FileName.of(path)
+        lesson = LessonFile(path, name.slug, name.order, next(numbers) if name.order else None)
         page = lesson.slug.casefold()
         if other := RESERVED_PAGES.get(page) or (page in by_page and by_page[page].path.name):
             both = f"{lesson.path.name} and {other} would both become {lesson.slug}.html."
@@ -152,10 +154,12 @@ def lesson_files(root: Path, report: Report) -> list[LessonFile]:
     return list(by_page.values())
 
 
-def lesson_hrefs(root: Path, lessons: list[LessonFile]) -> dict[Path, str]:
-    """Where a link to each Markdown file leads."""
-    hrefs = {path_key(lesson.path): quote(f"{lesson.slug}.html") for lesson in lessons}
-    return hrefs | {path_key(root / "index.md"): "index.html"}
+def link_targets(root: Path, lessons: list[LessonFile]) -> list[LinkTarget]:
+    return [
+        LinkTarget(path_key(root / "index.md"), "index.html"),
+        *(LinkTarget(path_key(lesson.path), quote(f"{lesson.slug}.html"), lesson.number) for lesson in lessons),
+        *(LinkTarget(path_key(path), "") for path in held_back_files(root)),
+    ]
 
 
 def held_back_files(root: Path) -> list[Path]:
@@ -175,12 +179,6 @@ def _is_held_back(path: Path, root: Path) -> bool:
     return False
 
 
-def _lesson_file(path: Path) -> LessonFile:
-    stem = unicodedata.normalize("NFC", path.stem)
-    if numbered := _NUMBERED.fullmatch(stem):
-        return LessonFile(path, numbered["name"] or stem, tuple(map(int, numbered["number"].split("."))))
-    return LessonFile(path, stem, ())
-
-
-def _reading_order(lesson: LessonFile) -> tuple[bool, tuple[int, ...], str]:
-    return not lesson.order, lesson.order, lesson.slug
+def _reading_order(path: Path) -> tuple[bool, tuple[int, ...], str, str]:
+    name = FileName.of(path)
+    return not name.order, name.order, name.letter, name.slug

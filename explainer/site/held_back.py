@@ -8,11 +8,12 @@ from explainer.errors import Place, Report
 from explainer.figures.render_queue import RenderQueue
 from explainer.files import existing_file
 from explainer.lessons.blocks import render_block
+from explainer.lessons.links import MARKDOWN_SUFFIXES
 from explainer.lessons.markdown.lesson_text import LessonText
 from explainer.lessons.markdown.source import Source
 from explainer.lessons.page import BuildContext, Page, Producer
 from explainer.scenarios import Scenarios
-from explainer.site.course import MARKDOWN_SUFFIXES, Settings, lesson_files, lesson_hrefs, read_settings
+from explainer.site.course import Settings, lesson_files, link_targets, read_settings
 from explainer.site.layout import LessonEntry
 from explainer.site.pages import site_files
 from explainer.theme import Theme
@@ -33,13 +34,14 @@ class HeldBackLesson:
             raise Place(path).error("this is not a lesson. Name a .md file, such as content/lessons/_homework.md.")
         course = read_settings(root := _course_of(path))
         theme = Theme(root, course.language)
-        hrefs = lesson_hrefs(root, lesson_files(root, Report()))
+        targets = link_targets(root, lesson_files(root, Report()))
         queue = RenderQueue(cache, theme.strings, Report())
-        return cls(path, course, BuildContext(root, theme, Scenarios(root, cache), queue, draft, hrefs))
+        return cls(path, course, BuildContext(root, theme, Scenarios(root, cache), queue, draft, targets))
 
     @property
     def is_published(self) -> bool:
-        return any(path.exists() and self.path.samefile(path) for path in self.context.lesson_hrefs)
+        published = (target.path for target in self.context.link_targets if target.href)
+        return any(path.exists() and self.path.samefile(path) for path in published)
 
     @property
     def source(self) -> Source:

@@ -26,7 +26,7 @@ class _OneRun(Page):
 def lone_page(run: Run, theme: Theme, accent: str | None = None, draft: bool = False) -> str:
     cache, here = Cache(None), Path()
     with RenderQueue(cache, theme.strings, Report()) as queue:
-        page = _OneRun(BuildContext(here, theme, Scenarios(here, cache), queue, draft, {}), here, "player")
+        page = _OneRun(BuildContext(here, theme, Scenarios(here, cache), queue, draft, []), here, "player")
         page.only = run
         page.read(Source(here, (Line("/// player | run", 1), Line("///", 2))), render_block)
         page.report.raise_problems()

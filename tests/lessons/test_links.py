@@ -20,6 +20,48 @@ def test_links_to_lessons_become_links_to_pages(course):
     assert (course.out / "café 2.html").exists()
 
 
+def test_links_follow_lessons_that_are_swapped_renumbered_and_held_back(course):
+    course.lesson("See [](starts.md), [this](04-starts.md#luck), [](k.md) and [](glossary.md). `[](k.md)`")
+    starts = course.lesson("# Good *starts* {#top}\n## Luck\nSECRET", "04-starts")
+    k = course.lesson("# Choosing k", "05-k")
+    course.lesson("# Words", "glossary")
+    course.write("index.md", "Begin at [](lessons/intro.md) or [](k.md).")
+
+    def read():
+        page = course.html()
+        assert course.report.notices == []
+        paragraph = page.select_one("article > p:not(.eyebrow)")
+        assert page.select_one("meta[name=description]")["content"] == paragraph.text
+        return paragraph.text.removesuffix(" and Words. [](k.md)"), [a["href"] for a in paragraph.select("a")][:-1]
+
+    hrefs = ["starts.html", "starts.html#luck", "k.html"]
+    assert read() == ("See lesson 2, this, lesson 3", hrefs)
+    starts, k = starts.rename(starts.with_stem("70-starts")), k.rename(k.with_stem("04-k"))
+    assert read() == ("See lesson 3, this, lesson 2", hrefs)
+    starts = starts.rename(starts.with_stem("_02-starts"))
+    assert read() == ("See Good starts, this, lesson 2", ["k.html"])
+    assert not any(b"SECRET" in content for content in tree(course.out).values())
+    k.write_text("---\ndraft: true\ntitle: How many?\n---\n")
+    assert read() == ("See Good starts, this, How many?", [])
+    course.write("course.toml", 'title = "Curso"\nlanguage = "es"\n')
+    assert "Begin at lección 1 or How many?." in course.html("index").text
+
+
+def test_a_lettered_lesson_sorts_by_its_number_and_keeps_its_address(course):
+    course.lesson("[](pca.md) [](09-pca.md) [](last.md) [](5a-sums.md)", "05-zoo")
+    for name in "05b-pca", "5a-sums", "06-last", "06b-sums":
+        course.lesson("Text.", name)
+    assert [(link.text, link["href"]) for link in course.html("zoo").select("article > p > a")] == [
+        ("lesson 3", "05b-pca.html"),
+        ("lesson 3", "05b-pca.html"),
+        ("lesson 4", "last.html"),
+        ("lesson 2", "5a-sums.html"),
+    ]
+    course.lesson("[which?](sums.md)", "05-zoo")
+    [problem] = course.problems()
+    assert problem.startswith("lessons/05-zoo.md:3: 'sums.md' could mean 5a-sums.md or 06b-sums.md.")
+
+
 @pytest.mark.parametrize(("mark", "name"), [("!", "a.jpg"), ("", "a.jpg"), ("!", "a.jfif"), ("", "photo")])
 def test_a_photo_is_inlined_upright_and_without_its_tags(course, mark, name):
     tags, photo = Image.Exif(), BytesIO()

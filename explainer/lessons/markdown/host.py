@@ -23,6 +23,9 @@ class Host(Protocol):
     def resolve_links(self, html: str, source: Source) -> str:
         """`html` with addresses that work in the published page."""
 
+    def link_text(self, address: str, place: Place) -> str:
+        """The HTML for a link that is written with no text, such as "lesson 7"."""
+
     def directive(self, name: str, argument: str, place: Place, inside: Source) -> str:
         """The HTML for `/// name | argument` and the lines up to its `///`."""
 

@@ -55,6 +55,7 @@ class Prose:
         for at, pattern in enumerate(patterns):
             self._markdown.inlinePatterns.register(pattern, f"lesson-{at}", 189 - at)
         self._markdown.treeprocessors.register(Visit(self._check_text), "raw_markup", 17)
+        self._markdown.treeprocessors.register(Visit(self._fill_empty_link), "empty_links", 16)
 
     def learn_definitions(self, source: Source) -> None:
         """Links, footnotes and labelled equations serve the whole lesson, wherever they are defined."""
@@ -140,6 +141,11 @@ class Prose:
         return re.sub(
             r"[\W_]", lambda mark: f"{AMP_SUBSTITUTE}amp;" if mark[0] == "&" else f"{STX}{ord(mark[0])}{ETX}", text
         )
+
+    def _fill_empty_link(self, element: Element) -> None:
+        if element.tag == "a" and not (len(element) or (element.text or "").strip()):
+            address = element.get("href", "")
+            element.text = self._stash.store(self._page.link_text(address, self._source.place_of(address)))
 
     def _check_text(self, element: Element) -> None:
         # The space keeps what follows an element, as in "**Term**: meaning", from passing for the start of a line.

@@ -173,6 +173,14 @@ class Renderer:
         return self._page.callout(callout.name, title, html, callout.form != "note", callout.form == "open fold")
 
 
+def title_html(lesson: Source, page: Host) -> str:
+    """The first heading of another lesson, for `page` to quote. Nothing else in that lesson is rendered."""
+    heading = next((lesson.with_lines(piece.parts[0]) for piece in pieces(lesson) if piece.kind == "heading"), None)
+    if heading is None:
+        return ""
+    return without_paragraph(Prose(page).render(heading.with_text(_HEADING_ATTRIBUTES.sub("", heading.text))))
+
+
 def without_paragraph(html: str) -> str:
     lone = html.startswith("<p>") and html.endswith("</p>") and html.count("<p>") == 1
     return html[3:-4] if lone else html
