@@ -24,6 +24,8 @@ FORMAT = 1
 NO_CLUSTER = -1
 # With the steps that open and close a run, this makes at most 200.
 GROUPED_STEPS = 197
+# Captions and blocks expect the exact phases and marks of a run that has one of these names.
+_BUILT_IN = ("k-means", "mini-batch", "k-medoids", "gaussian-mixture", "dbscan", "hierarchical")
 _NO_ROWS = frozen(np.empty(0, np.int32))
 _NOTHING: Mapping[str, Any] = {}
 
@@ -58,6 +60,7 @@ class Recorder:
         self._centroids = self.points[:0]
         self._labels: Ints | None = None
         self._labelled = False
+        self._by_caller = False
         self._round = 0
         self._phases_in_round: set[str] = set()
 
@@ -92,6 +95,7 @@ class Recorder:
             measures={str(name): checks.real_number(name, value) for name, value in (measures or {}).items()},
             marks=checked_marks(marks, self.points, placed),
         )
+        self._by_caller = True
 
     def add(
         self,
@@ -126,6 +130,8 @@ class Recorder:
         """The run so far. `details` are the further arguments of Trace."""
         if not self.records:
             raise ValueError("nothing is recorded yet. Call step() before trace().")
+        if self._by_caller and algorithm in _BUILT_IN:
+            algorithm = f"custom {algorithm}"
         return Trace(self.points, self.records.copy(), algorithm, stop, **details)
 
 

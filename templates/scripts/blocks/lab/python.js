@@ -7,6 +7,7 @@ import { data } from "explainer/lib/page";
  * @typedef {Record<string, any> & {failure?: Failure}} Outcome from explainer/labs/session.py
  *
  * @typedef {object} Request
+ * @property {Element} [lab] the lab that asks, and that may stop it
  * @property {Record<string, unknown>} job
  * @property {Float64Array} points
  * @property {() => void} onStart
@@ -175,8 +176,13 @@ export function run(request) {
   });
 }
 
-/** End every run. A busy worker cannot be interrupted without shared memory, so another takes its place. */
-export function stop() {
-  if (isBusy()) restart();
-  for (const { finish } of queue.splice(0)) finish({ failure: "stopped" });
+/**
+ * End one lab's run. A busy worker cannot be interrupted without shared memory, so another takes its place.
+ * @param {Element} [lab]
+ */
+export function stop(lab) {
+  const place = queue.findIndex((request) => request.lab === lab);
+  if (place < 0) return;
+  if (ready && place === 0) restart();
+  queue.splice(place, 1)[0].finish({ failure: "stopped" });
 }
