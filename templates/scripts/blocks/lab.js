@@ -72,7 +72,7 @@ function mount(root) {
   /** @param {Partial<Entry>} [entry] it has no code if an LMS was short of room */
   function restore(entry) {
     // Its verdict would be saved with this other code.
-    if (running) stop();
+    if (running) stop(root);
     setRunning(null);
     editor.code = entry?.answer || starter;
     result = entry?.result ?? null;
@@ -96,7 +96,7 @@ function mount(root) {
 
   async function start() {
     if (running?.code === editor.code) return;
-    if (running) stop();
+    if (running) stop(root);
     const mine = { code: editor.code };
     setRunning(mine);
     clear();
@@ -106,6 +106,7 @@ function mount(root) {
     if (isBusy()) say(t("lab.waiting"));
     let slow = 0;
     const outcome = await run({
+      lab: root,
       job: { ...mine, task, checks, columns: scenario.d, start: scenario.steps[0].centroids },
       points: scenario.points,
       onStart() {
@@ -170,7 +171,7 @@ function mount(root) {
     keep();
   });
   button("run").addEventListener("click", start);
-  button("stop").addEventListener("click", stop);
+  button("stop").addEventListener("click", () => stop(root));
   button("reset").addEventListener("click", reset);
   onLoading((progress, failure) => {
     loading.hidden = progress === null || !reached;

@@ -7,7 +7,7 @@ import { data } from "explainer/lib/page";
  * @typedef {Record<string, any> & {failure?: Failure}} Outcome from explainer/labs/session.py
  *
  * @typedef {object} Request
- * @property {Element} [lab] the lab that asks, and that may stop it
+ * @property {Element} lab the lab that asks, and that may stop it
  * @property {Record<string, unknown>} job
  * @property {Float64Array} points
  * @property {() => void} onStart
@@ -178,7 +178,7 @@ export function run(request) {
 
 /**
  * End one lab's run. A busy worker cannot be interrupted without shared memory, so another takes its place.
- * @param {Element} [lab]
+ * @param {Element} lab
  */
 export function stop(lab) {
   const place = queue.findIndex((request) => request.lab === lab);
