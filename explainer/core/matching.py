@@ -4,6 +4,10 @@ import numpy as np
 
 from explainer.core.arrays import Floats, Ints
 from explainer.core.distances import squared_distances
+from explainer.core.measures import contingency
+
+# The time for the cheapest pairing grows with the cube of the number of clusters.
+_MOST_PAIRED_EXACTLY = 100
 
 
 def match_clusters(reference: Floats, centroids: Floats) -> Ints:
@@ -17,6 +21,28 @@ def match_clusters(reference: Floats, centroids: Floats) -> Ints:
     partners = cheapest_pairing(costs)[: len(centroids)]
     spare = partners >= len(reference)
     partners[spare] = np.arange(len(reference), size)
+    return partners
+
+
+def match_groups(labels: Ints, codes: Ints, k: int, groups: int) -> dict[int, int]:
+    """Pair known groups with clusters, so that many points are in their group's cluster. Noise is left out.
+
+    The result gives a group's cluster. A group that shares no point with a free cluster is not in it.
+    """
+    labels, codes = labels[labels >= 0].astype(np.intp), codes[labels >= 0].astype(np.intp)
+    if (size := max(k, groups)) <= _MOST_PAIRED_EXACTLY:
+        overlap = contingency(labels, codes, (size, size))
+        pairs = enumerate(cheapest_pairing(-overlap.astype(np.float64)).tolist())
+        return {group: cluster for cluster, group in pairs if overlap[cluster, group]}
+    # With more, the largest overlaps are paired first. This needs no table of all clusters against all groups.
+    cells, counts = np.unique(labels * groups + codes, return_counts=True)
+    partners: dict[int, int] = {}
+    taken = set()
+    for cell in cells[np.argsort(-counts, kind="stable")].tolist():
+        cluster, group = divmod(cell, groups)
+        if group not in partners and cluster not in taken:
+            partners[group] = cluster
+            taken.add(cluster)
     return partners
 
 

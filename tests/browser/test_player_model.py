@@ -11,7 +11,7 @@ import pytest
 
 from explainer import limits
 from explainer.core import packing
-from explainer.core.measures import contingency, margins
+from explainer.core.measures import margins
 from explainer.figures.draw.regions import regions
 from explainer.figures.draw.scatter import jitter
 from explainer.lessons.playback.embed import group_hues
@@ -240,11 +240,11 @@ def test_the_playground_matches_groups_to_clusters_as_the_build_does(script):
         steps = [{"phase": "start"}, {"phase": "assign", "changed": list(range(n)), "to": labels.tolist()}]
         known = {"names": [""] * groups, "codes": codes.tolist()}
         cases.append({"k": k, "groups": known, "points": [0] * n, "steps": steps})
-        expected.append(group_hues(contingency(labels, codes, (k, groups))))
+        expected.append(group_hues(labels, codes, k, groups))
     body = 'const live = await use("model/live-trace"); return given.map((run) => live.traceFromJson(run).groupHues)'
     assert script(body, given=cases) == expected
     # Taking the largest overlap first would keep 5 rows where 8 can be kept.
-    assert group_hues(np.array([[5, 4, 0], [4, 0, 0]])) == [1, 0, 2]
+    assert group_hues(np.repeat([0, 0, 1], [5, 4, 4]), np.repeat([0, 1, 0], [5, 4, 4]), 2, 3) == [1, 0, 2]
 
 
 @pytest.mark.parametrize("name", ["blobs", "iris", "class", "far", "empty"])

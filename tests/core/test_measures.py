@@ -6,7 +6,7 @@ from sklearn import metrics
 from sklearn.decomposition import PCA
 
 from explainer.core.kmeans import kmeans
-from explainer.core.matching import match_clusters
+from explainer.core.matching import match_clusters, match_groups
 from explainer.core.measures import adjusted_rand_index, contingency, margins, silhouettes
 from explainer.core.projection import principal_components
 from tests.core.textbook import SHAPES, squared_table
@@ -75,3 +75,13 @@ def test_matching_finds_the_cheapest_pairs():
 def test_runs_with_different_k_can_be_matched():
     two, three = np.array([[0.0], [10]]), np.array([[9.0], [4], [1]])
     assert (match_clusters(two, three).tolist(), match_clusters(three, two).tolist()) == ([1, 2, 0], [2, 0])
+
+
+def test_thousands_of_clusters_are_paired_with_their_groups():
+    # A table of these clusters against these groups would take 20 GB.
+    order = np.random.RandomState(0).permutation(50_000)
+    codes = np.repeat(np.arange(50_000), 4)
+    labels = order[codes]
+    labels[::4], labels[:4] = np.roll(order, 1), -1
+    partners = match_groups(labels, codes, 50_000, 50_000)
+    assert partners == dict(enumerate(order.tolist()[1:], 1))

@@ -11,7 +11,7 @@ from explainer import limits
 from explainer.core import Floats, Ints
 from explainer.core.arrays import sample_rows
 from explainer.core.marks import PAINTERS, painters
-from explainer.core.matching import cheapest_pairing
+from explainer.core.matching import match_groups
 from explainer.core.packing import MOST_DECIMALS, pack_numbers, pack_trace
 from explainer.lessons.page import Page
 from explainer.lessons.playback.photo import embed_photo, photo_rows
@@ -61,7 +61,7 @@ def page_rows(run: Run) -> Ints:
 
 
 def _run(run: Run, page: Page) -> dict[str, object]:
-    rows, scaling, plane = page_rows(run), run.scaling, run.plane
+    rows, scaling, plane, groups = page_rows(run), run.scaling, run.plane, run.dataset.groups
     # A photo's pixels switch too often to list, and k-means gives each to its nearest centroid.
     listed = None if run.dataset.image and "lloyd" in run.features else rows
     table_key = f"table-{run.dataset.fingerprint[:10]}" + "-log" * (run.logarithmic and len(rows) < len(run.points))
@@ -72,20 +72,15 @@ def _run(run: Run, page: Page) -> dict[str, object]:
         if plane.kind == "components"
         else None,
         "table": page.embed(table_key, lambda: _table(run, rows, page)),
-        "groupHues": group_hues(run.measures.contingency),
+        "groupHues": group_hues(run.trace.labels, groups.codes, run.trace.k, len(groups.names)) if groups else [],
         **({"tile": asdict(run.dataset.tile)} if run.dataset.tile else {}),
     }
 
 
-def group_hues(overlap: Ints | None) -> list[int]:
-    """From (clusters, groups) counts, the cluster whose colour each group takes; with no match, a spare colour."""
-    if overlap is None:
-        return []
-    k, groups = overlap.shape
-    square = np.pad(overlap, [(0, max(0, groups - k)), (0, max(0, k - groups))])
-    clusters = np.argsort(cheapest_pairing(-square.astype(np.float64)))[:groups].tolist()
-    spare = count(k)
-    return [cluster if square[cluster, group] else next(spare) for group, cluster in enumerate(clusters)]
+def group_hues(labels: Ints, codes: Ints, k: int, groups: int) -> list[int]:
+    """For each known group, the cluster whose colour it takes. A group with no cluster takes a spare colour."""
+    partners, spare = match_groups(labels, codes, k, groups), count(k)
+    return [partners[group] if group in partners else next(spare) for group in range(groups)]
 
 
 def _table(run: Run, rows: Ints, page: Page) -> dict[str, object]:

@@ -1,5 +1,6 @@
 import json
 import re
+from decimal import Decimal
 from itertools import islice
 
 import numpy as np
@@ -13,8 +14,9 @@ from explainer.core.kmeans import kmeans
 from explainer.lessons.blocks.challenge import merge, swap
 from explainer.lessons.blocks.challenge.kinds import KINDS
 from explainer.lessons.blocks.challenge.plotted_run import PlottedRun
-from explainer.scenarios import run_from_trace
+from explainer.scenarios import load_run, run_from_trace
 from explainer.theme import Theme
+from tests.support import REPOSITORY
 
 # Step 1: 0 | 2, 3, 10. Step 2: centroids 0 and 5. Step 3: 2 switches. Step 4: 1 and 6.5. Step 5: 3 switches.
 LINE = "k = 2\ninit = [[0], [2]]\n[data]\npoints = [[0], [2], [3], [10]]"
@@ -219,12 +221,20 @@ def test_the_other_algorithms_answers_are_what_their_traces_do(seed, metric, who
             members = {cluster: np.flatnonzero(before.labels == cluster) for cluster in case.data["pairs"][right]}
             assert sorted(np.concatenate(list(members.values()))) == list(step.marks["highlight"])
             assert merge._pair(trace, members, tuple(members)).distance == pytest.approx(step.measures["height"])
+            if linkage in ("single", "complete"):
+                one, other = trace.points[list(case.drawing["links"][right])]
+                assert distances(one[None], other[None], metric)[0, 0] == pytest.approx(step.measures["height"])
     trace = explainer.k_medoids(points, 3, "random", seed, metric)
     for case, before, step, right in every("swap", trace):
         cluster, row = case.data["swaps"][right]
         assert step.marks["medoids"][cluster] == row
         [best] = swap._swaps(trace, distances(before.centroids, trace.points, metric), cluster, np.array([row]))
         assert best.saves == pytest.approx(before.measures["cost"] - step.measures["cost"])
+        for option in case.options:
+            printed = re.findall(r"\d+(?:,\d+)?", option.working)
+            cost, gain, lose, after, change = (Decimal(number.replace(",", ".")) for number in printed)
+            assert cost - gain + lose == after and abs(cost - after) == change
+        assert STRINGS.number(before.measures["cost"]) in case.facts[0] or best.saves < 0.1
     for case, _, step, right in every("share", explainer.gaussian_mixture(points, 3, seed=seed, max_iter=4)):
         assert right == step.labels[case.data["point"]]
     trace = explainer.mini_batch(points, 3, seed=seed, max_iter=5, batch=6)
@@ -236,3 +246,16 @@ def test_the_other_algorithms_answers_are_what_their_traces_do(seed, metric, who
         assert [coordinate.value for coordinate in case.coordinates] == pytest.approx(mean)
     for case, _, step, right in every("assign", trace):
         assert right == step.labels[case.data["point"]]
+
+
+def test_a_nearer_mean_is_given_with_its_distance_and_the_units_of_that_distance():
+    run = load_run(REPOSITORY / "content/scenarios/penguins-mixture.toml")
+    plotted = PlottedRun(run, np.arange(len(run.points)), STRINGS)
+    case = next(next(KINDS["share"].clear_cases(plotted, KINDS["share"].steps(plotted))))
+    cluster, near, far, *spreads = (
+        float(number.replace(",", ".")) for number in re.findall(r"\d+(?:,\d+)?", case.explanation[1])
+    )
+    means = run.to_data_units(run.trace.steps[case.step].centroids)
+    gaps = np.linalg.norm((means - run.dataset.values[case.data["point"]]) / spreads, axis=1)
+    [winner] = [option.value for option in case.options if option.right]
+    assert near < far and [near, far] == pytest.approx(gaps[[int(cluster) - 1, winner]], rel=1e-3)

@@ -76,7 +76,7 @@ def _case(plotted: PlottedRun, step: int, pairs: list[Pair], best: Pair, members
     for letter, (cluster, rows) in zip(ascii_uppercase, members.items(), strict=False):
         names[cluster] = name = _name(plotted.names, rows) if plotted.names else letter
         means[cluster] = mean = points[rows].mean(axis=0)
-        # A mean may lie outside its cluster, so a cluster's name and lines stand on the point nearest to it.
+        # A mean may lie outside its cluster, so a cluster's name stands on the point nearest to it.
         hubs[cluster] = int(rows[np.square(points[rows] - mean).sum(axis=1).argmin()])
         if len(rows) <= _LISTED_POINTS:
             numbers.append(say("merge_members", name=name, places=say.places(points[rows])))
@@ -99,14 +99,14 @@ def _case(plotted: PlottedRun, step: int, pairs: list[Pair], best: Pair, members
         step,
         {"pairs": [list(pair.clusters) for pair in pairs]},
         Label(say("merge")),
-        say("merge_how"),
+        f"{say('merge_how')} {say('merge_lines_ends' if best.ends else 'merge_lines_means')}",
         [say("merge_answer", pair=named(best), distance=best.distance)],
         options,
         facts=[say(f"merge_{linkage}"), *say.units],
         numbers=numbers,
         drawing={
-            "links": [[hubs[cluster] for cluster in pair.clusters] for pair in pairs],
-            "measured": [pair.ends or [means[cluster].tolist() for cluster in pair.clusters] for pair in pairs],
+            "links": [pair.ends or [means[cluster].tolist() for cluster in pair.clusters] for pair in pairs],
+            "betweenClusters": True,
             "names": [[hubs[cluster], name] for cluster, name in names.items()],
         },
     )

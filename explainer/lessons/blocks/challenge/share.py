@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from explainer.core import Floats, Step
-from explainer.core.distances import nearest
+from explainer.core.distances import distances, nearest
 from explainer.core.gaussian_mixture import Mixture, expect, shares_of
 from explainer.lessons.blocks.challenge.case import Case, ChallengeOption, Label
 from explainer.lessons.blocks.challenge.plotted_run import PlottedRun, Unclear, spread
@@ -36,10 +36,10 @@ def cases(plotted: PlottedRun, step: int, point: int | None) -> Iterator[Case]:
     # Best is a clear share for a component whose mean is not the nearest, which k-means would get wrong.
     like_k_means = nearest_means == shares.argmax(axis=1)
     for at in sorted(fair, key=lambda at: (leads[at] < _VISIBLE, like_k_means[at], abs(leads[at] - _VISIBLE))):
-        yield _case(plotted, step, int(indices[at]), shares[at], nearest_means[at])
+        yield _case(plotted, step, int(indices[at]), shares[at])
 
 
-def _case(plotted: PlottedRun, step: int, index: int, shares: Floats, nearest_mean: int) -> Case:
+def _case(plotted: PlottedRun, step: int, index: int, shares: Floats) -> Case:
     say, mixture = plotted.say, Mixture.at(plotted.trace.steps[step])
     point, winner = plotted.trace.points[plotted.rows[index]], int(shares.argmax())
     offered = sorted(np.argsort(-shares, kind="stable")[:_OPTIONS].tolist())
@@ -52,15 +52,20 @@ def _case(plotted: PlottedRun, step: int, index: int, shares: Floats, nearest_me
         label = say.centre("component", component, mixture.means[component])
         options.append(ChallengeOption(component, label, component == winner, working))
         numbers.append(say("share_numbers", **values))
-    explanation = say("share_answer", cluster=winner + 1)
-    if nearest_mean != winner:
-        explanation += " " + say("share_not_nearest", cluster=nearest_mean + 1)
+    explanation = [say("share_answer", cluster=winner + 1)]
+    gaps = distances(point[None], mixture.means, "euclidean")[0]
+    near, far = map(say.strings.number, (gaps.min(), gaps[winner]))
+    if near != far:
+        # The places are printed in the data's units, in which another mean may be the nearer one.
+        key = "share_not_nearest_scaled" if say.units else "share_not_nearest"
+        sentence = say(key, cluster=gaps.argmin() + 1, near=near, far=far)
+        explanation.append(" ".join([sentence, *say.units]))
     return Case(
         step,
         {"point": index},
         Label(say("share", place=say.place(point))),
         say("share_how"),
-        [explanation],
+        explanation,
         options,
         numbers=numbers,
         drawing={"point": index, "links": [[index, mixture.means[component].tolist()] for component in offered]},

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import cycle, islice
 
 import numpy as np
@@ -67,13 +68,20 @@ def _case(plotted: PlottedRun, step: int, swaps: list[Swap], best: Swap) -> Case
     rows = [swap.row for swap in swaps]
     names = dict(zip(rows, plotted.option_names(rows), strict=True))
     cost, options, numbers = before.measures["cost"], [], []
+    # Every number has the same decimals: enough for four digits of the cost, and for two of the best saving.
+    decimals = max(0, 3 - math.floor(math.log10(cost)), 1 - math.floor(math.log10(best.saves)))
+
+    def shown(units: int) -> str:
+        return say.strings.localise(f"{Decimal(units).scaleb(-decimals).normalize():,f}")
+
     for value, swap in enumerate(swaps):
+        terms = _rounded_terms(cost, swap, decimals)
+        words, saves = {name: shown(units) for name, units in terms.items()}, terms["cost"] - terms["after"]
         text = say("swap_option", cluster=swap.cluster + 1, name=names[swap.row])
-        verdict = say("swap_saves" if swap.saves >= 0 else "swap_adds", amount=abs(swap.saves))
-        working = say("swap_sum", cost=cost, gain=swap.gain, lose=swap.lose, after=cost - swap.saves)
+        verdict = say("swap_saves" if saves >= 0 else "swap_adds", amount=shown(abs(saves)))
         label = Label(text, say.at(points[swap.row]), cluster=swap.cluster)
-        options.append(ChallengeOption(value, label, swap is best, f"{working} {verdict}"))
-        numbers.append(say("swap_numbers", name=names[swap.row], gain=swap.gain, lose=swap.lose))
+        options.append(ChallengeOption(value, label, swap is best, f"{say('swap_sum', **words)} {verdict}"))
+        numbers.append(say("swap_numbers", name=names[swap.row], **words))
     if len(points) <= _LISTED_POINTS:
         medoids = (str(say.centre("medoid", *medoid)) for medoid in enumerate(before.centroids))
         numbers = [say("swap_points", places=say.places(points)), *medoids]
@@ -85,11 +93,24 @@ def _case(plotted: PlottedRun, step: int, swaps: list[Swap], best: Swap) -> Case
         say("swap_how"),
         [say("swap_answer", cluster=best.cluster + 1, name=names[best.row])],
         options,
-        facts=[say("swap_cost", cost=cost), *say.units],
+        facts=[say("swap_cost", cost=shown(round(cost * 10**decimals))), *say.units],
         numbers=numbers,
         drawing={"links": links, "names": list(names.items())},
         rings=rows,
     )
+
+
+def _rounded_terms(cost: float, swap: Swap, decimals: int) -> dict[str, int]:
+    """The terms of cost - gain + lose = after, in units of the last decimal, rounded so that the sum still holds.
+
+    The two costs are rounded as usual, because captions print them too. The gain and the loss may go up or down.
+    """
+    scale = 10**decimals
+    before, after = round(cost * scale), round((cost - swap.saves) * scale)
+    gain, lose = swap.gain * scale, swap.lose * scale
+    pairs = [(whole, whole - before + after) for whole in (math.floor(gain), math.ceil(gain))]
+    rounded_gain, rounded_lose = min(pairs, key=lambda pair: max(abs(pair[0] - gain), abs(pair[1] - lose)))
+    return {"cost": before, "gain": rounded_gain, "lose": rounded_lose, "after": after}
 
 
 def _swaps(trace: Trace, to_medoids: Floats, cluster: int, rows: Ints) -> list[Swap]:

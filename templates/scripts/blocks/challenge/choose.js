@@ -15,7 +15,7 @@ import { clipTo, drawRing, stroke } from "explainer/views/shared/pen";
  * @typedef {object} Drawing
  * @property {number} [point] the row that is asked about
  * @property {Spot[][]} [links] the two ends of each option's line
- * @property {Spot[][]} [measured] for lines between clusters, the ends to show afterwards
+ * @property {boolean} [betweenClusters] whether the lines join clusters that could merge
  * @property {[number, string][]} [names] rows to ring, each with its name
  * @property {{eps: number, metric: string}} [reach]
  * @property {number[]} [neighbours] rows within reach of the point
@@ -33,10 +33,9 @@ const TAPS_ALONG = [0.3, 0.4, 0.5, 0.6, 0.7];
 export function predict(caseRoot, { step }, scatter, trace) {
   /** @type {Drawing} */
   const drawing = JSON.parse(caseRoot.dataset.drawing ?? "");
-  const { point, links = [], measured = [], names = [], reach, neighbours = [], anchor, until } = drawing;
+  const { point, links = [], betweenClusters, names = [], reach, neighbours = [], anchor, until } = drawing;
   const inputs = [...caseRoot.querySelectorAll("input")];
   const plane = planeOf(trace);
-  const joinsClusters = measured.length > 0;
 
   /** @param {Spot} spot */
   const pixelOf = (spot) =>
@@ -61,13 +60,13 @@ export function predict(caseRoot, { step }, scatter, trace) {
     view: {
       bounds: reach && point !== undefined && trace.d === 2 ? closeUp(plane, point, CLOSE_UP * reach.eps) : null,
       // Labels that are given outright are drawn without the merge that led to them.
-      labels: joinsClusters ? trace.labelsAt(step - 1) : null,
-      keepClear: [...links, ...measured],
+      labels: betweenClusters ? trace.labelsAt(step - 1) : null,
+      keepClear: links,
     },
 
     tap(pixel) {
       // A line between two clusters is chosen along its middle, and any other by its far end.
-      const stops = joinsClusters ? TAPS_ALONG : [1];
+      const stops = betweenClusters ? TAPS_ALONG : [1];
       const places = links.flatMap((ends) => {
         const [from, to] = ends.map(pixelOf);
         return stops.map((share) => between(from, to, share));
@@ -80,8 +79,8 @@ export function predict(caseRoot, { step }, scatter, trace) {
       clipTo(pen, scatter.area);
       for (const [at, ends] of links.entries()) {
         if (!committed && !inputs[at].checked && point !== undefined) continue;
-        const [from, to] = ((committed && measured[at]) || ends).map(pixelOf);
-        drawLink(pen, from, to, linkStyle(inputs[at], committed), committed && joinsClusters ? 2 : undefined);
+        const [from, to] = ends.map(pixelOf);
+        drawLink(pen, from, to, linkStyle(inputs[at], committed), committed && betweenClusters ? 2 : undefined);
       }
       for (const [row] of names) {
         drawRing(pen, pixelOf(row), 9, colour("paper"), 4);
