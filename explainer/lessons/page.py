@@ -67,6 +67,8 @@ class Page:
         self._links = PageLinks(self.root, file, self.href, context.link_targets, self.report, self.warnings)
         self.links, self.files = self._links.links, self._links.files
         self.runs: dict[str, Run] = {}
+        # What follows the bar in each block's first line, which is usually a scenario's name.
+        self.block_arguments: set[str] = set()
         self.scripts: list[str] = []
         self.offered_scripts: list[str] = []
         self.opening_scripts: list[str] = []
@@ -126,6 +128,7 @@ class Page:
         return title_html(LessonText(lesson.path, self.root).source(), self) or str(escape(lesson.path.stem))
 
     def directive(self, name: str, argument: str, place: Place, inside: Source) -> str:
+        self.block_arguments.add(argument)
         return self._render_block(Block(name, argument, place, inside, self.fill), self)
 
     def callout(self, name: str, title: str, body: str, fold: bool, is_open: bool = False) -> str:

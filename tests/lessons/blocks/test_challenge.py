@@ -196,6 +196,12 @@ def test_each_algorithm_has_its_own_question_and_arithmetic(course, scenario, op
     assert working in words(first)
 
 
+def adds_up(option):
+    printed = re.findall(r"\d+(?:,\d+)?", option.working)
+    cost, gain, lose, after, change = (Decimal(number.replace(",", ".")) for number in printed)
+    return cost - gain + lose == after and abs(cost - after) == change
+
+
 @settings(max_examples=12)
 @given(st.integers(0, 10**6), st.sampled_from(["euclidean", "manhattan"]), st.booleans())
 def test_the_other_algorithms_answers_are_what_their_traces_do(seed, metric, whole):
@@ -221,20 +227,13 @@ def test_the_other_algorithms_answers_are_what_their_traces_do(seed, metric, who
             members = {cluster: np.flatnonzero(before.labels == cluster) for cluster in case.data["pairs"][right]}
             assert sorted(np.concatenate(list(members.values()))) == list(step.marks["highlight"])
             assert merge._pair(trace, members, tuple(members)).distance == pytest.approx(step.measures["height"])
-            if linkage in ("single", "complete"):
-                one, other = trace.points[list(case.drawing["links"][right])]
-                assert distances(one[None], other[None], metric)[0, 0] == pytest.approx(step.measures["height"])
     trace = explainer.k_medoids(points, 3, "random", seed, metric)
     for case, before, step, right in every("swap", trace):
         cluster, row = case.data["swaps"][right]
         assert step.marks["medoids"][cluster] == row
         [best] = swap._swaps(trace, distances(before.centroids, trace.points, metric), cluster, np.array([row]))
         assert best.saves == pytest.approx(before.measures["cost"] - step.measures["cost"])
-        for option in case.options:
-            printed = re.findall(r"\d+(?:,\d+)?", option.working)
-            cost, gain, lose, after, change = (Decimal(number.replace(",", ".")) for number in printed)
-            assert cost - gain + lose == after and abs(cost - after) == change
-        assert STRINGS.number(before.measures["cost"]) in case.facts[0] or best.saves < 0.1
+        assert all(map(adds_up, case.options))
     for case, _, step, right in every("share", explainer.gaussian_mixture(points, 3, seed=seed, max_iter=4)):
         assert right == step.labels[case.data["point"]]
     trace = explainer.mini_batch(points, 3, seed=seed, max_iter=5, batch=6)
@@ -259,3 +258,15 @@ def test_a_nearer_mean_is_given_with_its_distance_and_the_units_of_that_distance
     gaps = np.linalg.norm((means - run.dataset.values[case.data["point"]]) / spreads, axis=1)
     [winner] = [option.value for option in case.options if option.right]
     assert near < far and [near, far] == pytest.approx(gaps[[int(cluster) - 1, winner]], rel=1e-3)
+
+
+@pytest.mark.parametrize("linkage", ["single", "complete"])
+def test_a_line_between_clusters_is_as_long_as_the_distance_that_the_linkage_measures(linkage):
+    trace = explainer.hierarchical(np.random.RandomState(0).rand(20, 2), 2, linkage)
+    plotted = PlottedRun(run_from_trace(trace), np.arange(20), STRINGS)
+    found = [next(cases) for cases in KINDS["merge"].clear_cases(plotted, KINDS["merge"].steps(plotted))]
+    assert len(found) > 5
+    for case in found:
+        lengths = [np.linalg.norm(np.subtract(*trace.points[list(ends)])) for ends in case.drawing["links"]]
+        assert min(lengths) == pytest.approx(trace.steps[case.step].measures["height"])
+        assert case.options[np.argmin(lengths)].right

@@ -25,6 +25,17 @@ def test_the_same_clusters_under_other_numbers_share_colours_and_no_point_differ
     assert "0 of the 4 points end up in another cluster in “b”" in text
 
 
+def test_a_run_that_the_page_also_shows_alone_keeps_its_colours(course):
+    course.scenario("a", "k = 2\ninit = [20, 0]\n[data]\npoints = [0, 1, 10, 11, 20, 21, 22]")
+    course.scenario("b", 'k = 3\ninit = [0, 10, 20]\n[data]\nlike = "a"')
+    plots, text = compared(course, "a, b\n///\n\n/// chart | b\n    kind: silhouette")
+    assert [plot.get("colours") for plot in plots] == [[2, 0], None]
+    assert "usual colours" not in text
+    plots, text = compared(course, "a, b\n///\n\n/// player | b\n///\n\n/// player | a")
+    assert [plot.get("colours") for plot in plots] == [None, [1, 2, 0]]
+    assert "“b” does not have its usual colours" in text
+
+
 def test_other_columns_of_one_table_are_the_same_rows(course):
     add_table(course, "a", "x,y\n0,0\n1,9\n9,10\n10,10\n", data='columns = ["x"]')
     course.scenario("b", 'k = 2\n[data]\nfile = "../data/a.csv"\ncolumns = ["y"]')

@@ -4,11 +4,13 @@ import re
 from typing import Literal
 
 import numpy as np
+from jinja2.utils import htmlsafe_json_dumps
+from markupsafe import escape
 
 from explainer.errors import Report, suggest
 from explainer.lessons.block import Block, CommaList, Options
 from explainer.lessons.blocks.compare.facts import notes_on_facts, step_facts
-from explainer.lessons.blocks.compare.matching import Match, match_runs, with_spare_colours
+from explainer.lessons.blocks.compare.matching import Match, final_colours, match_runs, with_spare_colours
 from explainer.lessons.markdown.source import Line
 from explainer.lessons.page import Page
 from explainer.lessons.playback.embed import embed_run
@@ -59,8 +61,7 @@ def render(block: Block, page: Page) -> str:
         space = next(at for at, other in enumerate(runs) if np.array_equal(other.points, run.points))
         plot = {"run": key, "data": prepare_view(view, run, page, block.place_of("view")), "space": space}
         if match := matches.get(index):
-            colours = match.colours.tolist() if "centroids" in run.features else with_spare_colours(match.colours)
-            plot |= {"against": match.against, "colours": colours}
+            plot["against"] = match.against
         if notes:
             plot["notes"] = notes_for_script(notes, run, key, page)
         if not only_k_means:
@@ -80,15 +81,34 @@ def render(block: Block, page: Page) -> str:
         count=count,
         step=step,
         switches=[layer for layer in LAYERS if view == "scatter" and any(layer in true_layers(run) for run in runs)],
-        setup=setup,
+        # These two wait until the page is read, because a later block may show one of the runs alone.
+        setup=page.later(lambda: _with_colours(setup, plots, runs, matches, page)),
+        layers=options.layers,
+        notes=page.later(lambda: _notes(runs, titles, view, matches, page)),
         differences=differences + notes_on_facts(runs, page.strings),
-        notes=plot_notes(runs, view, page),
         any_elsewhere=any(match.elsewhere for match in matches.values()),
         strips=[
             strip(run, page, _printed_steps(run), notes=notes) for run, notes in zip(runs, figure_notes, strict=True)
         ],
         caption=page.caption(block),
     )
+
+
+def _with_colours(
+    setup: dict[str, object], plots: list[dict[str, object]], runs: list[Run], matches: dict[int, Match], page: Page
+) -> str:
+    for index, colours in final_colours(runs, matches, page.block_arguments).items():
+        has_centroids = "centroids" in runs[index].features
+        plots[index]["colours"] = colours.tolist() if has_centroids else with_spare_colours(colours)
+    return htmlsafe_json_dumps(setup, separators=(",", ":"))
+
+
+def _notes(runs: list[Run], titles: list[str], view: str, matches: dict[int, Match], page: Page) -> str:
+    notes = plot_notes(runs, view, page)
+    for index, colours in final_colours(runs, matches, page.block_arguments).items():
+        if runs[index].name in page.block_arguments and (colours != np.arange(len(colours))).any():
+            notes.append(page.strings("compare.recoloured", title=titles[index]))
+    return escape(" ".join(notes))
 
 
 def _runs(block: Block, page: Page) -> list[Run]:

@@ -69,6 +69,29 @@ def matching_colours(trace: Trace, reference: Trace, theirs: Ints) -> Ints:
     return colours
 
 
+def final_colours(runs: list[Run], matches: dict[int, Match], shown_alone: set[str]) -> dict[int, Ints]:
+    """The colours of each run that does not keep its own.
+
+    Among runs that are matched with each other, the first keeps its colours. But if the page also shows some of them
+    alone, the first of those keeps its colours, so that it looks the same in both figures.
+    """
+    families: dict[int, dict[int, Ints]] = {}
+    for index, run in enumerate(runs):
+        match = matches.get(index)
+        family = families[index] = families[match.against] if match else {}
+        family[index] = match.colours if match else np.arange(run.trace.k)
+    colours = {}
+    for index, family in families.items():
+        keeper = min(family, key=lambda member: runs[member].name not in shown_alone)
+        if index != keeper:
+            others = np.setdiff1d(np.concatenate(list(family.values())), family[keeper])
+            order = np.concatenate([family[keeper], others])
+            renumbered = np.zeros(order.max(initial=0) + 1, np.intp)
+            renumbered[order] = np.arange(len(order))
+            colours[index] = renumbered[family[index]]
+    return colours
+
+
 def with_spare_colours(colours: Ints) -> list[int]:
     """Then the lower colours that are unused, for clusters that a run has only on its way to the end."""
     return [*colours.tolist(), *np.setdiff1d(np.arange(colours.max(initial=0)), colours).tolist()]
