@@ -94,8 +94,10 @@ PAINTERS = {
 }
 
 
-def painters(marks: Collection[str]) -> list[str]:
-    return [name for name, drawn in PAINTERS.items() if set(marks).intersection(drawn)]
+def painters(marks: Collection[str], features: Collection[str] = ()) -> list[str]:
+    """The first draws the points, and the others add to it."""
+    first = "lloyd" if "lloyd" in features else "plain"
+    return [first, *(name for name, drawn in PAINTERS.items() if set(marks).intersection(drawn))]
 
 
 def checked_marks(marks: Mapping[str, ArrayLike], points: Floats, centroids: Floats) -> dict[str, Any]:

@@ -28,21 +28,18 @@ def pack_trace(
     names: Sequence[str] | None = None,
 ) -> dict[str, object]:
     """The keys of model/trace.js but for the points. `word` puts sentences into the form that the page is to get."""
-    keys = {"k": trace.k, "init": trace.init, "stop": trace.stop, "iterations": trace.iterations}
-    keys["steps"] = pack_steps(trace.steps, rows, trace.mark_names)
-    # The page captions k-means by itself, as the playground must.
-    if "lloyd" in features:
-        return keys
     document = trace.document()
-    recorded = {
+    return {
+        "k": trace.k,
+        "init": trace.init,
+        "stop": trace.stop,
+        "iterations": trace.iterations,
+        "steps": pack_steps(trace.steps, rows, trace.mark_names),
         "keys": {key: document[key] for key in ("algorithm", "settings", "picks", "medoids") if key in document},
-        "painters": painters(trace.mark_names),
-        "names": [word([step_name(trace, step.index)]) for step in trace.steps],
+        "painters": painters(trace.mark_names, features),
+        "stepNames": [word([step_name(trace, step.index)]) for step in trace.steps],
         "captions": [word(sentences(trace, step.index, names)) for step in trace.steps],
         "ownCaptions": [step.index for step in trace.steps if step.caption],
-    }
-    return keys | {
-        "recorded": recorded,
         "regions": "regions" in features,
         "metric": trace.metric,
         "merges": trace.merges,

@@ -97,7 +97,7 @@ def scene(script, name, step, **patch):
 @pytest.mark.parametrize("name", CAPTIONS)
 def test_the_page_gives_the_captions_that_python_gives(script, name):
     body = 'const { caption } = await use("model/captions"); return trace.steps.map((_, i) => caption(trace, i))'
-    assert script(body, name) == CAPTIONS[name]["captions"]
+    assert script(body, name) == script("return trace.captions", name) == CAPTIONS[name]["captions"]
 
 
 def test_packed_numbers_come_back_bit_for_bit(script):
@@ -139,7 +139,7 @@ def test_the_plot_draws_a_step_with_noise_thousands_of_clusters_and_no_centroids
         const changed = [...Array(trace.n).keys()];
         const to = changed.map((row) => (row % 2 ? -1 : 3000 + row));
         const steps = [{ phase: "grow", round: 1, centroids: [], switched: trace.n, changed, to }];
-        const run = new trace.constructor({ n: trace.n, k: 0, steps }, () => trace.cells);
+        const run = new trace.constructor({ n: trace.n, k: 0, steps, painters: ["lloyd"] }, () => trace.cells);
         const host = document.body.appendChild(document.createElement("div"));
         const scatter = (await use("views/scatter")).createView(host, { inspect: false });
         const { initialState } = await use("views/shared/view");
@@ -239,7 +239,7 @@ def test_the_playground_matches_groups_to_clusters_as_the_build_does(script):
         labels, codes = random.randint(k, size=n), random.randint(groups, size=n)
         steps = [{"phase": "start"}, {"phase": "assign", "changed": list(range(n)), "to": labels.tolist()}]
         known = {"names": [""] * groups, "codes": codes.tolist()}
-        cases.append({"k": k, "groups": known, "points": [0] * n, "steps": steps})
+        cases.append({"k": k, "groups": known, "points": [0] * n, "steps": steps, "stop": "converged"})
         expected.append(group_hues(labels, codes, k, groups))
     body = 'const live = await use("model/live-trace"); return given.map((run) => live.traceFromJson(run).groupHues)'
     assert script(body, given=cases) == expected

@@ -78,8 +78,8 @@ def render(block: Block, page: Page) -> str:
             "run": key,
             "data": prepare_view(view, run, page, block.place_of("view")),
             "cues": cues,
-        }
-        | ({} if "lloyd" in run.features else {"statuses": _statuses(run.trace, page.strings)}),
+            "statuses": _statuses(run.trace, page.strings),
+        },
         notes=plot_notes([run], view, page),
         strip=strip(run, page, [steps[index] for index in spread], notes=notes, tiles=view == "tiles"),
     )
@@ -90,7 +90,9 @@ def _statuses(trace: Trace, strings: Strings) -> list[str]:
     statuses = []
     for step in trace.steps:
         status = step_name(trace, step.index, strings)
-        if name := next(iter(step.measures), None):
+        if (name := next(iter(step.measures), None)) == "inertia":
+            status = strings("story.inertia", step=status, inertia=step.inertia)
+        elif name:
             title = measure_title(name, strings)
             status = strings("story.measure", step=status, name=title, value=step.measures[name])
         statuses.append(status)

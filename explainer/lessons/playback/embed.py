@@ -29,8 +29,7 @@ def embed_run(run: Run, page: Page) -> str:
     page.publish_trace(run)
     for name in [*mark_scripts(run), *crowd_scripts(run)]:
         page.offer_script(name)
-    if mark_scripts(run):
-        page.use(styles=["marks"])
+    page.use(styles=["marks"])
     if run.dataset.names and len(page_rows(run)) <= _FEW_POINTS:
         page.offer_script("views/scatter/names")
     if run.dataset.tile:
@@ -43,10 +42,8 @@ def embed_run(run: Run, page: Page) -> str:
 
 def mark_scripts(run: Run | None = None) -> list[str]:
     """Those that draw this run's marks; with no run, any run's."""
-    if run and "lloyd" in run.features:
-        return []
-    names = painters(run.trace.mark_names) if run else PAINTERS
-    return ["views/scatter/marks", "views/scatter/legend", *(f"views/scatter/marks/{name}" for name in names)]
+    names = painters(run.trace.mark_names, run.features) if run else ["lloyd", "plain", *PAINTERS]
+    return [f"views/scatter/marks/{name}" for name in names]
 
 
 def crowd_scripts(run: Run) -> list[str]:

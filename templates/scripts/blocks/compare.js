@@ -1,7 +1,6 @@
 // Several runs on one set of controls. A run that has ended waits on its last step.
 import { element, find, findAll, whenNear } from "explainer/lib/dom";
 import { t } from "explainer/lib/strings";
-import { caption, stepName } from "explainer/model/captions";
 import { embeddedTrace, loadPoints } from "explainer/model/packing";
 import { planeOf, unionOf } from "explainer/model/plane";
 import { mountView } from "explainer/player/attach";
@@ -21,7 +20,8 @@ import { wantsTicks } from "explainer/views/scatter/small-plot";
  * @property {number} [against] the earlier plot with the same rows
  * @property {number[]} [colours] which match that plot's
  * @property {import("explainer/views/scatter/notes").Note[]} [notes] the author's
- * @property {string[][]} [facts] each step's two lines, from the build, unless every run is k-means
+ * @property {string[][]} facts each step's two lines
+ * @property {boolean} lowest whether it ends with less inertia than some other run, and more than none
  * @property {(shared: number) => number} own its step, when the controls are on `shared`
  * @property {Element} box
  * @property {{lit: Float32Array, words: string} | null} [elsewhere] set while the switch is on
@@ -49,18 +49,18 @@ function mount(root) {
   function describe() {
     const { step } = playback.state;
     const ended = step === setup.count - 1;
-    const winners = ended && !setup.status ? lowest(plots) : null;
     for (const plot of plots) {
-      const wins = !!winners?.includes(plot) && winners.length < plots.length;
-      const [scores, event] = plot.facts?.[plot.own(step)] ?? facts(plot.trace, step, wins);
-      const lines = [scores, plot.elsewhere?.words ?? event];
+      const [scores, event] = plot.facts[plot.own(step)];
+      const lines = [
+        ended && plot.lowest ? `${scores} · ${t("compare.lowest")}` : scores,
+        plot.elsewhere?.words ?? event,
+      ];
       find(plot.box, ".compare-facts").replaceChildren(...lines.map((line) => element("span", {}, line)));
     }
     const details = plots.map(({ trace, title, own }) =>
-      own(step) === own(step - 1) ? "" : ` ${title}: ${caption(trace, own(step))}`,
+      own(step) === own(step - 1) ? "" : ` ${title}: ${trace.captions[own(step)]}`,
     );
-    const words = (!ended && setup.status?.replace("{step}", step)) || summary(plots, step, winners);
-    status.replaceChildren(words, element("span", { class: "visually-hidden" }, ...details));
+    status.replaceChildren(setup.statuses[step], element("span", { class: "visually-hidden" }, ...details));
   }
 
   playback.watch(["step"], describe);
@@ -121,52 +121,4 @@ function endingElsewhere(plots, index) {
     Number(own !== (theirColour.get(plot.trace.rowNumber(row)) ?? own)),
   );
   return { lit, words: t("compare.lit", { count: lit.reduce((sum, one) => sum + one, 0), title: other.title }) };
-}
-
-/**
- * The runs that end with the least inertia; null unless all have the same points and k, as only then is lower better.
- * @param {Plot[]} plots
- */
-function lowest(plots) {
-  if (plots.some(({ space, trace }) => space !== 0 || trace.k !== plots[0].trace.k)) return null;
-  const least = Math.min(...plots.map(finalInertia));
-  return plots.filter((plot) => finalInertia(plot) <= least * (1 + 1e-9));
-}
-
-/** @param {Plot} plot */
-function finalInertia({ trace }) {
-  return trace.steps[trace.last].inertia ?? 0;
-}
-
-/**
- * Two short lines to go under a plot.
- * @param {Trace} trace
- * @param {number} shared the step that the controls are on
- * @param {boolean} wins
- */
-function facts(trace, shared, wins) {
-  const step = Math.min(shared, trace.last);
-  const { phase, round, inertia, switched, sizes } = trace.steps[step];
-  const empty = sizes.filter((size) => !size).length;
-  const scores = [
-    inertia === null ? t("compare.k", { k: trace.k }) : t("compare.inertia", { inertia }),
-    wins && t("compare.lowest"),
-    empty && t("compare.empty", { count: empty }),
-  ];
-  const event = phase === "assign" && round > 1 ? t("compare.switched", { count: switched }) : "";
-  const ending = t(`compare.stop_${trace.stop}`, { count: trace.iterations });
-  return [scores.filter(Boolean).join(" · "), step === trace.last ? ending : event];
-}
-
-/**
- * @param {Plot[]} plots
- * @param {number} step
- * @param {Plot[] | null} winners
- */
-function summary(plots, step, winners) {
-  const running = plots.find(({ trace }) => step < trace.last)?.trace;
-  if (running) return t(`compare.phase_${running.steps[step].phase}`, { step: stepName(running, step) });
-  if (!winners) return t("compare.ended");
-  const inertia = finalInertia(winners[0]);
-  return t(winners.length === plots.length ? "compare.ended_level" : "compare.ended_lowest", { inertia });
 }

@@ -3,7 +3,6 @@
 import { followPassages } from "explainer/blocks/story/passages";
 import { find, findAll, whenNear } from "explainer/lib/dom";
 import { t } from "explainer/lib/strings";
-import { stepName } from "explainer/model/captions";
 import { embeddedTrace } from "explainer/model/packing";
 import { mountView } from "explainer/player/attach";
 import { Playback, reducedMotion } from "explainer/player/playback";
@@ -40,14 +39,11 @@ function mount(root) {
 
 /**
  * @param {State} state
- * @param {string[]} [statuses] from the build, for a run that is not k-means
+ * @param {string[]} statuses one for each step
  */
 function summary({ trace, step, bare }, statuses) {
   if (bare) return t(trace.photo ? "story.pixels" : "story.points", { count: trace.total });
-  if (statuses) return statuses[step];
-  const { inertia } = trace.steps[step];
-  const name = stepName(trace, step);
-  return inertia === null ? name : t("story.inertia", { step: name, inertia });
+  return statuses[step];
 }
 
 /**

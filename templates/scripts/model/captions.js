@@ -1,4 +1,4 @@
-// What each step did, in numbers. For k-means, explainer/core/captions.py says the same; other runs bring theirs.
+// The captions of a run that the playground works out. explainer/core/captions.py words every other run.
 import { formatNumber, t } from "explainer/lib/strings";
 
 /** @import { Step, Trace } from "explainer/model/trace" */
@@ -8,7 +8,6 @@ import { formatNumber, t } from "explainer/lib/strings";
  * @param {number} index
  */
 export function caption(trace, index) {
-  if (trace.recorded) return trace.recorded.captions[index];
   const step = trace.steps[index];
   if (step.phase === "start")
     return t(`caption.start_${trace.init.replace("k-means++", "weighted")}`, { count: trace.k });
@@ -23,7 +22,7 @@ export function caption(trace, index) {
  */
 export function stepName(trace, index) {
   const { phase, round } = trace.steps[index];
-  return trace.recorded?.names[index] ?? t(`player.phase_${index && index === trace.last ? "last" : phase}`, { round });
+  return t(`player.phase_${index && index === trace.last ? "last" : phase}`, { round });
 }
 
 /**

@@ -34,7 +34,7 @@ function ending(trace) {
  * @param {Pixels | null} photo
  */
 export function traceJson(trace, photo) {
-  const { title, k, stop, iterations, scaling, groups, names, sample, recorded, merges, steps } = trace;
+  const { title, k, stop, iterations, scaling, groups, names, sample, keys, merges, steps } = trace;
   const { columns, label } = trace.untranslated ?? { columns: trace.columns, label: groups?.column };
   const { centroids, measures } = steps[trace.last];
   const points = Array.from({ length: trace.n }, (_, row) => [...trace.point(row)]);
@@ -54,7 +54,7 @@ export function traceJson(trace, photo) {
     ...{ format: 1, title, k, columns, points, stop, iterations, log_likelihood: measures.log_likelihood },
     ...Object.fromEntries(Object.entries(optional).filter(([, value]) => value)),
     ...ending(trace),
-    ...recorded?.keys,
+    ...keys,
     steps: steps.map((_, index) => stepKeys(trace, index)),
   });
 }
@@ -65,9 +65,9 @@ export function traceJson(trace, photo) {
  */
 function stepKeys(trace, index) {
   const { phase, round, centroids, sizes, inertia, measures, labelsFrom } = trace.steps[index];
-  const { recorded } = trace;
   const labelled = labelsFrom >= 0;
-  if (!recorded) {
+  // A file that names no algorithm is a run of k-means, and the format gives its steps fewer keys.
+  if (!trace.keys.algorithm) {
     return { phase, centroids, ...(phase === "assign" && switches(trace, index)), ...(labelled && { sizes, inertia }) };
   }
   return {
@@ -76,7 +76,7 @@ function stepKeys(trace, index) {
     centroids: centroids.length ? centroids : undefined,
     ...(labelled && switches(trace, index)),
     measures: Object.values(measures).some((value) => value !== undefined) ? measures : undefined,
-    caption: recorded.ownCaptions.includes(index) ? recorded.captions[index] : undefined,
+    caption: trace.ownCaptions.includes(index) ? trace.captions[index] : undefined,
     ...newMarks(trace, index),
   };
 }
@@ -86,14 +86,14 @@ function stepKeys(trace, index) {
  * @param {Trace} trace
  * @param {number} index
  */
-function newMarks({ steps, d, recorded }, index) {
+function newMarks({ steps, d, keys }, index) {
   const { marks, centroids } = steps[index];
   const entries = Object.entries(marks).map(([name, mark]) => {
     if (!mark || (!PASSING.includes(name) && mark === steps[index - 1]?.marks[name])) return [name, undefined];
     if (name === "radius" || name === "merged") return [name, mark[0]];
     if (name !== "covariances") return [name, nested([...mark], name === "segments" ? [2, d] : [])];
     const each = mark.length / centroids.length;
-    const kind = recorded?.keys.settings?.covariance ?? (each === d * d ? "full" : each === d && "diag");
+    const kind = keys.settings?.covariance ?? (each === d * d ? "full" : each === d && "diag");
     return [name, nested([...mark], kind === "full" ? [d, d] : kind === "diag" ? [d] : [])];
   });
   return Object.fromEntries(entries);

@@ -17,13 +17,6 @@ import { nearest } from "explainer/model/distance";
  * @property {Record<string, Float64Array | undefined>} marks those of core/marks.py, each flattened, with rows as the
  *   page numbers them. One that lasts is the same array as the step before's.
  *
- * @typedef {object} Recorded what comes with any run but k-means
- * @property {Record<string, any>} keys its `algorithm`, `settings` and the like, for the trace file
- * @property {string[]} painters the modules in views/scatter/marks/ that draw it
- * @property {string[]} names of the steps
- * @property {string[]} captions
- * @property {number[]} ownCaptions the steps whose caption the author wrote
- *
  * @typedef {Int32Array} Labels each row's cluster, or -1 for a row that is in none, such as noise
  * @typedef {{column: string, names: string[], codes: ArrayLike<number>}} Groups
  * @typedef {{offset: number[], scale: number[], kind?: "range" | "log"}} Scaling standard scores, unless it has a kind
@@ -82,8 +75,18 @@ export class Trace {
     this.plane = run.plane ?? null;
     /** @type {number[]} each known group's place in the palette */
     this.groupHues = run.groupHues ?? [];
-    /** @type {Recorded | undefined} */
-    this.recorded = run.recorded;
+    /** @type {string[]} the modules in views/scatter/marks/ that draw it */
+    this.painters = run.painters;
+    /** @type {string[]} */
+    this.stepNames = run.stepNames;
+    /** @type {string[]} */
+    this.captions = run.captions;
+    /** @type {number[]} the steps whose caption the author wrote */
+    this.ownCaptions = run.ownCaptions ?? [];
+    /** @type {Record<string, any>} its `algorithm`, `settings` and the like, as the trace file has them */
+    this.keys = run.keys ?? {};
+    /** Whether the steps list the labels that they change. If not, each row takes its nearest centroid. */
+    this.listsLabels = run.steps.some((/** @type {Step} */ step) => step.changed);
     /** @type {boolean} whether each point joins the centroid that is nearest in a straight line */
     this.regions = run.regions ?? true;
     /** @type {string} */
@@ -162,8 +165,7 @@ export class Trace {
   /** @param {number} step */
   #label(step) {
     const labels = new Int32Array(this.n).fill(-1);
-    const { centroids, changed: recorded } = this.steps[step];
-    if (!recorded) return labels.map((_, row) => nearest(this.point(row), centroids));
+    if (!this.listsLabels) return labels.map((_, row) => nearest(this.point(row), this.steps[step].centroids));
     for (const { changed = [], to = [] } of this.steps.slice(0, step + 1)) {
       for (let i = 0; i < changed.length; i++) labels[changed[i]] = to[i];
     }

@@ -2,7 +2,6 @@
 import { find, isShortcut, onTurn } from "explainer/lib/dom";
 import { holdSlidersWhileScrolling } from "explainer/lib/sliders";
 import { t } from "explainer/lib/strings";
-import { stepName } from "explainer/model/captions";
 
 /** @import { Playback } from "explainer/player/playback" */
 
@@ -56,7 +55,7 @@ export function mountControls(root, playback) {
   playback.watch(["step", "pick", "count", "playing", "trace"], ({ step, pick, count, playing, trace }) => {
     history.max = String(count - 1);
     history.value = String(step);
-    history.setAttribute("aria-valuetext", trace ? stepName(trace, Math.min(step, trace.last)) : history.value);
+    history.setAttribute("aria-valuetext", trace ? trace.stepNames[Math.min(step, trace.last)] : history.value);
     playLabel.textContent = t(playing ? "player.pause" : "player.play");
     bar.classList.toggle("playing", playing);
     bar.classList.toggle("at-start", step === 0 && (pick ?? 1) === 1);

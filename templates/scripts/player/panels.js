@@ -108,9 +108,16 @@ function createPanels(host, goTo) {
   };
 }
 
-/** @type {(trace: Trace, step: number) => string} */
-const lineOf = ({ steps, last, stop, recorded }, step) =>
-  step && step === last && (stop === "converged" || (recorded && stop === "tolerance")) ? "stop" : steps[step].phase;
+/**
+ * The line of pseudocode to light. An assign that switches points has not met the condition in the last line.
+ * @param {Trace} trace
+ * @param {number} step
+ */
+function lineOf({ steps, last, stop }, step) {
+  const { phase, switched } = steps[step];
+  const settled = stop === "converged" || (stop === "tolerance" && !(phase === "assign" && switched));
+  return step && step === last && settled ? "stop" : phase;
+}
 
 /**
  * The latest value of the run's measure, which not every step works out.

@@ -140,7 +140,7 @@ export class Playback {
     const { playing, step, count, pick, trace, speed } = this.state;
     if (!playing || !this.#onScreen) return;
     // A photo's start is painted as its first assign, so that step shows nothing new.
-    const unchanged = this.#view === "image" && step === 1 && !trace?.recorded;
+    const unchanged = this.#view === "image" && step === 1 && !trace?.listsLabels;
     const stepWait = step === count - 1 ? REST_BEFORE_LOOP_MS : unchanged ? UNCHANGED_STEP_MS : STEP_MS;
     const wait = pick === null ? stepWait : Math.min(PICK_MS, ALL_PICKS_MS / trace.k);
     this.#timer = setTimeout(() => this.#advance(), wait / speed);

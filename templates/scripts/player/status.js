@@ -1,7 +1,6 @@
 // The caption under the controls, which screen readers announce.
 import { find } from "explainer/lib/dom";
 import { t } from "explainer/lib/strings";
-import { caption } from "explainer/model/captions";
 
 /** @import { Playback } from "explainer/player/playback" */
 /** @import { Trace } from "explainer/model/trace" */
@@ -16,15 +15,13 @@ export function mountStatus(root, playback) {
 
   // The style sheet keeps room for this text, so that nothing below moves as the captions change.
   playback.watch(["trace"], ({ trace }) => {
-    const steps = trace?.recorded ? [...trace.steps.keys()] : trace?.last ? [0, trace.last - 1, trace.last] : [];
-    const wordy = steps.map((step) => caption(trace, step));
-    box.dataset.longest = wordy.sort((a, b) => b.length - a.length)[0] ?? "";
+    box.dataset.longest = trace?.captions.toSorted((a, b) => b.length - a.length)[0] ?? "";
   });
 
   playback.watch(["trace", "step", "pick", "playing", "caption"], (state) => {
     const { trace, step, pick, playing } = state;
     // Picks that play by themselves pass too quickly to read about.
-    const text = state.caption ?? (pick === null || playing ? caption(trace, step) : pickCaption(trace, pick));
+    const text = state.caption ?? (pick === null || playing ? trace.captions[step] : pickCaption(trace, pick));
     status.setAttribute("aria-live", playing && state.loop ? "off" : "polite");
     if (status.textContent !== text) status.textContent = text;
   });

@@ -1,7 +1,6 @@
 // The table of steps. A click on a row goes to that step.
 import { element, find } from "explainer/lib/dom";
 import { formatNumber } from "explainer/lib/strings";
-import { stepName } from "explainer/model/captions";
 
 /** @import { Trace } from "explainer/model/trace" */
 /** @import { State, View } from "explainer/views/shared/view" */
@@ -20,7 +19,7 @@ export function createStepTable(host, goTo) {
   /** @type {(trace: Trace, index: number) => HTMLElement} */
   const rowOf = (trace, index) => {
     const { phase, switched, measures, marks } = trace.steps[index];
-    const name = element("th", { scope: "row" }, element("button", { type: "button" }, stepName(trace, index)));
+    const name = element("th", { scope: "row" }, element("button", { type: "button" }, trace.stepNames[index]));
     const tally = marks.merged ? trace.total - marks.merged[0] : switched || phase === "assign" ? switched : NaN;
     const numbers = trace.measure ? [tally, measures[trace.measure] ?? NaN] : [tally];
     const row = element("tr", {}, name, ...numbers.map((number) => element("td", {}, formatNumber(number))));

@@ -38,9 +38,7 @@ export function mountTools(root, playback) {
  * @param {Int32Array | null} cut the labels of a cut that the reader has moved
  */
 async function markColumns(trace, cut) {
-  if (!trace.recorded) return [];
-  // In backticks, so that only a page that was offered the module carries it.
-  const { paintersOf } = await import(`explainer/views/scatter/marks`);
+  const { paintersOf } = await import("explainer/views/scatter/marks");
   const columns = (await paintersOf(trace)).flatMap((painter) => painter.columns?.(trace) ?? []);
   return cut ? [...columns, { name: t("marks.merge_column"), values: Array.from(cut, (label) => label + 1) }] : columns;
 }

@@ -1,6 +1,5 @@
 // Plays the frames that matplotlib drew.
 import { element, find } from "explainer/lib/dom";
-import { caption } from "explainer/model/captions";
 
 /** @import { View } from "explainer/views/shared/view" */
 
@@ -17,7 +16,7 @@ export function createView(host) {
     draw({ trace, step }) {
       if (step === shown) return;
       shown = step;
-      Object.assign(picture, { src: urls[step], alt: caption(trace, step) });
+      Object.assign(picture, { src: urls[step], alt: trace.captions[step] });
     },
   };
 }

@@ -42,15 +42,15 @@ export async function createView(host, { trace, data, small = false }) {
       if (shown === `${step} ${progress}`) return;
       shown = `${step} ${progress}`;
       // An update keeps the labels of the assign before it. The start is painted as its first assign will be.
-      // Other algorithms may label only some pixels, so there each takes the nearest of the step's own colours.
-      const assign = trace.recorded ? step : Math.max(1, trace.steps[step].labelsFrom);
+      // A run that lists its labels may label only some pixels, so there each takes the nearest of the step's own colours.
+      const assign = trace.listsLabels ? step : Math.max(1, trace.steps[step].labelsFrom);
       if (labelled?.assign !== assign) labelled = { assign, ...recolour(photo, trace.steps[assign].centroids) };
       const earlier = trace.steps[from].centroids;
       const colours = trace.steps[step].centroids.map((centroid, cluster) =>
         centroid.map((value, channel) => Math.round(earlier[cluster][channel] * (1 - progress) + value * progress)),
       );
       redrawn.getContext("2d")?.putImageData(new ImageData(labelled.paint(colours), width), 0, 0);
-      const [sizes, total] = trace.recorded ? [labelled.sizes(), trace.n] : [trace.steps[assign].sizes, trace.total];
+      const [sizes, total] = trace.listsLabels ? [labelled.sizes(), trace.n] : [trace.steps[assign].sizes, trace.total];
       colours.forEach((rgb, cluster) => {
         showSwatch(swatches[cluster], rgb, cluster, sizes[cluster] / total);
       });

@@ -80,7 +80,8 @@ export function createView(host, context) {
   /** @returns {Colours} as the plot beside has them */
   function colours() {
     const { marks, scene } = scatter;
-    if (marks && scene?.trace === state.trace) return marks.colours(scene, state.step);
+    const painted = scene?.trace === state.trace && marks?.colours(scene, state.step);
+    if (painted) return painted;
     const labels = state.trace.labelsAt(state.step);
     return (row) => clusterColour(labels?.[row] ?? -1);
   }

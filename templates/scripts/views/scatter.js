@@ -5,6 +5,8 @@ import { colour, onThemeChange } from "explainer/lib/palette";
 import { t } from "explainer/lib/strings";
 import { FEW_POINTS, planeOf } from "explainer/model/plane";
 import { drawCentroidLines, drawCentroids, drawRegions, drawTrails } from "explainer/views/scatter/centroids";
+import { createLegend } from "explainer/views/scatter/legend";
+import { marksOf, paintersOf } from "explainer/views/scatter/marks";
 import { drawPoints, MOST_SPRITES, rasteriser, showsNames } from "explainer/views/scatter/points";
 import { fit, sceneOf } from "explainer/views/scatter/scene";
 import { drawAxes, ticksOf } from "explainer/views/shared/axes";
@@ -36,7 +38,7 @@ export class Scatter {
   state;
   /** @type {Scene | undefined} what was last painted */
   scene;
-  /** @type {Marks | undefined} draws and explains a run that is not k-means */
+  /** @type {Marks | undefined} draws and explains the run, once its painters are loaded */
   marks;
   /** @type {((scene: Scene, item: Item) => Node) | undefined} for the card, when rows are pictures */
   pictureOf;
@@ -46,7 +48,6 @@ export class Scatter {
   #canvas = element("canvas", { "aria-hidden": "true" });
   #size = { width: 0, height: 0, em: 12, family: "" };
   #ticks;
-  /** @type {ReturnType<typeof import("explainer/views/scatter/legend").createLegend> | undefined} */
   #legend;
   /** @type {((pen: Pen, scene: Scene) => void) | undefined} */
   #drawNames;
@@ -64,6 +65,7 @@ export class Scatter {
       { class: "plot", tabindex: 0, role: "application", "aria-label": label },
       this.#canvas,
     );
+    this.#legend = createLegend(this.element);
     host.append(this.element);
     this.#measure();
     new ResizeObserver(() => this.#measure() && this.redraw()).observe(this.element);
@@ -117,9 +119,12 @@ export class Scatter {
    * Load the parts that only some plots need. A page carries a module in backticks only if it was offered it.
    * @param {State} state
    */
-  #loadFor({ trace, layers, notes }) {
+  #loadFor({ trace, notes }) {
     if (trace !== this.state?.trace) {
-      this.marks = undefined;
+      this.marks = marksOf(trace);
+      if (!this.marks) paintersOf(trace).then(() => this.#addMarks(trace));
+      if (this.element.ariaLabel === t("player.plot") && !trace.steps[trace.last].centroids.length && trace.last)
+        this.element.ariaLabel = t("marks.plot");
       if (trace.n > MOST_SPRITES && !rasteriser.draw)
         import(`explainer/views/scatter/raster`).then(() => this.redraw());
       if (showsNames(trace) && !this.#drawNames) {
@@ -128,15 +133,15 @@ export class Scatter {
           this.redraw();
         });
       }
-      if (trace.recorded) import(`explainer/views/scatter/marks`).then(({ addMarks }) => addMarks(this, trace));
-    }
-    if (!this.#legend && (trace.recorded || layers.includes("groups"))) {
-      import("explainer/views/scatter/legend").then(({ createLegend }) => {
-        this.#legend ??= createLegend(this.element);
-        this.redraw();
-      });
     }
     if (notes && !this.state) import(`explainer/views/scatter/notes`).then(({ addNotes }) => addNotes(this));
+  }
+
+  /** @param {Trace} trace */
+  #addMarks(trace) {
+    if (this.state?.trace !== trace) return;
+    this.marks = marksOf(trace);
+    this.redraw();
   }
 
   redraw() {
@@ -188,7 +193,7 @@ export class Scatter {
   #fit(pen, state) {
     const { trace, axes, bounds } = state;
     const { width, em } = this.#size;
-    const height = this.#size.height - (this.#legend?.(state, width, this.marks?.key) ?? 0);
+    const height = this.#size.height - this.#legend(state, width, this.marks?.key);
     const plane = planeOf(trace, axes);
     const framing = [width, height, bounds].join();
     if (this.#frame?.plane === plane && framing === this.#framing) return this.#frame;

@@ -217,7 +217,7 @@ def test_a_page_carries_only_the_marks_of_its_own_algorithms(course):
     course.lesson("/// player | four\n///")
     course.lesson("/// player | dense\n///", "02-dense")
     plain, dense = inflated(course.html()), inflated(course.html("dense"))
-    for part in ['"views/scatter/marks"(', '"marks.density_core"', ".mark-key"]:
+    for part in ['"views/scatter/marks/plain"(', '"marks.density_core"']:
         assert part in dense
         assert part not in plain
     assert '"views/scatter/marks/mixture"(' not in dense

@@ -9,7 +9,7 @@ from markupsafe import escape
 
 from explainer.errors import Report, suggest
 from explainer.lessons.block import Block, CommaList, Options
-from explainer.lessons.blocks.compare.facts import notes_on_facts, step_facts
+from explainer.lessons.blocks.compare.facts import lowest_inertia, notes_on_facts, statuses, step_facts
 from explainer.lessons.blocks.compare.matching import Match, final_colours, match_runs, with_spare_colours
 from explainer.lessons.markdown.source import Line
 from explainer.lessons.page import Page
@@ -52,8 +52,7 @@ def render(block: Block, page: Page) -> str:
 
     page.use(scripts=["blocks/compare"], styles=["plot", "controls", "player", "compare"])
     matches = match_runs(runs, page.scenarios) if view == "scatter" else {}
-    # The page words k-means itself, and ranks nothing else.
-    only_k_means = all("lloyd" in run.features for run in runs)
+    lowest = lowest_inertia(runs)
     plots = []
     for index, (run, notes) in enumerate(zip(runs, figure_notes, strict=True)):
         key = embed_run(run, page)
@@ -64,15 +63,12 @@ def render(block: Block, page: Page) -> str:
             plot["against"] = match.against
         if notes:
             plot["notes"] = notes_for_script(notes, run, key, page)
-        if not only_k_means:
-            plot["facts"] = step_facts(run, page.strings)
-        plots.append(plot)
+        plot["facts"] = step_facts(run, runs, page.strings)
+        plots.append(plot | {"lowest": index in lowest and len(lowest) < len(runs)})
     differences = [_difference(match, runs, titles, i, page.strings) for i, match in matches.items()]
-    setup: dict[str, object] = {"plots": plots, "count": count, "layers": options.layers}
-    if not only_k_means:
-        paced = len({run.trace.algorithm for run in runs}) > 1
-        # The page fills in the step.
-        setup |= {"paced": paced, "status": page.strings("compare.paced" if paced else "compare.step", last=count - 1)}
+    paced = len({run.trace.algorithm for run in runs}) > 1
+    setup = {"plots": plots, "count": count, "layers": options.layers, "paced": paced}
+    setup["statuses"] = statuses(runs, paced, page.strings)
     return page.render(
         "blocks/compare.html",
         names=[run.name for run in runs],

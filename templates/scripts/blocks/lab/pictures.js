@@ -53,17 +53,13 @@ export function createPictures(root, scenario) {
   }
 
   /** @param {Record<string, any>} run from `_picture` in explainer/labs/session.py */
-  function traceOf({ table, recorded, ...run }) {
+  function traceOf({ table, ...run }) {
     const { n, columns, scaling, plane, names } = table ?? scenario;
     const steps = unpackSteps(run.steps, n, columns.length);
-    const said = recorded && {
-      ...recorded,
-      names: recorded.names.map(worded),
-      captions: recorded.captions.map(worded),
-    };
+    const words = { stepNames: run.stepNames.map(worded), captions: run.captions.map(worded) };
     const points = table && unpackNumbers(table.points);
     const readCells = () => (table ? { points, values: points } : scenario.cells);
-    return new Trace({ ...run, n, columns, scaling, plane, names, steps, recorded: said }, readCells);
+    return new Trace({ ...run, ...words, n, columns, scaling, plane, names, steps }, readCells);
   }
 
   onTurn(root, (detail) =>

@@ -58,7 +58,7 @@ function numberAxis(id, name, values, others) {
 export function columnAxis(trace, column) {
   const cells = trace.cells.values;
   const values = new Float64Array(trace.n).map((_, row) => cells[row * trace.d + column]);
-  const starts = (trace.recorded ? trace.steps : [trace.steps[0]])
+  const starts = trace.steps
     .flatMap((step) => step.centroids)
     .map((centroid) => trace.toDataUnits(centroid[column], column));
   return { ...numberAxis(`column-${column}`, trace.columns[column], values, [starts]), column };

@@ -2,8 +2,6 @@
 
 import { element } from "explainer/lib/dom";
 import { clusterColour, colour } from "explainer/lib/palette";
-import { t } from "explainer/lib/strings";
-import { explainCentroid, explainPoint } from "explainer/views/scatter/arithmetic";
 import { drawCentroidLines } from "explainer/views/scatter/centroids";
 import { cheapestItem, createCursor, nearestItem } from "explainer/views/scatter/cursor";
 import { bestFew, centroidScores } from "explainer/views/shared/card";
@@ -74,8 +72,8 @@ export function addInspector(scatter) {
   });
   plot.addEventListener("keydown", ({ key }) => key === "Escape" && cursor.moveTo(null));
 
-  scatter.overlays.add((pen, { scene }) => {
-    if (!scene) return;
+  scatter.overlays.add((pen, { scene, marks }) => {
+    if (!scene || !marks) return;
     const { trace, state, centroids } = scene;
     // Another run may have other rows.
     if (explained[0] && explained[0] !== trace) [hovered, pinned, cursor.item] = [[], [], null];
@@ -83,32 +81,18 @@ export function addInspector(scatter) {
     const items = (hovered.length ? hovered : kept).filter(
       ({ kind, index }) => scatter.inspect && !state.bare && (kind === "point" || index < centroids.length),
     );
-    const { marks } = scatter;
     // A linked view shows which row the reader is on.
     const pointed = items.find(({ kind }) => kind === "point")?.index ?? null;
-    if (marks && pointed !== state.pointed) scatter.set?.({ pointed });
+    if (pointed !== state.pointed) scatter.set?.({ pointed });
     keys.hidden = !scatter.inspect;
     const below = scatter.area[2] < NARROWEST_WITH_CARD * scene.em;
-    const subject = [
-      trace,
-      state.step,
-      state.layers,
-      state.labels,
-      marks,
-      centroids.length,
-      keyOf(items),
-      kept.length,
-      below,
-    ];
+    const subject = [trace, state.step, state.layers, state.labels, centroids.length, keyOf(items), kept.length, below];
     if (subject.some((part, i) => part !== explained[i])) {
-      const parts = items.map(
-        ({ kind, index }) =>
-          marks?.explain(scene, kind, index) ?? (kind === "point" ? explainPoint : explainCentroid)(scene, index),
-      );
+      const parts = items.map(({ kind, index }) => marks.explain(scene, kind, index));
       card.replaceChildren(
         ...parts.map((lines, i) => element("div", {}, scatter.pictureOf?.(scene, items[i]) ?? "", ...lines)),
       );
-      keys.textContent = marks?.keyboardHelp ?? t("player.plot_keys");
+      keys.textContent = marks.keyboardHelp;
       card.classList.toggle("below", below);
       // Room for a card that stays open. It never shrinks meanwhile, so the controls hold still.
       room = below && kept.length && items.length ? Math.max(room, card.offsetHeight + scene.em / 2) : 0;
@@ -119,7 +103,7 @@ export function addInspector(scatter) {
     for (const item of items) {
       const at = scatter.locate(item);
       const isPoint = item.kind === "point";
-      (isPoint ? (marks?.inspect ?? drawDistances) : drawCentroidLines)(pen, scene, item.index);
+      (isPoint ? (marks.inspect ?? drawDistances) : drawCentroidLines)(pen, scene, item.index);
       if (item !== cursor.item) drawRing(pen, at, (isPoint ? scene.radius : scene.centroidRadius) * 1.4 + 4);
     }
   });

@@ -79,7 +79,7 @@ export function distanceLines(scene, row, title = distancesTitle(scene.trace)) {
   const scores = centroidScores(scene, row);
   const lines = clusterLines(scene, bestFew(scores), (cluster) => {
     const distance = formatNumber(isManhattan ? scores[cluster] : Math.sqrt(scores[cluster]));
-    if (trace.recorded && trace.d !== 2) return distance;
+    if (isManhattan && trace.d !== 2) return distance;
     if (trace.d > 2) return `√(${formatNumber(scores[cluster])}) = ${distance}`;
     const gaps = current.centroids[cluster].map((value, i) => formatNumber(Math.abs(trace.point(row)[i] - value)));
     return isManhattan ? `${gaps.join(" + ")} = ${distance}` : `√(${gaps.join("² + ")}²) = ${distance}`;

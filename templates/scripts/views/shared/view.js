@@ -23,8 +23,8 @@
  * @property {boolean} bare show the points alone, as they are before the start
  * @property {string | null} caption words to show in place of the step's own
  * @property {Int32Array | null} labels to show in place of the step's own, until the step or the run changes
- * @property {ArrayLike<number> | null} lit rows to light in place of the step's own. Like `labels`, not for k-means.
- * @property {number | null} pointed the row that the reader is inspecting, in a run that is not k-means
+ * @property {ArrayLike<number> | null} lit rows to light in place of the step's own.
+ * @property {number | null} pointed the row that the reader is inspecting
  * @property {(number | number[])[][]} [keepClear] the ringed ends of lines that a block draws, which words keep off.
  *   Each is a row, or a place in the clustered space.
  * @property {Note[]} [notes] the author's, of which each step shows its own
@@ -65,8 +65,8 @@ export function initialState(patch) {
 }
 
 /**
- * Whether this run's start is one that plays pick by pick.
+ * Whether this run's start is one that plays pick by pick. Only the painter of Lloyd's loop draws the picks.
  * @param {Trace | undefined} trace
  */
 export const picksInTurn = (trace) =>
-  !!trace?.last && !trace.recorded && trace.k > 1 && ["k-means++", "farthest"].includes(trace.init);
+  !!trace?.last && trace.painters.includes("lloyd") && trace.k > 1 && ["k-means++", "farthest"].includes(trace.init);

@@ -1,4 +1,4 @@
-// What a card can say of any run that is not k-means.
+// What a card can say of any run.
 
 import { formatNumber, t } from "explainer/lib/strings";
 import { centroidHeading, columnLines, distanceLines, note } from "explainer/views/shared/card";

@@ -207,7 +207,7 @@ export const painter = {
     const { radius: [radius] = [], core } = current.marks;
     if (radius === undefined) return;
     const near = neighboursOf(trace, row, radius);
-    const needed = trace.recorded?.keys.settings?.min_points;
+    const needed = trace.keys.settings?.min_points;
     const count = near.length + 1;
     const isCore = flags(trace, core);
     const lines = near.slice(0, MOST_LISTED).map((other) => {

@@ -1,7 +1,8 @@
-// The cards of a k-means run: the sums behind one point's cluster, and behind one centroid's place.
+// Lloyd's loop: the points, and cards with the arithmetic behind a point's cluster and a centroid's place.
 
 import { formatNumber, t } from "explainer/lib/strings";
 import { pickWeights } from "explainer/model/chances";
+import { drawPoints } from "explainer/views/scatter/points";
 import {
   bestFew,
   centroidHeading,
@@ -9,22 +10,24 @@ import {
   columnLines,
   distanceLines,
   note,
-  pointHeading,
 } from "explainer/views/shared/card";
 
+/** @import { Base, Painter } from "explainer/views/scatter/marks" */
 /** @import { Scene } from "explainer/views/scatter/scene" */
 
 const MOST_TERMS = 4;
+
+/** @type {Painter & Base} */
+export const painter = { points: drawPoints, point: explainPoint, centroid: explainCentroid };
 
 /**
  * @param {Scene} scene
  * @param {number} row
  */
-export function explainPoint(scene, row) {
+function explainPoint(scene, row) {
   const squared = centroidScores(scene, row);
   const [first, second] = bestFew(squared);
   return [
-    pointHeading(scene, row),
     ...distanceLines(scene, row),
     note(scene.picking ? chance(scene, row) : fate(scene, row, first)),
     note(squared.length > 1 && squared[second] === squared[first] && !scene.picking && t("player.tie")),
@@ -64,7 +67,7 @@ function chance({ trace, centroids }, row) {
  * @param {Scene} scene
  * @param {number} cluster
  */
-export function explainCentroid(scene, cluster) {
+function explainCentroid(scene, cluster) {
   const { trace, state } = scene;
   // An assign leaves the centroids where the update before it put them.
   const update = trace.steps.findLastIndex(({ phase }, index) => index <= state.step && phase !== "assign");
