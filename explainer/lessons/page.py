@@ -148,7 +148,7 @@ class Page:
         self.styles = list(dict.fromkeys([*self.styles, *styles]))
 
     def offer_script(self, name: str) -> None:
-        """Carry a module that a script imports by a computed name."""
+        """Carry a module that a script loads with `offeredScript`, or by another computed name."""
         self.offered_scripts.append(name)
 
     def open_with(self, scripts: Iterable[str]) -> str:

@@ -13,7 +13,7 @@ from explainer.theme.linking import COMPILE_AT_ONCE, LOADER, as_function, define
 from explainer.theme.sources import BUNDLED, Sources
 from explainer.theme.strings import Entry, Strings
 
-_IMPORT = re.compile(r"""(?:from|import(\())["']explainer/([\w/-]+)["']""")
+_IMPORT = re.compile(r"""(?:from|import(\())["'`]explainer/([\w/-]+)["'`]""")
 _STRING_KEY = re.compile(r"""["'`](\w+\.[\w-]*)(\$\{)?""")
 
 

@@ -5,7 +5,7 @@ import json
 from explainer.errors import Place, Report, suggest
 from explainer.lessons.block import Block
 from explainer.lessons.page import Page
-from explainer.lessons.playback.embed import crowd_scripts, embed_run, mark_scripts
+from explainer.lessons.playback.embed import embed_run, mark_scripts
 from explainer.lessons.playback.notes import need_plot, notes_for_script, read_notes
 from explainer.lessons.playback.options import LAYERS, PlayerOptions, layer_lack, step_index, true_layers
 from explainer.lessons.playback.panels import panels_for
@@ -70,7 +70,7 @@ def render(block: Block, page: Page) -> str:
     key = embed_run(run, page)
     one_scale = all(each.spec.scale == run.spec.scale for each in runs)
     setup: dict[str, object] = {"run": key, "data": data, "axes": axes}
-    painters = [*mark_scripts(run), *(crowd_scripts(run) if view not in ("image", "tiles") else [])]
+    painters = mark_scripts(run)
     if notes:
         # A place is given in the clustered space, which another scale changes.
         setup["notes"] = [

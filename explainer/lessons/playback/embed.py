@@ -20,23 +20,15 @@ from explainer.theme.captions import worded
 from explainer.theme.words import column_names, group_column
 
 _SAMPLE_DIGITS = 6
-# As in views/scatter/points.js and model/plane.js.
-_MOST_SPRITES, _FEW_POINTS = 3000, 30
+_MOST_NAMED_POINTS = 30
 
 
 def embed_run(run: Run, page: Page) -> str:
     """Put the run in the page, once however many blocks show it, and return the key for `embeddedTrace`."""
     page.publish_trace(run)
-    for name in [*mark_scripts(run), *crowd_scripts(run)]:
+    for name in [*mark_scripts(run), *plot_scripts(run)]:
         page.offer_script(name)
-    page.use(styles=["marks"])
-    if run.dataset.names and len(page_rows(run)) <= _FEW_POINTS:
-        page.offer_script("views/scatter/names")
-    if run.dataset.tile:
-        page.offer_script("views/shared/tile-picture")
-        page.use(styles=["tiles"])
-    if run.plane.kind == "components":
-        page.offer_script("views/scatter/axis-chooser")
+    page.use(styles=["marks", "tiles"] if run.dataset.tile else ["marks"])
     return page.embed(f"run-{run.fingerprint[:10]}", lambda: _run(run, page))
 
 
@@ -46,8 +38,14 @@ def mark_scripts(run: Run | None = None) -> list[str]:
     return [f"views/scatter/marks/{name}" for name in names]
 
 
-def crowd_scripts(run: Run) -> list[str]:
-    return ["views/scatter/raster"] if len(run.points) > _MOST_SPRITES else []
+def plot_scripts(run: Run) -> list[str]:
+    """The optional parts of the plot that this run needs. The page carries them, and the plot calls their `addTo`."""
+    needed = {
+        "views/scatter/names": run.dataset.names and len(page_rows(run)) <= _MOST_NAMED_POINTS,
+        "views/scatter/axis-chooser": run.plane.kind == "components",
+        "views/shared/tile-picture": run.dataset.tile,
+    }
+    return [name for name, is_needed in needed.items() if is_needed]
 
 
 def page_rows(run: Run) -> Ints:
@@ -64,6 +62,7 @@ def _run(run: Run, page: Page) -> dict[str, object]:
     table_key = f"table-{run.dataset.fingerprint[:10]}" + "-log" * (run.logarithmic and len(rows) < len(run.points))
     return pack_trace(run.trace, run.features, listed, partial(worded, strings=page.strings), run.dataset.names) | {
         "title": run.spec.title,
+        "plotScripts": plot_scripts(run),
         "scaling": scaling and scaling.document,
         "plane": {"origin": plane.origin, "axes": plane.axes, "explained": plane.explained}
         if plane.kind == "components"

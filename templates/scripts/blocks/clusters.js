@@ -1,6 +1,6 @@
 // The form of a `clusters` block: the reader types a point and sees which cluster it joins.
 import { element, find } from "explainer/lib/dom";
-import { data } from "explainer/lib/page";
+import { data, offeredScript } from "explainer/lib/page";
 import { marker } from "explainer/lib/palette";
 import { formatNumber, t } from "explainer/lib/strings";
 import { parseNumber } from "explainer/lib/typed-number";
@@ -108,8 +108,7 @@ async function mount(form) {
   const names = [...headings].map((heading) => heading.textContent ?? "");
   /** @type {Model} */
   const model = data(form.dataset.newPoint ?? "");
-  // In backticks, so that only a page that was offered the module carries it.
-  const place = model.rule ? (await import(`explainer/blocks/clusters/rules`)).place : nearestCentroid;
+  const place = model.rule ? (await offeredScript("blocks/clusters/rules")).place : nearestCentroid;
 
   form.addEventListener("submit", (event) => {
     event.preventDefault();

@@ -13,6 +13,13 @@ export function data(key) {
 }
 
 /**
+ * Load a module that only some pages carry: those to which the build gave it with `page.offer_script`.
+ * @param {string} name such as "player/vary"
+ * @returns {Promise<any>}
+ */
+export const offeredScript = (name) => import(`explainer/${name}`);
+
+/**
  * @typedef {{slug: string, href: string, title: string, number: number | null, questions: string[]}} Lesson
  * @type {{course: string, lesson: string | null, lessons: Lesson[]}}
  */

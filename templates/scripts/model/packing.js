@@ -1,5 +1,5 @@
 // Reads the runs that explainer/core/packing.py packs.
-import { data } from "explainer/lib/page";
+import { data, offeredScript } from "explainer/lib/page";
 import { toClustered } from "explainer/model/distance";
 import { Trace } from "explainer/model/trace";
 
@@ -126,8 +126,7 @@ export function embeddedTrace(key) {
  */
 export async function loadPoints(trace) {
   if (!trace.photo) return null;
-  // In backticks, so that only a page that was offered the module carries it.
-  const { loadPhoto } = await import(`explainer/model/photo`);
+  const { loadPhoto } = await offeredScript("model/photo");
   const photo = await loadPhoto(trace.photo);
   trace.readCells = () => cellsOf(trace, Float64Array.from(photo.points));
   return photo;

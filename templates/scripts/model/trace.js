@@ -77,6 +77,8 @@ export class Trace {
     this.groupHues = run.groupHues ?? [];
     /** @type {string[]} the modules in views/scatter/marks/ that draw it */
     this.painters = run.painters;
+    /** @type {string[]} the optional modules that its plot loads, from `plot_scripts` in playback/embed.py */
+    this.plotScripts = run.plotScripts ?? [];
     /** @type {string[]} */
     this.stepNames = run.stepNames;
     /** @type {string[]} */

@@ -1,4 +1,5 @@
 // Ties a view to a playback.
+import { offeredScript } from "explainer/lib/page";
 import { loadPoints } from "explainer/model/packing";
 
 /** @import { Playback } from "explainer/player/playback" */
@@ -54,7 +55,7 @@ export function attach(playback, host, view, adapt) {
  */
 export async function mountView(name, playback, host, { adapt, ...options } = {}) {
   const { trace } = { ...playback.state, ...adapt?.(playback.state) };
-  const [{ createView }] = await Promise.all([import(`explainer/views/${name}`), loadPoints(trace)]);
+  const [{ createView }] = await Promise.all([offeredScript(`views/${name}`), loadPoints(trace)]);
   const set = (/** @type {Partial<State>} */ patch) => playback.set(patch);
   const showStep = (/** @type {number} */ step) => playback.pauseAt(step, { tween: false });
   const view = await createView(host, { trace, set, showStep, ...options });

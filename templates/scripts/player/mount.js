@@ -1,5 +1,7 @@
 // Mounts a player: its controls at once, then its view, then everything else.
+
 import { find, whenIdle } from "explainer/lib/dom";
+import { offeredScript } from "explainer/lib/page";
 import { embeddedTrace } from "explainer/model/packing";
 import { mountView } from "explainer/player/attach";
 import { mountControls } from "explainer/player/controls";
@@ -26,8 +28,7 @@ export function mountPlayer(root) {
     await mountView(root.dataset.view ?? "", playback, find(root, ".player-stage"), { data });
     const tree = root.querySelector(".player-tree");
     if (tree instanceof HTMLElement) await mountView("dendrogram", playback, tree);
-    // In backticks, so that only a page that was offered the module carries it.
-    if (root.querySelector(".vary")) (await import(`explainer/player/vary`)).mountVary(root, playback);
+    if (root.querySelector(".vary")) (await offeredScript("player/vary")).mountVary(root, playback);
     await whenIdle(root);
     const { mountTools } = await import("explainer/player/tools");
     root.classList.remove("opening");

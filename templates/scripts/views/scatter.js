@@ -1,13 +1,14 @@
 // The scatter plot: state in, pixels out.
 
 import { element, whenIdle } from "explainer/lib/dom";
+import { offeredScript } from "explainer/lib/page";
 import { colour, onThemeChange } from "explainer/lib/palette";
 import { t } from "explainer/lib/strings";
 import { FEW_POINTS, planeOf } from "explainer/model/plane";
 import { drawCentroidLines, drawCentroids, drawRegions, drawTrails } from "explainer/views/scatter/centroids";
 import { createLegend } from "explainer/views/scatter/legend";
 import { marksOf, paintersOf } from "explainer/views/scatter/marks";
-import { drawPoints, MOST_SPRITES, rasteriser, showsNames } from "explainer/views/scatter/points";
+import { drawPoints } from "explainer/views/scatter/points";
 import { fit, sceneOf } from "explainer/views/scatter/scene";
 import { drawAxes, ticksOf } from "explainer/views/shared/axes";
 import { clearedPen, clipTo, stroke } from "explainer/views/shared/pen";
@@ -24,7 +25,6 @@ import { clearedPen, clipTo, stroke } from "explainer/views/shared/pen";
  * @property {boolean} [inspect] show a point's or a centroid's arithmetic on demand
  * @property {boolean} [ticks]
  * @property {string} [label]
- * @property {Trace} [trace]
  * @property {(patch: Partial<State>) => void} [set] lets the reader choose the axes of a run with many columns
  */
 
@@ -42,6 +42,8 @@ export class Scatter {
   marks;
   /** @type {((scene: Scene, item: Item) => Node) | undefined} for the card, when rows are pictures */
   pictureOf;
+  /** @type {((pen: Pen, scene: Scene) => void) | undefined} when the points are few and have names */
+  drawNames;
   /** @type {Frame | undefined} */
   #frame;
   #framing = "";
@@ -49,14 +51,14 @@ export class Scatter {
   #size = { width: 0, height: 0, em: 12, family: "" };
   #ticks;
   #legend;
-  /** @type {((pen: Pen, scene: Scene) => void) | undefined} */
-  #drawNames;
+  /** @type {Set<string>} the optional scripts that have been asked for */
+  #scripts = new Set();
 
   /**
    * @param {HTMLElement} host
    * @param {Options} options
    */
-  constructor(host, { inspect = true, ticks = true, label = t("player.plot"), trace, set }) {
+  constructor(host, { inspect = true, ticks = true, label = t("player.plot"), set }) {
     this.inspect = inspect;
     this.set = set;
     this.#ticks = ticks;
@@ -70,14 +72,8 @@ export class Scatter {
     this.#measure();
     new ResizeObserver(() => this.#measure() && this.redraw()).observe(this.element);
     onThemeChange(() => this.redraw());
-    if (!inspect) return;
-    whenIdle(this.element).then(async () => (await import("explainer/views/scatter/inspector")).addInspector(this));
-    if (trace?.tile)
-      import(`explainer/views/shared/tile-picture`).then(({ pictureOf }) => Object.assign(this, { pictureOf }));
-    if (set && trace?.plane) {
-      // In backticks, so that only a page that was offered the module carries it.
-      import(`explainer/views/scatter/axis-chooser`).then(({ addAxisChooser }) => addAxisChooser(this, trace, set));
-    }
+    if (inspect)
+      whenIdle(this.element).then(async () => (await import("explainer/views/scatter/inspector")).addTo(this));
   }
 
   /** Left, top, right and bottom of the part that the data is drawn in. */
@@ -116,25 +112,20 @@ export class Scatter {
   }
 
   /**
-   * Load the parts that only some plots need. A page carries a module in backticks only if it was offered it.
+   * Load the run's painters, and the optional scripts that it names. Each of those adds itself to the plot.
    * @param {State} state
    */
   #loadFor({ trace, notes }) {
     if (trace !== this.state?.trace) {
       this.marks = marksOf(trace);
       if (!this.marks) paintersOf(trace).then(() => this.#addMarks(trace));
-      if (this.element.ariaLabel === t("player.plot") && !trace.steps[trace.last].centroids.length && trace.last)
-        this.element.ariaLabel = t("marks.plot");
-      if (trace.n > MOST_SPRITES && !rasteriser.draw)
-        import(`explainer/views/scatter/raster`).then(() => this.redraw());
-      if (showsNames(trace) && !this.#drawNames) {
-        import(`explainer/views/scatter/names`).then(({ drawNames }) => {
-          this.#drawNames = drawNames;
-          this.redraw();
-        });
-      }
+      const hasCentroids = trace.steps[trace.last].centroids.length > 0;
+      if (!hasCentroids && this.element.ariaLabel === t("player.plot")) this.element.ariaLabel = t("marks.plot");
     }
-    if (notes && !this.state) import(`explainer/views/scatter/notes`).then(({ addNotes }) => addNotes(this));
+    for (const name of notes ? [...trace.plotScripts, "views/scatter/notes"] : trace.plotScripts) {
+      if (!this.#scripts.has(name)) offeredScript(name).then(({ addTo }) => addTo(this, trace));
+      this.#scripts.add(name);
+    }
   }
 
   /** @param {Trace} trace */
@@ -165,7 +156,7 @@ export class Scatter {
     if (state.layers.includes("trails")) painters.push(drawTrails);
     // A crowd of points would bury the trails, but a trail's marks would disguise one of a few.
     for (const paint of state.trace.n > FEW_POINTS ? painters : painters.reverse()) paint(pen, scene);
-    this.#drawNames?.(pen, scene);
+    this.drawNames?.(pen, scene);
     pen.font = `600 ${pen.font}`;
     drawCentroids(pen, scene, this.#ticks);
     marks?.over(pen, scene);

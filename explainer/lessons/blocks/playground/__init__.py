@@ -37,7 +37,6 @@ def render(block: Block, page: Page) -> str:
 
     page.use(scripts=["blocks/playground"], styles=["plot", "controls", "player", "playground", "playground-settings"])
     page.use(styles=["panels"] if options.panels else [])
-    page.offer_script("views/scatter/raster")
     page.offer_script("views/scatter/marks/lloyd")
     return page.render(
         "blocks/playground.html",

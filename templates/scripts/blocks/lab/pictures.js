@@ -54,12 +54,13 @@ export function createPictures(root, scenario) {
 
   /** @param {Record<string, any>} run from `_picture` in explainer/labs/session.py */
   function traceOf({ table, ...run }) {
-    const { n, columns, scaling, plane, names } = table ?? scenario;
+    const { n, columns, scaling, plane, names, tile } = table ?? scenario;
+    const plotScripts = table ? (plane ? ["views/scatter/axis-chooser"] : []) : scenario.plotScripts;
     const steps = unpackSteps(run.steps, n, columns.length);
     const words = { stepNames: run.stepNames.map(worded), captions: run.captions.map(worded) };
     const points = table && unpackNumbers(table.points);
     const readCells = () => (table ? { points, values: points } : scenario.cells);
-    return new Trace({ ...run, ...words, n, columns, scaling, plane, names, steps }, readCells);
+    return new Trace({ ...run, ...words, n, columns, scaling, plane, names, tile, plotScripts, steps }, readCells);
   }
 
   onTurn(root, (detail) =>

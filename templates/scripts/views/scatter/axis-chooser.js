@@ -4,14 +4,14 @@ import { t } from "explainer/lib/strings";
 
 /** @import { Trace } from "explainer/model/trace" */
 /** @import { Scatter } from "explainer/views/scatter" */
-/** @import { State } from "explainer/views/shared/view" */
 
 /**
  * @param {Scatter} scatter
  * @param {Trace} trace
- * @param {(patch: Partial<State>) => void} set
  */
-export function addAxisChooser(scatter, trace, set) {
+export function addTo(scatter, trace) {
+  const { set, inspect } = scatter;
+  if (!set || !inspect) return;
   const selects = [0, 1].map((axis) => {
     const names = [t("player.component", { number: axis + 1 }), ...trace.columns];
     const options = names.map((name, i) => element("option", { value: i - 1 }, name));

@@ -16,7 +16,7 @@ const TOUCH_REACH = 24;
 const NARROWEST_WITH_CARD = 40;
 
 /** @param {Scatter} scatter */
-export function addInspector(scatter) {
+export function addTo(scatter) {
   const plot = scatter.element;
   const card = element("div", { class: "plot-card", "aria-live": "polite" });
   const keys = element("p", { class: "plot-keys" });

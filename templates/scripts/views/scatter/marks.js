@@ -1,5 +1,6 @@
 // Draws and explains a run through its painters, in marks/. Each knows a few of the marks that a step can hold.
 
+import { offeredScript } from "explainer/lib/page";
 import { t } from "explainer/lib/strings";
 import { pointHeading } from "explainer/views/shared/card";
 
@@ -39,7 +40,7 @@ const loaded = new Map();
 /** @param {Trace} trace */
 export function paintersOf(trace) {
   const load = async (/** @type {string} */ name) => {
-    const { painter } = await import(`explainer/views/scatter/marks/${name}`);
+    const { painter } = await offeredScript(`views/scatter/marks/${name}`);
     loaded.set(name, painter);
     return /** @type {Painter} */ (painter);
   };

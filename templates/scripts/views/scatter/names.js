@@ -2,7 +2,6 @@
 import { colour } from "explainer/lib/palette";
 import { FEW_POINTS } from "explainer/model/plane";
 import { between } from "explainer/model/regions";
-import { showsNames } from "explainer/views/scatter/points";
 import { drawLabel, drawLine } from "explainer/views/shared/pen";
 
 /** @import { Pen } from "explainer/views/shared/pen" */
@@ -43,6 +42,14 @@ const MOST_POINTS_AVOIDED = 300;
 const layouts = new WeakMap();
 /** @type {WeakMap<Scene, Box[]>} */
 const otherWords = new WeakMap();
+
+const showsNames = (/** @type {Scene["trace"]} */ trace) => trace.plotScripts.includes("views/scatter/names");
+
+/** @param {import("explainer/views/scatter").Scatter} scatter */
+export function addTo(scatter) {
+  scatter.drawNames = drawNames;
+  scatter.redraw();
+}
 
 /**
  * The names of a run with few points.

@@ -18,7 +18,7 @@ import { NoteLayer } from "explainer/views/shared/notes/layer";
  */
 
 /** @param {Scatter} scatter */
-export function addNotes(scatter) {
+export function addTo(scatter) {
   const layer = new NoteLayer(scatter.element);
   const list = element("div", { class: "note-list", "aria-live": "polite" });
   scatter.element.parentElement?.append(list);

@@ -1,20 +1,15 @@
 // The points, each in its cluster's colour and shape.
 import { clusterColour, colour } from "explainer/lib/palette";
 import { pickWeights } from "explainer/model/chances";
-import { FEW_POINTS } from "explainer/model/plane";
+import { rasterise } from "explainer/views/scatter/raster";
 import { drawRing, markerPath, stroke } from "explainer/views/shared/pen";
 
 /** @import { Pen } from "explainer/views/shared/pen" */
 /** @import { Scene } from "explainer/views/scatter/scene" */
 
-// explainer/lessons/playback/embed.py gives views/scatter/raster to the pages that have more points than this.
+// More points than this are written straight into pixels.
 export const MOST_SPRITES = 3000;
 const FAINT = 0.16;
-
-export const showsNames = (/** @type {Scene["trace"]} */ { names, n }) => !!names && n <= FEW_POINTS;
-
-/** @type {{draw?: (pen: Pen, scene: Scene, shading: Shading) => void}} filled in once views/scatter/raster is loaded */
-export const rasteriser = {};
 
 /**
  * @param {Pen} pen
@@ -36,7 +31,7 @@ export function drawPoints(pen, scene) {
     plain: colour(picking ? "ink" : "muted"),
   };
   if (trace.n > MOST_SPRITES) {
-    rasteriser.draw?.(pen, scene, shading);
+    rasterise(pen, scene, shading);
   } else {
     drawSprites(pen, scene, shading);
     ringSwitches(pen, scene);

@@ -1,6 +1,5 @@
 // Many thousands of points, written straight into pixels: a canvas call for each would be far too slow.
 import { clusterColour, colour } from "explainer/lib/palette";
-import { rasteriser } from "explainer/views/scatter/points";
 import { markerPath } from "explainer/views/shared/pen";
 
 /** @import { Pen } from "explainer/views/shared/pen" */
@@ -17,7 +16,6 @@ import { markerPath } from "explainer/views/shared/pen";
 const MOST_POINTS = 100000;
 const pictureOf = pictureCache();
 let image = new ImageData(1, 1);
-rasteriser.draw = rasterise;
 
 /**
  * Each step's points are written once, and a tween only fades one layer into the other.
@@ -25,7 +23,7 @@ rasteriser.draw = rasterise;
  * @param {Scene} scene
  * @param {Shading} shading
  */
-function rasterise(pen, scene, shading) {
+export function rasterise(pen, scene, shading) {
   const { state, progress } = scene;
 
   /** @type {(step: number, alpha: number) => void} */

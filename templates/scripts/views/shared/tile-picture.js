@@ -6,8 +6,6 @@ import { t } from "explainer/lib/strings";
 import { pointTitle } from "explainer/views/shared/card";
 
 /** @import { Trace } from "explainer/model/trace" */
-/** @import { Item } from "explainer/views/scatter" */
-/** @import { Scene } from "explainer/views/scatter/scene" */
 
 /**
  * @param {Trace} trace
@@ -29,11 +27,12 @@ export function tilePicture(trace, point, name, canvas = element("canvas", { cla
 }
 
 /**
- * For the plot's card.
- * @param {Scene} scene
- * @param {Item} item
+ * Put a picture in each of the plot's cards.
+ * @param {import("explainer/views/scatter").Scatter} scatter
  */
-export function pictureOf({ trace, current }, { kind, index }) {
-  if (kind === "point") return tilePicture(trace, trace.point(index), pointTitle(trace, index));
-  return tilePicture(trace, current.centroids[index], t("tiles.cluster", { number: index + 1 }));
+export function addTo(scatter) {
+  scatter.pictureOf = ({ trace, current }, { kind, index }) =>
+    kind === "point"
+      ? tilePicture(trace, trace.point(index), pointTitle(trace, index))
+      : tilePicture(trace, current.centroids[index], t("tiles.cluster", { number: index + 1 }));
 }
