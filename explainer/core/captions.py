@@ -11,8 +11,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from explainer.core.gaussian_mixture import Mixture, shares_of
-from explainer.core.gaussians import LEAST_VARIANCE
+from explainer.core.gaussian_mixture import Mixture, reg_covar_of, shares_of
 from explainer.core.trace import Step, Trace
 
 Sentence = tuple[str, dict[str, Any]]
@@ -158,7 +157,7 @@ def _mixture(trace: Trace, step: Step, name: Namer) -> list[Sentence]:
         _say("mixture_rose" if gain > 1e-12 else "mixture_level", gain=float(f"{gain:.3g}"), value=value),
     ]
     variances = np.linalg.eigvalsh(covariances) if covariances.ndim == 3 else covariances.reshape(trace.k, -1)
-    if len(flat := (variances.max(axis=1) < 2 * LEAST_VARIANCE).nonzero()[0]):
+    if len(flat := (variances.max(axis=1) < 2 * reg_covar_of(trace)).nonzero()[0]):
         told.append(_say("mixture_collapsed", cluster=flat[0] + 1))
     return told
 

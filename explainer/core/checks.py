@@ -1,4 +1,4 @@
-"""Turn what a caller passes into clean arrays and numbers, or raise a ValueError that says what to mend."""
+"""Turn what a caller passes into clean arrays and numbers, or raise a ValueError that says what to correct."""
 
 import math
 from collections.abc import Sequence
@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from explainer import limits
-from explainer.core.arrays import BLOCK_CELLS, Floats, Ints, blocks, frozen
-from explainer.core.threads import by_block
+from explainer.core.arrays import Floats, Ints, blocks, frozen
 from explainer.errors import suggest
 
 LARGEST_SEED = 2**32 - 1
@@ -35,6 +34,12 @@ def real_number(name: str, value: object) -> float:
     if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
         raise ValueError(f"{name} must be a finite number, not {value!r}.")
     return float(value)
+
+
+def above_zero(name: str, value: object) -> float:
+    if (number := real_number(name, value)) <= 0:
+        raise ValueError(f"{name} is {number:g}, but it must be above 0.")
+    return number
 
 
 def one_of(name: str, value: object, choices: Sequence[str]) -> str:
@@ -64,30 +69,19 @@ def as_table(values: ArrayLike, name: str = "points") -> Floats:
     if given.dtype.kind not in "biufO":
         found = "text" if given.dtype.kind in "US" else given.dtype.name
         raise ValueError(f"{name} must hold real numbers, not {found}. Leave out the other columns.")
-    table = np.empty(given.shape)
-
-    def copy(block: slice) -> float:
-        """Returns the largest magnitude, which is cheap to find while the block is in the cache."""
-        table[block] = given[block]
-        return _largest(table[block])
-
     try:
-        largest = by_block(copy, len(table), BLOCK_CELLS // table.shape[1], nanoseconds=table.shape[1])
+        table = np.array(given, float, order="C")
     except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"{name} must hold only numbers ({error}). Leave out the other columns and rows.") from None
     if hasattr(values, "filled") and isinstance(values, np.ma.MaskedArray):
         table[np.ma.getmaskarray(values).reshape(table.shape)] = math.nan
-        largest = [_largest(table)]
-    _check_values(table, name, float(np.maximum.reduce(largest)), table.size)
+    _check_values(table, name, table.size)
     return frozen(table)
 
 
-def _largest(table: Floats) -> float:
-    return max(float(table.max()), -float(table.min()))
-
-
-def _check_values(table: Floats, name: str, largest: float, terms: int) -> None:
-    """Refuse what is not finite, or so large that a sum of `terms` squared differences (one a cell) is not."""
+def _check_values(table: Floats, name: str, terms: int) -> None:
+    """Refuse a value that is not finite, or so large that a sum of `terms` squared differences would overflow."""
+    largest = max(float(table.max()), -float(table.min()))
     if math.isfinite(4 * largest * largest * terms):
         return
     row, column = divmod(int(np.abs(table).argmax()), table.shape[1])
@@ -103,7 +97,7 @@ def as_start(values: ArrayLike, points: Floats, k: int) -> Floats:
         raise ValueError(f"k is {k}, but init has {len(start)} centroids. Give one for each cluster.")
     if start.shape[1] != points.shape[1]:
         raise ValueError(f"the points have {points.shape[1]} columns, but init's centroids have {start.shape[1]}.")
-    _check_values(start, "init", _largest(start), points.size)
+    _check_values(start, "init", points.size)
     return start
 
 
@@ -130,7 +124,8 @@ def as_labels(values: ArrayLike, points: Floats, centroids: Floats) -> Ints:
 
 
 def row_keys(rows: Floats) -> list[bytes]:
-    """A key for each row, equal when the coordinates are. Adding 0 turns -0.0 into 0.0."""
+    """A key for each row. Rows with equal coordinates have equal keys."""
+    # Adding 0 turns -0.0 into 0.0, whose bytes differ.
     keys: list[bytes] = np.add(rows, 0.0, order="C").view(f"V{8 * rows.shape[1]}").ravel().tolist()
     return keys
 

@@ -12,6 +12,9 @@ from explainer.core.threads import by_block
 ROW_ORDER_POINTS = 10_000
 # Amounts that differ by less than this share are equal but for rounding, and count as a tie.
 TIE = 1e-11
+# DBSCAN counts a distance as equal to eps within this share of it. The share is wide because 0.1 has no exact binary
+# form, and the difference between 51.5246 and 51.5245 keeps only ten digits.
+EPS_ROUNDING = 1e-8
 METRICS = ("euclidean", "manhattan")
 
 
@@ -51,6 +54,11 @@ def distances(points: Floats, others: Floats, metric: str) -> Floats:
 
     by_block(measure, len(points), BLOCK_CELLS // 2 // max(len(others), 1), nanoseconds=others.size / 2)
     return table
+
+
+def reach(eps: float) -> float:
+    """The largest distance that counts as within `eps`."""
+    return eps * (1 + EPS_ROUNDING)
 
 
 def has_tie(points: Floats, centroids: Floats, metric: str = "euclidean") -> bool:

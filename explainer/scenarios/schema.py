@@ -158,6 +158,7 @@ class Scenario(StrictModel):
     batch: int | None = Field(None, ge=1, le=limits.BATCH, description="mini-batch: the rows in each batch.")
     metric: Metric | None = Field(None, description="k-medoids, dbscan and hierarchical: how distance is measured.")
     covariance: Covariance | None = Field(None, description="gaussian-mixture: the shape of a component.")
+    reg_covar: float | None = Field(None, gt=0, description="gaussian-mixture: what is added to every variance.")
     eps: float | None = Field(None, gt=0, description="dbscan: how far a point reaches, in the clustered space.")
     min_points: int | None = Field(None, ge=1, le=limits.ROWS, description="dbscan: the points that make one core.")
     linkage: Linkage | None = Field(None, description="hierarchical: the distance between two clusters.")

@@ -10,6 +10,8 @@ import orjson
 
 from explainer import limits
 from explainer.core import Recorder, Trace, checks
+from explainer.core.distances import reach
+from explainer.core.gaussian_mixture import USUAL_REG_COVAR
 from explainer.core.marks import LASTING, PASSING
 from explainer.core.tiles import Tile
 from explainer.core.trace import FORMAT, NO_CLUSTER, default_columns
@@ -45,10 +47,12 @@ class TraceFile:
         # Only a run that a built-in algorithm really gives may have that algorithm's captions and blocks.
         with suppress(KeyError, TypeError, ValueError):
             algorithm, settings = _claimed_settings(document, self.trace)
-            again = ALGORITHMS[algorithm].function(recorder.points, **settings)
-            if _same_steps(again, self.trace):
-                again.stop = "tolerance" if document["stop"] == "tolerance" else again.stop
-                self.trace, self.settings = again, settings
+            for tried in _settings_to_try(algorithm, settings):
+                again = ALGORITHMS[algorithm].function(recorder.points, **tried)
+                if _same_steps(again, self.trace):
+                    again.stop = "tolerance" if document["stop"] == "tolerance" else again.stop
+                    self.trace, self.settings = again, tried
+                    break
 
     def _parse(self) -> Document:
         if self._path.stat().st_size > limits.TRACE_BYTES:
@@ -97,11 +101,21 @@ def _claimed_settings(document: Document, saved: Trace) -> tuple[str, dict[str, 
         settings["k"] = saved.k
     if "init" in takes and settings.get("init", "given") == "given":
         settings["init"] = saved.steps[0].centroids.tolist()
+    if "reg_covar" in takes:
+        settings.setdefault("reg_covar", USUAL_REG_COVAR)
     if "max_iter" in takes:
         # A run that converged was not cut short, so other starts on its points should not be.
         least = takes["max_iter"] if document["stop"] == "converged" else 0
         settings.setdefault("max_iter", max(document["iterations"], least))
     return algorithm, settings
+
+
+def _settings_to_try(algorithm: str, settings: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """The file's own settings, and then those that repeat what version 0.2.0 did with them."""
+    yield settings
+    if algorithm == "dbscan":
+        # That version allowed nothing for rounding, so its reach was exactly eps.
+        yield settings | {"eps": settings["eps"] / reach(1)}
 
 
 def _same_steps(one: Trace, other: Trace) -> bool:

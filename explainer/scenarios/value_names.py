@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from explainer.core import Step
-from explainer.core.distances import distances, squared_distances
-from explainer.core.gaussian_mixture import Mixture, shares_of
+from explainer.core.distances import distances, reach, squared_distances
+from explainer.core.gaussian_mixture import Mixture, reg_covar_of, shares_of
 from explainer.scenarios.algorithms import ALGORITHMS, Feature
 from explainer.scenarios.run import Run
 
@@ -80,6 +80,8 @@ def _needing(feature: Feature, values: Mapping[str, Value]) -> dict[str, Value]:
 def _setting(name: str, run: Run) -> object:
     if name not in run.spec.settings:
         raise ValueError(f"'{run.name}' has no setting '{name}'. It has: {', '.join(run.spec.settings) or 'none'}.")
+    if name == "reg_covar":
+        return reg_covar_of(run.trace)
     return run.trace.init if name == "init" else run.spec.settings[name]
 
 
@@ -102,7 +104,8 @@ def _kinds(run: Run) -> list[str]:
 
 def _neighbours(run: Run) -> ByRow:
     def count(row: int) -> int:
-        return int((distances(run.points[[row]], run.points, run.trace.metric) <= _last_mark(run, "radius")).sum())
+        gaps = distances(run.points[[row]], run.points, run.trace.metric)
+        return int((gaps <= reach(_last_mark(run, "radius"))).sum())
 
     return ByRow(count, len(run.points))
 

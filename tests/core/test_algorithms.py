@@ -17,9 +17,9 @@ from sklearn.mixture import GaussianMixture
 
 from explainer import dbscan, gaussian_mixture, hierarchical, k_medoids, mini_batch
 from explainer.core.checks import count_distinct
-from explainer.core.distances import distances
+from explainer.core.distances import distances, reach
 from explainer.core.fast.neighbours import k_distances
-from explainer.core.gaussian_mixture import Mixture, maximise, shares_of
+from explainer.core.gaussian_mixture import Mixture, maximise, reg_covar_of, shares_of
 from explainer.core.gaussians import full_covariances
 from explainer.core.measures import adjusted_rand_index
 from tests.core.textbook import SHAPES
@@ -149,12 +149,30 @@ def test_components_that_collapse_follow_a_naive_loop(covariance):
 @pytest.mark.parametrize("shape", ["blobs", "ties", "far away", "far apart", "long tails", "small"])
 def test_each_round_of_a_mixture_is_the_plain_two_steps(shape, covariance):
     points = SHAPES[shape](np.random.RandomState(0), 9000, 4)
-    steps = gaussian_mixture(points, 5, max_iter=4, tol=0, covariance=covariance).steps[::2]
+    trace = gaussian_mixture(points, 5, max_iter=4, tol=0, covariance=covariance)
+    steps = trace.steps[::2]
     mixtures = [Mixture(step.marks["weights"], step.centroids, step.marks["covariances"]) for step in steps]
     for before, after in itertools.pairwise(mixtures):
-        plain = maximise(points.T, shares_of(points, before).T, before, covariance)
+        plain = maximise(points.T, shares_of(points, before).T, before, covariance, reg_covar_of(trace))
         for ours, expected in zip(after, plain, strict=True):
             assert np.abs(ours - expected).max() <= 1e-6 * np.abs(expected).max()
+
+
+@pytest.mark.parametrize("covariance", ["full", "diag", "spherical"])
+@pytest.mark.parametrize("unit", [1e-4, 1e-40])
+def test_a_mixture_finds_groups_of_small_numbers(covariance, unit):
+    groups = np.arange(100) % 2
+    points = unit * (1 + 8 * groups + np.random.RandomState(0).randn(100) / 2)[:, None]
+    trace = gaussian_mixture(points, 2, covariance=covariance)
+    assert adjusted_rand_index(trace.labels, groups) == 1
+    assert trace.steps[-1].marks["covariances"].ravel() ** 0.5 / unit == pytest.approx([0.5, 0.5], abs=0.1)
+
+
+def test_only_a_narrow_column_that_varies_lowers_reg_covar():
+    wide, narrow, constant = [0, 1, 2, 30], [0, 0.001, 0.002, 0.004], [0.3, 0.1 + 0.2, 0.3, 0.3]
+    assert "reg_covar" not in gaussian_mixture(np.transpose([wide, constant]), 2).settings
+    assert reg_covar_of(gaussian_mixture(np.transpose([wide, narrow]), 2)) == 1e-11
+    assert reg_covar_of(gaussian_mixture(np.transpose([wide, narrow]), 2, covariance="spherical")) == 1e-6
 
 
 def test_a_point_midway_between_equal_components_goes_to_the_first():
@@ -180,12 +198,15 @@ def test_dbscan_equals_scikit_learns_label_for_label(seed, metric):
     between, min_points = cdist(points, points, SCIPY[metric]), 1 + seed % 7
     # A distance that occurs, so that some pairs lie at exactly eps.
     eps = float(np.sort(between, axis=1)[seed, min_points + 2]) or 1.0
-    trace, oracle = dbscan(points, eps, min_points, metric), DBSCAN(eps, min_samples=min_points, metric="precomputed")
+    trace, oracle = (
+        dbscan(points, eps, min_points, metric),
+        DBSCAN(reach(eps), min_samples=min_points, metric="precomputed"),
+    )
     assert trace.labels.tolist() == oracle.fit_predict(between).tolist()
     assert trace.steps[-1].marks["core"].tolist() == oracle.core_sample_indices_.tolist()
     assert trace.ties == bool((abs(between - eps) < 1e-12).any()) and len(trace.steps) <= 200
     least_eps = k_distances(points, min_points, metric, np.arange(len(points)))
-    assert (least_eps <= eps).nonzero()[0].tolist() == oracle.core_sample_indices_.tolist()
+    assert (least_eps <= reach(eps)).nonzero()[0].tolist() == oracle.core_sample_indices_.tolist()
 
 
 @pytest.mark.parametrize("metric", SCIPY)
@@ -197,7 +218,7 @@ def test_no_rough_distance_loses_a_neighbour_at_any_scale(shape, metric):
         least_eps = np.sort(between, axis=1)[:, min_points - 1]
         assert np.array_equal(k_distances(points, min_points, metric, np.arange(300)), least_eps)
         eps = float(np.sort(least_eps)[150]) or 1.0
-        oracle = DBSCAN(0.5, min_samples=min_points, metric="precomputed").fit_predict(1.0 * (between > eps))
+        oracle = DBSCAN(0.5, min_samples=min_points, metric="precomputed").fit_predict(1.0 * (between > reach(eps)))
         assert dbscan(points, eps, min_points, metric).labels.tolist() == oracle.tolist()
 
 
@@ -213,6 +234,15 @@ def test_dbscan_follows_a_naive_loop_on_ties_and_duplicates():
                     labels[row] = cluster
                     waiting += near[row] * (len(near[row]) >= min_points)
         assert dbscan(points, 1, min_points).labels.tolist() == labels
+
+
+@pytest.mark.parametrize("metric", SCIPY)
+@pytest.mark.parametrize(("first", "eps"), [(0.1, 0.1), (51.5245, 0.0001), (20_000.01, 0.01)])
+def test_points_that_are_eps_apart_by_hand_are_neighbours(first, eps, metric):
+    points = (first + eps * np.arange(40)).round(4)
+    trace = dbscan(points, eps, 2, metric)
+    assert trace.sizes.tolist() == [40] and trace.ties
+    assert dbscan(points, eps * 0.999999, 2, metric).k == 0
 
 
 def test_dbscan_grows_ring_by_ring_and_may_find_only_noise():

@@ -34,6 +34,8 @@ SCENARIOS = {
     "cut-out": 'k = 3\n[data]\nimage = "../data/cut-out.png"\n',
     "large": 'k = 3\n[data]\ngenerator = "blobs"\nn = 16000\n',
     "far": "k = 3\n[data]\npoints = [1e9, 1000000000.1, 1000000000.5, 0]\n",
+    "small": 'algorithm = "gaussian-mixture"\nk = 2\n[data]\npoints = [1e-4, 1.2e-4, 1.3e-4, 9e-4, 9.3e-4]\n',
+    "at-eps": 'algorithm = "dbscan"\neps = 0.1\nmin_points = 2\n[data]\npoints = [0.1, 0.2, 0.3, 0.4]\n',
     "tie": "k = 2\ninit = [1, 3]\n[data]\npoints = [0, 2, 4]\n",
     "empty": "k = 3\ninit = [0, 10, 500]\n[data]\npoints = [0, 1, 9, 10]\n",
 }

@@ -51,6 +51,17 @@ def test_a_scenario_gives_its_functions_trace_which_can_be_saved_and_played(cour
     assert document(load_run(course.scenario("saved", '[data]\ntrace = "../data/mine.json"'))) == written
 
 
+def test_a_trace_saved_before_rounding_was_allowed_for_is_still_its_algorithms(course):
+    tenths = explainer.dbscan([0.1, 0.2, 0.3, 0.4], 0.1 / (1 + 1e-8), 2)
+    tenths.settings |= {"eps": 0.1}
+    small = explainer.gaussian_mixture([0.0001, 0.00012, 0.0009, 0.00091], 2, reg_covar=1e-6)
+    assert tenths.labels.tolist() == [0, 0, 0, -1] and "reg_covar" not in small.settings
+    for old in tenths, small:
+        old.save(course.write("data/old.json", ""))
+        run = load_run(course.scenario("saved", '[data]\ntrace = "../data/old.json"'))
+        assert (run.trace.algorithm, run.trace.labels.tolist()) == (old.algorithm, old.labels.tolist())
+
+
 @pytest.mark.parametrize("path", sorted((REPOSITORY / "tests/release/traces").iterdir()), ids=lambda path: path.stem)
 def test_a_trace_of_the_first_release_plays_whole(course, path):
     course.write("data/old.json", path.read_bytes())

@@ -13,48 +13,44 @@ import numpy as np
 from explainer.core.arrays import Floats, Ints, blocks
 from explainer.core.distances import TIE
 from explainer.core.fast.distance_bounds import TILE_PRODUCTS
+from explainer.core.gaussians import LEAST_SHARE, Mixture, normalised
 
-# Terms that cancel may be this many times their sum, which leaves ten digits.
+# A sum whose terms are this many times its own size keeps ten of its sixteen digits.
 MOST_CANCELLED = 1e6
 MOST_CELLS = 10_000_000
-# The plain way is the quicker once the terms outnumber its own by this many.
+# Once a point has this many more terms here than in the plain steps, the plain steps are quicker.
 FEW_TERMS = 50
 
 
-class Moments:
-    def __init__(self, columns: Floats, covariance: str, k: int) -> None:
+class QuickSteps:
+    def __init__(self, columns: Floats, covariance: str, k: int, reg_covar: float) -> None:
         """`columns` is (d, n)."""
         d, n = columns.shape
-        self.covariance, self.origin = covariance, columns.mean(axis=1)
-        # The two columns of each product that a full covariance needs.
+        self.covariance, self.reg_covar, self.origin = covariance, reg_covar, columns.mean(axis=1)
+        # A full covariance needs the product of every pair of columns.
         self.pairs = np.triu_indices(d if covariance == "full" else 0)
         count = 1 + d + {"full": len(self.pairs[0]), "diag": d, "spherical": 1}[covariance]
         self.tiles: list[tuple[slice, Floats]] = []
         if count * n <= MOST_CELLS and count <= FEW_TERMS + 2 * d + k * d:
-            # BLAS multiplies a small tile where it lies, but copies a large table first.
+            # The terms are kept in small tiles, because BLAS copies a large table before it multiplies it.
             size = max(256, TILE_PRODUCTS // (count * k) // 16 * 16)
             self.tiles = [(tile, self._terms(columns[:, tile], count)) for tile in blocks(n, 1, size)]
-        self._last: tuple[Floats, Floats | None] = columns[:0], None
 
-    def log_densities(self, weights: Floats, means: Floats, covariances: Floats) -> Floats | None:
-        """(k, n): the logarithm of each component's weight times its density."""
-        if not self.tiles:
-            return None
-        factors = self._last[1] if means is self._last[0] else self._factors(weights, means - self.origin, covariances)
-        if factors is None:
+    def expect(self, mixture: Mixture) -> tuple[Floats, float] | None:
+        weights, means, covariances = mixture
+        if not self.tiles or (factors := self._factors(weights, means - self.origin, covariances)) is None:
             return None
         logs = np.empty((len(means), self.tiles[-1][0].stop))
         for tile, terms in self.tiles:
             np.matmul(factors, terms, out=logs[:, tile])
-        return logs
+        return normalised(logs)
 
-    def refit(self, shares: Floats, least_share: float, least_variance: float) -> tuple[Floats, Floats, Floats] | None:
-        """The weights, means and covariances that these (k, n) shares give."""
+    def maximise(self, shares: Floats) -> Mixture | None:
         if not self.tiles:
             return None
         sums, d = reduce(np.add, [shares[:, tile] @ terms.T for tile, terms in self.tiles]), len(self.origin)
-        totals = sums[:, 0] + least_share
-        if totals.min() <= 1000 * least_share:
+        totals = sums[:, 0] + LEAST_SHARE
+        if totals.min() <= 1000 * LEAST_SHARE:
             return None
         sums /= sums[:, :1].copy()
         centred, squares = sums[:, 1 : d + 1], sums[:, d + 1 :]
@@ -62,14 +58,15 @@ class Moments:
             covariances = np.empty((len(sums), d, d))
             covariances[:, self.pairs[0], self.pairs[1]] = covariances[:, self.pairs[1], self.pairs[0]] = squares
             covariances -= centred[:, None] * centred[:, :, None]
-            covariances.reshape(len(sums), -1)[:, :: d + 1] += least_variance
+            covariances.reshape(len(sums), -1)[:, :: d + 1] += self.reg_covar
         elif self.covariance == "diag":
-            covariances = squares - centred * centred + least_variance
+            covariances = squares - centred * centred + self.reg_covar
         else:
-            covariances = (squares[:, 0] - np.vecdot(centred, centred)) / d + least_variance
-        weights, means = totals / totals.sum(), centred + self.origin
-        self._last = means, self._factors(weights, centred, covariances)
-        return None if self._last[1] is None else (weights, means, covariances)
+            covariances = (squares[:, 0] - np.vecdot(centred, centred)) / d + self.reg_covar
+        weights = totals / totals.sum()
+        if self._factors(weights, centred, covariances) is None:
+            return None
+        return Mixture(weights, centred + self.origin, covariances)
 
     def _terms(self, columns: Floats, count: int) -> Floats:
         d, terms = len(columns), np.empty((count, columns.shape[1]))
@@ -82,7 +79,7 @@ class Moments:
         return terms
 
     def _factors(self, weights: Floats, centred: Floats, covariances: Floats) -> Floats | None:
-        """What to multiply each term by, for each component."""
+        """What to multiply each term by to get each component's log density, or None if too many digits would go."""
         k, d = centred.shape
         if self.covariance == "full":
             try:
@@ -107,8 +104,8 @@ class Moments:
 
 
 def largest_shares(shares: Floats) -> Ints:
-    """For each point, the first component whose share is the largest but for rounding."""
-    # numpy's argmax is slow down the columns of a table, but its max is not.
+    """For each point, the first component whose share is the largest, allowing for rounding."""
+    # numpy's argmax is slow along the first axis, so number the components backwards and take the max.
     backwards = np.arange(len(shares), dtype=np.uint8)[::-1, None]
     tied = (shares >= shares.max(axis=0) * (1 - TIE)).view(np.uint8)
     labels: Ints = (len(shares) - 1 - (tied * backwards).max(axis=0)).astype(np.intp)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from explainer import limits
 from explainer.core.arrays import BLOCK_CELLS, Floats, Ints, blocks, stretches
-from explainer.core.distances import TIE, add_squares, distances
+from explainer.core.distances import EPS_ROUNDING, TIE, add_squares, distances, reach
 from explainer.core.fast.rough_distances import rough_distances
 from explainer.core.threads import by_block
 
@@ -25,11 +25,11 @@ class Neighbours:
     def __init__(self, points: Floats, eps: float, metric: str) -> None:
         np.setbufsize(256)
         n, d = points.shape
-        order, firsts, lasts = _strips(points, eps)
+        order, firsts, lasts = _strips(points, reach(eps))
         ordered, rows = points.take(order, axis=0), order.astype(np.int32)
         rough = rough_distances(ordered, metric, eps)
-        # Beyond these, a pair is clear of eps even when rounding is allowed for.
-        inside, outside = rough.units(eps) * (1 - 4 * TIE), rough.units(eps * (1 + 2 * TIE) + 1e-150)
+        # Only a pair whose rough distance lies between these two may be at eps, so only it is measured exactly.
+        inside, outside = rough.units(eps * (1 - 2 * EPS_ROUNDING)), rough.units(reach(eps) * (1 + TIE) + 1e-150)
         self.counts, self.tied = np.zeros(n, np.intp), False
         pairs: list[int] = []
 
@@ -41,10 +41,10 @@ class Neighbours:
             others = cells - lines * table.shape[1] + strip.start
             if len(doubts := (rough.at_most(table.ravel().take(cells), lines + block.start) >= inside).nonzero()[0]):
                 exact = _measured(ordered, these, strip, lines[doubts], others[doubts], metric)
-                if (np.abs(exact - eps) <= TIE * eps).any():
+                if (np.abs(exact - eps) <= EPS_ROUNDING * eps).any():
                     self.tied = True
                 near = np.ones(len(cells), bool)
-                near[doubts] = exact <= eps
+                near[doubts] = exact <= reach(eps)
                 lines, others = lines[near], others[near]
             self.counts[order[block]] = np.diff(lines.searchsorted(np.arange(len(these) + 1)))
             pairs.append(len(others))
@@ -134,5 +134,5 @@ def _strips(points: Floats, eps: float) -> tuple[Ints, Ints, Ints]:
     order = column.argsort()
     along = column[order]
     # A little more than eps, so that rounding leaves no neighbour outside the strip.
-    reach = eps * (1 + 1e-9) + 4 * np.spacing(np.abs(along)) + 1e-150
-    return order, along.searchsorted(along - reach), along.searchsorted(along + reach, side="right")
+    width = eps * (1 + 1e-9) + 4 * np.spacing(np.abs(along)) + 1e-150
+    return order, along.searchsorted(along - width), along.searchsorted(along + width, side="right")

@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from explainer.core import Floats
+from explainer.core.distances import reach
 from explainer.figures.draw.canvas import default_settings
 from explainer.figures.draw.inline_svg import InlineSvg
 from explainer.figures.draw.scatter import ticks
@@ -71,7 +72,7 @@ def _draw_k_distances(axes: Axes, plot: KDistancePlot) -> None:
     longest_label = _draw_levels(axes, 0, high, strings)
     # Corners at even steps along the curve keep both its long flat part and its steep end.
     along = shares / 100 + distances / high
-    core = count if plot.eps is None else int(distances.searchsorted(plot.eps, side="right"))
+    core = count if plot.eps is None else int(distances.searchsorted(reach(plot.eps), side="right"))
     corners = np.unique([*along.searchsorted(np.linspace(along[0], along[-1], _MOST_CORNERS)), max(0, core - 1)])
     below = corners[corners < core]
     for rows, colour in ((corners[max(0, len(below) - 1) :], LIGHT.muted), (below, LIGHT.accent)):

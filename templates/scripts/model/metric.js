@@ -15,3 +15,9 @@ const euclidean = (a, b) => Math.sqrt(squaredDistance(a, b));
 
 /** @param {{metric?: string}} run */
 export const distanceIn = ({ metric }) => (metric === "manhattan" ? manhattan : euclidean);
+
+/**
+ * The largest distance that counts as within DBSCAN's `eps`, which allows for rounding.
+ * @param {number} eps
+ */
+export const reach = (eps) => eps * (1 + 1e-8);

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explainer.core import Floats, Ints, Trace
-from explainer.core.distances import distances
+from explainer.core.distances import distances, reach
 from explainer.lessons.blocks.challenge.case import Case, ChallengeOption, Label
 from explainer.lessons.blocks.challenge.plotted_run import PlottedRun, Unclear, spread
 
@@ -91,7 +91,7 @@ def _numbers(plotted: PlottedRun, asked: Neighbourhood) -> Iterator[str]:
     if len(asked.nearest) <= _LISTED_POINTS:
         yield say("core_nearest")
         for row in asked.nearest.tolist():
-            count = (_from(trace, row) <= trace.settings["eps"]).sum()
+            count = (_from(trace, row) <= reach(trace.settings["eps"])).sum()
             yield say("core_other", place=say.place(points[row]), count=count)
         return
     rank = min(trace.settings["min_points"] - 1, len(asked.nearest))
@@ -102,7 +102,7 @@ def _numbers(plotted: PlottedRun, asked: Neighbourhood) -> Iterator[str]:
 def _neighbourhood(trace: Trace, row: int, role: str, is_core: NDArray[np.bool_]) -> Neighbourhood:
     eps, least = trace.settings["eps"], trace.settings["min_points"]
     gaps = _from(trace, row)
-    count = int((gaps <= eps).sum())
+    count = int((gaps <= reach(eps)).sum())
     gaps[row] = np.inf
     listed = min(least, len(gaps) - 1)
     nearest = gaps.argpartition(listed)[:listed]

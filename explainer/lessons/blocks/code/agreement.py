@@ -20,7 +20,6 @@ Agreement = Literal[
     "batches",
     "swap_tie",
     "abandoned",
-    "eps",
     "merge_tie",
     "renumbered",
 ]

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explainer.core.distances import TIE
+from explainer.core.distances import EPS_ROUNDING, TIE
+from explainer.core.gaussian_mixture import USUAL_REG_COVAR, reg_covar_of
 from explainer.lessons.blocks.code import agreement
 from explainer.lessons.blocks.code.agreement import Agreement
 from explainer.lessons.blocks.code.results import Expressions
@@ -79,13 +80,15 @@ def _k_medoids(run: Run, t: Strings) -> Fitting:
 
 def _gaussian_mixture(run: Run, t: Strings) -> Fitting:
     trace, kind = run.trace, run.trace.settings["covariance"]
+    added = reg_covar_of(trace)
     whole, precision = {
-        "full": (f"np.cov(points.T, bias=True) + 1e-6 * np.eye({run.points.shape[1]})", "np.linalg.inv(whole)"),
-        "diag": ("points.var(axis=0) + 1e-6", "1 / whole"),
-        "spherical": ("points.var(axis=0).mean() + 1e-6", "1 / whole"),
+        "full": (f"np.cov(points.T, bias=True) + {added!r} * np.eye({run.points.shape[1]})", "np.linalg.inv(whole)"),
+        "diag": (f"points.var(axis=0) + {added!r}", "1 / whole"),
+        "spherical": (f"points.var(axis=0).mean() + {added!r}", "1 / whole"),
     }[kind]
     arguments = [f"n_components={trace.k}", f"covariance_type={string(kind)}", "means_init=start"]
     arguments += [f"weights_init=[1 / {trace.k}] * {trace.k}", f"precisions_init=np.array([{precision}] * {trace.k})"]
+    arguments += [f"reg_covar={added!r}"] * (added != USUAL_REG_COVAR)
     lines = [
         comment(t("code.same_mixture")),
         *start_lines(run),
@@ -106,16 +109,19 @@ def _gaussian_mixture(run: Run, t: Strings) -> Fitting:
 
 def _dbscan(run: Run, t: Strings) -> Fitting:
     settings, (rows, columns) = run.trace.settings, run.points.shape
-    arguments = [f"eps={settings['eps']!r}", f"min_samples={settings['min_points']}"]
+    eps, lines = repr(settings["eps"]), list[str]()
+    if run.measures.ties:
+        eps, lines = f"{eps} * (1 + {EPS_ROUNDING!r})", [comment(t("code.eps_rounding"))]
+    arguments = [f"eps={eps}", f"min_samples={settings['min_points']}"]
     arguments += ['metric="manhattan"'] * (settings["metric"] == "manhattan")
     # Left to choose, it measures a short or wide table by a shortcut that loses digits.
     arguments += ['algorithm="kd_tree"'] * (rows < 12 or columns > 15)
-    lines = [call("model = DBSCAN", arguments), "labels = model.fit_predict(points)"]
+    lines += [call("model = DBSCAN", arguments), "labels = model.fit_predict(points)"]
     expressions = Expressions(
         "np.bincount(labels[labels >= 0])", core="model.core_sample_indices_", noise="(labels == -1).sum()"
     )
     imports = ["from sklearn.cluster import DBSCAN"]
-    return Fitting(imports, lines, expressions, "eps" if run.measures.ties else "identical")
+    return Fitting(imports, lines, expressions, "identical")
 
 
 def _hierarchical(run: Run, t: Strings) -> Fitting:
