@@ -34,10 +34,10 @@ class PublicTable(NamedTuple):
 def public_table(table: DataTable) -> PublicTable:
     choice, report = choose_columns(table), Report()
     body = read_body(table, choice, report)
-    columns, values = [table.names[column] for column in choice.measured.values()], body.values
+    columns, values = [table.titles[column] for column in choice.measured.values()], body.values
     if _is_map(columns[::-1]):
         columns, values = columns[::-1], values[:, ::-1]
-    texts = {key: table.names[column] for key, column in choice.texts.items()}
+    texts = {key: table.names[column] or key for key, column in choice.texts.items()}
     if "label" in texts:  # This refuses too many groups.
         as_groups(texts["label"], list(filter(None, body.texts["label"])), table.place())
     header = [*columns, *texts.values()]

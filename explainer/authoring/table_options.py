@@ -1,6 +1,7 @@
 """`new`'s options as the settings of a table, and asking the author which columns may be public."""
 
 import csv
+import re
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -86,10 +87,10 @@ def _number_columns(table: DataTable) -> list[str]:
 def _listing(table: DataTable, with_values: bool) -> str:
     """Values are for the author's screen only, and not for a log."""
     width, lines = min(max(map(len, table.names)), 40), []
-    for column, name in enumerate(table.names):
+    for column, name in enumerate(table.titles):
         kind = "hidden" if column in table.grid.hidden_columns else "numbers" if table.numeric[column] else "text"
         values = [quoted(cell[:24]).strip("'") for cell in dict.fromkeys(table.sample_of(column)) if cell][:3]
-        shown = name if name.isprintable() else repr(name)
+        shown = (name if name.isprintable() else repr(name)) if table.names[column] else ""
         if name:
             lines.append(f"{column + 1:4}  {shown:{width}}  {kind:7}  {' | '.join(values * with_values)}".rstrip())
     return "\n".join(lines)
@@ -100,31 +101,39 @@ def _ask(table: DataTable) -> dict[str, Any]:
         f"{table.file.path.name} has these columns. Only those that you choose are copied, and they become public."
     )
     click.echo(f"\n{_listing(table, with_values=True)}\n")
-    columns = _prompt(table, "Which columns may be public, to be clustered? Give numbers or names, with commas:", [])
+    columns = _prompt(table, "Which columns may be public, to be clustered? Give names or numbers, such as 2,4-6:", [])
     chosen: dict[str, Any] = {"columns": columns}
     taken = [*columns, table.file.settings.label, table.file.settings.names]
     for key, question in _TEXT_QUESTIONS.items():
-        if getattr(table.file.settings, key) is None and {*table.names} - {"", *taken}:
+        if getattr(table.file.settings, key) is None and {*table.titles} - {"", *taken}:
             chosen[key] = next(iter(_prompt(table, f"{question} Enter for none:", taken)), None)
             taken.append(chosen[key])
     click.echo()
     return chosen
 
 
+def _names_meant(table: DataTable, item: str) -> list[str]:
+    """An item of an answer is a column's name, its number in the listing, or a range of numbers such as 3-8."""
+    numbers = re.fullmatch(r"(\d{1,4})(?: ?- ?(\d{1,4}))?", item)
+    if table.matches(item) or not numbers:
+        return [item]
+    first, last = int(numbers[1]), int(numbers[2] or numbers[1])
+    return list(filter(None, table.titles[first - 1 : last])) if 0 < first <= last <= len(table.titles) else [item]
+
+
 def _prompt(table: DataTable, question: str, taken: list[Any]) -> list[str]:
     """Columns of numbers to cluster or, once those are `taken`, at most one other. It asks until the answer fits."""
-    numbered = {str(column + 1): name for column, name in enumerate(table.names) if name}
 
     def as_names(answer: str) -> list[str]:
         try:
             if not taken and answer.strip() == "all":
                 return _number_columns(table)
             items = [answer] if table.matches(answer) else _items(answer)
-            items = [item if table.matches(item) else numbered.get(item, item) for item in items]
-            columns = list(dict.fromkeys(table.column(item, table.place()) for item in items))
+            names = [name for item in items for name in _names_meant(table, item)]
+            columns = list(dict.fromkeys(table.column(name, table.place()) for name in names))
         except AuthorError as error:
             raise click.UsageError(error.problems[0].message) from None
-        names = [table.names[column] for column in columns]
+        names = [table.titles[column] for column in columns]
         if taken and (len(names) > 1 or {*names} & {*taken}):
             raise click.UsageError("Give one column that is not yet chosen, or press Enter.")
         if not taken and not (columns and all(table.numeric[column] for column in columns)):

@@ -83,7 +83,7 @@ def test_on_a_terminal_it_shows_the_columns_and_asks_until_some_are_chosen(cours
     command = [sys.executable, "-m", "explainer", "new", "marks", "--course", course.root, "--data", gradebook]
     with subprocess.Popen(command, stdin=terminal, stdout=terminal, stderr=terminal) as process:
         os.close(terminal)
-        os.write(screen, b"\nName\nMaht\n6, hours\n5\nset\n\n")
+        os.write(screen, b"\nName\nMaht\n6-9\n6, 5-6, hours\n5\nset\n\n")
         shown = b""
         with contextlib.suppress(OSError):
             while select.select([screen], [], [], 60)[0] and (more := os.read(screen, 4096)):
@@ -104,6 +104,15 @@ def test_a_label_and_names_stay_with_their_rows(course, gradebook):
     assert set(rows) < set(zip(IDENTIFIERS["Name"], IDENTIFIERS["Set"], MEASUREMENTS["Maths"], strict=True))
     assert not any(cell.startswith("=") for row in copied(course)[1] for cell in row)
     assert course.problems() == []
+
+
+@pytest.mark.parametrize("header", [",x,# rooms", "x,# rooms"])
+def test_a_first_column_with_no_header_can_name_the_rows(course, tmp_path, header):
+    (tmp_path / "trees.csv").write_text(f"{header}\nAsh,1,2\nElm,3,4\n")
+    new("trees", course.root, tmp_path / "trees.csv", columns="all", names="1")
+    dataset = load_run(course.root / "scenarios/trees.toml").dataset
+    assert dataset.columns == ["x", "# rooms"]
+    assert dict(zip(dataset.names, dataset.values.tolist(), strict=True)) == {"Ash": [1, 2], "Elm": [3, 4]}
 
 
 def test_every_setting_of_a_table_is_an_option_and_a_question_names_the_option(course, tmp_path):

@@ -1,4 +1,4 @@
-"""The rows under the header, as numbers and text, without those that are not data."""
+"""Reads the rows under the header as numbers and text, and leaves out the rows that are not data."""
 
 import re
 import warnings
@@ -24,21 +24,25 @@ from explainer.scenarios.tables.summaries import Name, find_summaries, summary_n
 from explainer.scenarios.tables.text_rows import TextRows
 
 _MOST_LISTED = 25
+# A Canvas gradebook has two rows that are not students.
 _CANVAS_ROW = re.compile("points ?possible|student, test")
 _YEAR = re.compile(r"(?:19|20)\d\d")
-# Fewer than for numbers, because "None" or "-" may well be the name of a group.
+# What counts as "no value" in the label column. Unlike among numbers, "None" or "-" may be the name of a group.
 _NO_LABEL = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan"})
 
 
 class Body(NamedTuple):
-    """Each row's line, its numbers with NaN for "no value", and any "label" ("" for no value) and "names"."""
+    """The rows of data: each one's line in the file, its numbers, and its text.
+
+    `values` has NaN for "no value". `texts` may have the keys "label" and "names". A missing label is "".
+    """
 
     lines: Ints
     values: Floats
     texts: dict[str, list[str]]
 
     def gaps(self) -> NDArray[np.bool_]:
-        """Which cells have no value: a column for each one of numbers, and then one for any label."""
+        """True for each cell with no value. The columns are those of `values`, then the label if there is one."""
         gaps, labels = np.isnan(self.values), self.texts.get("label")
         return gaps if labels is None else np.column_stack([gaps, [not label for label in labels]])
 
@@ -48,7 +52,7 @@ def read_body(table: DataTable, choice: Choice, report: Report) -> Body:
 
 
 def note_left_out(table: DataTable, lines: Sequence[int], reasons: Iterable[str], report: Report) -> None:
-    """A notice for each of the first lines, and one for the rest."""
+    """Say why each of the first few rows is left out. The other rows share one notice."""
     for line, reason in zip(lines[:_MOST_LISTED], reasons, strict=False):
         report.notice(table.place(line), f"this row is left out: {reason}.")
     if rest := lines[_MOST_LISTED:]:
@@ -57,7 +61,7 @@ def note_left_out(table: DataTable, lines: Sequence[int], reasons: Iterable[str]
 
 
 class _BodyReader:
-    """A fault is held until the end, because its row may yet prove to be a summary."""
+    """Reads one table. Mistakes are reported at the end, because one in a row that is later left out does not count."""
 
     def __init__(self, table: DataTable, choice: Choice) -> None:
         self._table, self._choice, self._settings = table, choice, table.file.settings
@@ -68,7 +72,7 @@ class _BodyReader:
         self._header_has_numbers = table.line > 0 and any(map(is_number, table.names))
         self._text_rows = TextRows(table, self._measured)
         self._skipped: set[int | str] = set()
-        # All of these are by line.
+        # The next four know a row by its line in the file. `_omitted` holds the reason for leaving a row out.
         self._faults = self._numbers.faults
         self._omitted = {row.line: "it is above the header" for row in table.above if any(map(is_number, row.cells))}
         self._summary_names: dict[int, Name] = {}
@@ -76,6 +80,13 @@ class _BodyReader:
 
     def read(self, report: Report) -> Body:
         lines, values = self._read_blocks(report)
+        if self._table.has_row_names:
+            (name, cell, *_), column = self._table.sample[0].cells, self._table.names[1]
+            report.notice(
+                self._table.place(),
+                f"the header is one cell short, so each row starts with its name: {quoted(name)} has {quoted(cell)} "
+                f"in column '{column}'. If that is wrong, name the last column.",
+            )
         self._omit_footnotes(lines)
         if self._settings.totals and len(kept := lines[self._is_kept(lines)]) > 1:
             self._omitted[int(kept[-1])] = "the table is said to end in totals"
@@ -97,7 +108,7 @@ class _BodyReader:
         return Body(*_where(keep, lines, values), texts)
 
     def _read_blocks(self, report: Report) -> tuple[Ints, Floats]:
-        """Up to the end, or to a second table."""
+        """The lines and numbers of the rows, up to the end of the file or the start of a second table."""
         table, lines, values = self._table, [np.array([self._table.line])], [np.empty((0, len(self._measured)))]
         for block in self._blocks():
             values.append(self._read_block(block, lines[-1][-1]))
@@ -148,7 +159,7 @@ class _BodyReader:
         width, (lines, rows) = len(self._table.names), block
         if set(map(len, rows)) != {width}:
             rows = list(map(self._evened, lines, rows))
-        cells = reduce(iadd, rows, list[str]())  # Twice as quick as chain.
+        cells = reduce(iadd, rows, list[str]())  # This joins the rows twice as quickly as itertools.chain.
         numbers = np.array([self._numbers.read(column, lines, cells[column::width]) for column in self._measured])
         for column, texts in self._texts.items():
             tidied = {cell: tidy(cell) for cell in set(cells[column::width])}
@@ -167,7 +178,7 @@ class _BodyReader:
         return numbers.T.copy()
 
     def _evened(self, line: int, cells: list[str]) -> list[str]:
-        """The row at the header's width."""
+        """The row, cut or padded to the header's width. A mistake is recorded if its cells may have moved."""
         if len(cells) == (width := len(self._table.names)):
             return cells
         if fault := _width_fault(self._table, cells, max([*self._measured, *self._texts])):
@@ -175,7 +186,7 @@ class _BodyReader:
         return (cells + [""] * width)[:width]
 
     def _repeats_header(self, line: int, cells: list[str]) -> bool:
-        """A header of years is no point, but one such as pandas' 0,1 could be."""
+        """Whether a row is a copy of the header. If the header is numbers such as 0,1, it may be a point, so ask."""
         if cells != self._table.names:
             return False
         if not all(map(is_number, cells)) or all(map(_YEAR.fullmatch, cells)):
@@ -193,14 +204,14 @@ class _BodyReader:
             self._nameless += [line for line, cell in zip(lines, cells, strict=True) if not cell.strip()]
 
     def _omit_canvas_rows(self, lines: Sequence[int], cells: list[str], gaps: NDArray[np.bool_]) -> None:
-        """The test student is counted like any other row while it lacks a value."""
+        """Leave out Canvas's two rows. A test student that lacks a value is left out later, like any such row."""
         if _CANVAS_ROW.search("".join(cells).lower()):
             for line, cell, lacks in zip(lines, map(fold, cells), gaps, strict=True):
                 if _CANVAS_ROW.fullmatch(cell) and not ("," in cell and lacks.any()):
                     self._omitted[line] = "it is Canvas's own row"
 
     def _omit_footnotes(self, lines: Ints) -> None:
-        """Notes with no point below them."""
+        """Leave out the notes at the end of the table. A note with a row of data below it is not a footnote."""
         for line in map(int, lines[:0:-1]):
             if line in self._text_rows.notes and line not in self._omitted:
                 self._omitted[line] = "it is a note under the table"
@@ -217,14 +228,14 @@ class _BodyReader:
         lines, values = _where(self._is_kept(lines), lines, values)
         if len(lines) > 2:
             check_arithmetic(table, lines, values, self._unused_columns, report)
-            check_nameless(table, lines, self._nameless)
+            check_nameless(table, lines, values, self._nameless)
             check_years(table, lines, values)
 
     def _is_kept(self, lines: Ints) -> NDArray[np.bool_]:
         return ~np.isin(lines, list(self._omitted))
 
     def _unused_columns(self, lines: Ints) -> Floats:
-        """These rows of up to five columns of numbers that are not in use. A cell that cannot be read is NaN."""
+        """The numbers on these lines in up to five unused columns, as more evidence that a row holds totals."""
         table, used = self._table, (*self._measured, *self._texts)
         others = [at for at, name in enumerate(table.names) if name and table.numeric[at] and at not in used][:5]
         reader, parts = NumberReader(table, others, self._blocks), []
@@ -247,11 +258,11 @@ class _BodyReader:
 
 
 def _width_fault(table: DataTable, cells: list[str], last_used: int) -> str | None:
-    """What is wrong with a row of another width than the header, if its cells may have slipped into other columns."""
+    """The mistake in a row that is wider or narrower than the header, or None if no cell can have moved."""
     names, numeric, count = table.names, table.numeric, len(cells)
     if count > (width := len(names)):
         extra = next((column for column in range(width, count) if cells[column].strip()), width)
-        # An empty cell too many could be an empty last column, pushed along by a stray delimiter.
+        # An extra empty cell is harmless, unless it could be the last column's, moved right by a stray delimiter.
         usual = 2 * table.widths[count] > len(table.sample)
         if not cells[extra].strip() and (usual or all(table.sample_of(width - 1))):
             return None
@@ -259,8 +270,13 @@ def _width_fault(table: DataTable, cells: list[str], last_used: int) -> str | No
             f"this row has an extra cell, {quoted(cells[extra])} in column {extra + 1}, after '{names[-1]}'. "
             f"Remove it, or put quotes around a value that holds {table.grid.delimiter!r}."
         )
+    if table.grid.delimiter == " " and any(map(is_number, cells)):
+        return (
+            f"this row has {count} cells and the header has {width}, and spaces do not show which cell is empty. "
+            "Write NA in each empty cell, and put quotes around a name that holds a space."
+        )
     if count <= last_used:
-        return None  # It stops before a column in use, which is read as having no value.
+        return None  # The row lacks a column that is in use, so it is left out with a notice.
     usual = sum(rows for length, rows in table.widths.items() if length < width) > 1
     if not (numeric[count - 1] and is_text(cells[-1])) and (usual or not any(numeric[count:])):
         return None
@@ -271,7 +287,7 @@ def _width_fault(table: DataTable, cells: list[str], last_used: int) -> str | No
 
 
 def _without_absent(labels: list[str], missing: list[str]) -> list[str]:
-    """With "" for each label that says "no value"."""
+    """The labels, with "" in place of each that means "no value"."""
     spellings, words = set(labels), _NO_LABEL | set(map(fold, missing))
     absent = {label for label in spellings if fold(label) in words}
     # Among codes such as EU and SA, NA is North America or Namibia.

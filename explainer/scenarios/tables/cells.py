@@ -15,7 +15,7 @@ _CURRENCY = r"(?:R|US|A|C)?\$|[€£¥￥₹₩₽₺₪]"
 
 
 def _grammar(mark: str, other: str) -> re.Pattern[str]:
-    # Thousands come in threes, or in India in twos and then a three.
+    # Digits are grouped in threes, as in 1,200,300, or in the Indian way, as in 12,00,300.
     grouped = (
         rf"(?!0)(?:\d{{1,3}}(?P<gap>[ '{other}])\d{{3}}(?:(?P=gap)\d{{3}})*|\d\d?(?:[{other}]\d\d)+[{other}]\d{{3}})"
     )
@@ -66,7 +66,7 @@ def first_cell(cells: list[str]) -> str:
 
 
 def tidy(cell: str) -> str:
-    """Without padding, line breaks or invisible marks."""
+    """The cell without padding, line breaks or invisible marks."""
     return " ".join((cell if cell.isascii() else unicodedata.normalize("NFC", cell.translate(_INVISIBLE))).split())
 
 
@@ -76,6 +76,6 @@ def fold(cell: str) -> str:
 
 
 def quoted(cell: str) -> str:
-    """For a message."""
+    """The cell in quotes, shortened to fit in a message."""
     text = tidy(cell[:200])
     return repr(text if len(text) <= 40 else text[:39] + "…")

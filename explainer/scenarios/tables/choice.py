@@ -14,7 +14,10 @@ _ID_NAME = re.compile(
 
 
 class Choice(NamedTuple):
-    """Positions in the table: of each clustered column by its published name, and of any "label" and "names"."""
+    """The positions of the columns in use.
+
+    `measured` maps each clustered column's published name to its position. `texts` does so for "label" and "names".
+    """
 
     measured: dict[str, int]
     texts: dict[str, int]
@@ -85,6 +88,6 @@ def _all_but(table: DataTable, aside: set[int]) -> list[str]:
 
 
 def _is_index(table: DataTable, column: int) -> bool:
-    """Different whole numbers, before any named column."""
+    """Whether the column numbers the rows: it holds different whole numbers, and comes before every named column."""
     cells = [cell for cell in table.sample_of(column) if is_number(cell)]
     return not any(table.names[:column]) and all(map(str.isdigit, cells)) and len(set(cells)) == len(cells)

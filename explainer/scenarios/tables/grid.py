@@ -17,7 +17,10 @@ from explainer.scenarios.tables.cells import NO_VALUE, first_cell, fold
 
 @dataclass(frozen=True)
 class TableFile:
-    """`place_of` finds a key of `settings`, and `spell` writes a key and value as the author would give them."""
+    """A table's file, and the settings for reading it, which come from a scenario or from the options of `new`.
+
+    `place_of` gives the place where a setting was written. `spell` writes a setting as the author would, for a message.
+    """
 
     path: Path
     settings: Data
@@ -30,7 +33,7 @@ class TableFile:
 
     @cached_property
     def skip(self) -> dict[int | str, int]:
-        """The position of each entry of that setting."""
+        """Each entry of the setting `skip`, with its position in that list."""
         return {fold(entry) if isinstance(entry, str) else entry: at for at, entry in enumerate(self.settings.skip)}
 
     def skipped_by(self, line: int, cells: list[str]) -> set[int | str]:
@@ -73,7 +76,7 @@ class Grid(ABC):
 
     @abstractmethod
     def count_rows(self, after_line: int, width: int) -> int:
-        """Quickly, and closely enough to hold them to the limits."""
+        """An estimate of the number of rows after a line. It is quick, and close enough to check the size limits."""
 
 
 def each_row(blocks: Iterable[RowBlock]) -> Iterator[Row]:
@@ -81,7 +84,7 @@ def each_row(blocks: Iterable[RowBlock]) -> Iterator[Row]:
 
 
 def rows_a_block(width: int) -> int:
-    """Enough to share the cost of a numpy call, and few enough to stay in the processor's cache."""
+    """How many rows to read at once: enough to be worth a numpy call, and few enough to fit the CPU's cache."""
     return max(30_000 // max(width, 20), 100)
 
 

@@ -1,12 +1,13 @@
-"""Finding the header among title rows, and with it the delimiter or the sheet."""
+"""Finds a table's header, which may lie under title rows. That also settles which delimiter or sheet is used."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, pairwise, takewhile
+from pathlib import Path
 
 from explainer import limits
 from explainer.errors import AuthorError, Place, suggest
@@ -16,12 +17,19 @@ from explainer.scenarios.tables.grid import Grid, Row, TableFile, check_size, ea
 
 _ROWS_SEARCHED = 150
 _ROWS_SAMPLED = 40
-_NOT_A_NAME = re.compile(r"^Unnamed: \d+$|^# (?!of )")
+# pandas writes this for a column with no name.
+_NOT_A_NAME = re.compile(r"^Unnamed: \d+$")
+# The settings call a first column with no header by its number.
+_FIRST_COLUMN = "1"
 
 
 @dataclass(frozen=True)
 class DataTable:
-    """A grid and its header, which is on `line`, or 0 for none. `names` has "" for an unnamed column."""
+    """A grid whose header has been found.
+
+    `line` is the header's line, or 0 if there is no header. `names` has "" for a column with no name. `above` holds the
+    rows before the header, and `sample` the first rows after it.
+    """
 
     file: TableFile
     grid: Grid
@@ -29,6 +37,13 @@ class DataTable:
     names: list[str]
     above: list[Row]
     sample: list[Row]
+    # Whether the rows start with names for which the header has no cell, as R writes them.
+    has_row_names: bool
+
+    @cached_property
+    def titles(self) -> list[str]:
+        """What the settings may call each column."""
+        return [self.names[0] or _FIRST_COLUMN * (_FIRST_COLUMN not in self.names), *self.names[1:]]
 
     def place(self, line: int | None = None) -> Place:
         return Place(self.file.path, int(line or self.line or 1))
@@ -38,19 +53,19 @@ class DataTable:
 
     def matches(self, name: str) -> list[int]:
         """The columns of exactly that name, or failing that, of that name in any case."""
-        exact = [column for column, each in enumerate(self.names) if each and each == tidy(name)]
-        return exact or [column for column, each in enumerate(self.names) if each and fold(each) == column_key(name)]
+        exact = [column for column, each in enumerate(self.titles) if each and each == tidy(name)]
+        return exact or [at for at, each in enumerate(self.names) if each and column_key(each) == column_key(name)]
 
     def column(self, name: str, named_at: Place) -> int:
         if not (found := self.matches(name)):
-            hint = suggest(name, filter(None, self.names))
+            hint = suggest(name, filter(None, self.titles))
             raise named_at.error(f"{self.file.path.name} has no column '{name}'. {hint}")
         if len(found) > 1:
             raise self.place().error(f"columns {found[0] + 1} and {found[1] + 1} are both named '{name}'. Rename one.")
         return found[0]
 
     def has_gap(self, line_before: int, line: int) -> bool:
-        """Whether a blank line parts two rows, in a table that has none between every two."""
+        """Whether two rows have more blank lines between them than the table's rows usually have."""
         return line - line_before > self._spacing
 
     def skipping(self, *lines: int) -> str:
@@ -64,7 +79,7 @@ class DataTable:
         )
 
     def second_table(self, line: int) -> AuthorError:
-        """`line` has a rival to the header."""
+        """The error for a row, on `line`, that looks as much like a header as the chosen one does."""
         first, second = sorted((self.line, line))
         return self.place(second).error(
             f"a second table seems to start here. Choose one with {self.file.spell('header', first or False)} or "
@@ -90,8 +105,8 @@ class DataTable:
 def open_table(file: TableFile) -> DataTable:
     """The header is the row that holds the names in the settings, or else the row of text above the numbers."""
     data, grids = file.settings, _grids(file)
-    listed = [*(data.columns if isinstance(data.columns, list) else ()), data.label, data.names]
-    wanted = [name for name in listed if isinstance(name, str)]
+    wanted = [name for name in (data.label, data.names) if isinstance(name, str) and name != _FIRST_COLUMN]
+    wanted += data.columns if isinstance(data.columns, list) else []
     tables = [table for grid in grids if (table := _table_in(file, grid, wanted))]
     tables = [table for table in tables if all(map(table.matches, wanted))] or tables
     if not tables:
@@ -104,7 +119,7 @@ def open_table(file: TableFile) -> DataTable:
     check_size(table.place(), table.grid.count_rows(table.line, len(table.names)), len(table.names))
     if data.header is None:
         _check_nothing_above(table)
-    if _may_have_row_numbers(table.sample, table.names) and not any(row.cells[-1].strip() for row in table.sample):
+    if _extra_first_cells(table.sample, table.names, str.isdecimal):
         skip = table.skipping(*(row.line for row in table.above), table.line)
         raise table.place().error(
             "the header has one cell fewer than the rows, which may start with row numbers. Call the columns 1, 2 and "
@@ -116,13 +131,21 @@ def open_table(file: TableFile) -> DataTable:
 
 def _grids(file: TableFile) -> list[Grid]:
     check_size(Place(file.path), size=file.path.stat().st_size)
-    if file.path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods"):
+    # Many programs export plain text under the name of a workbook.
+    if file.path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods") and not _is_plain_text(file.path):
         from explainer.scenarios.tables.workbook import sheet_grids
 
         return sheet_grids(file)
     if file.settings.sheet is not None:
         raise file.place_of("sheet").error("only a workbook has sheets. Remove 'sheet'.")
-    return text_grids(file.path, file.settings.encoding)
+    return text_grids(file)
+
+
+def _is_plain_text(path: Path) -> bool:
+    """An .xlsx or .ods workbook is a zip file, and an .xls workbook is an OLE file."""
+    with suppress(OSError), path.open("rb") as content:
+        return not content.read(4).startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0"))
+    return False
 
 
 def _rows(file: TableFile, grid: Grid) -> Iterator[Row]:
@@ -131,7 +154,7 @@ def _rows(file: TableFile, grid: Grid) -> Iterator[Row]:
 
 def _table_in(file: TableFile, grid: Grid, wanted: Sequence[str]) -> DataTable | None:
     given, head = file.settings.header, list[Row]()
-    # A fault may only mean that this is the wrong delimiter. If it is real, reading the body meets it again.
+    # An error here may only mean that this is the wrong delimiter. A real one is raised again when the rows are read.
     with suppress(AuthorError):
         rows = (row for row in _rows(file, grid) if row.line >= (given or 0) - 1)
         head.extend(islice(takewhile(lambda row: len(row.cells) <= limits.COLUMNS, rows), _ROWS_SEARCHED))
@@ -146,14 +169,15 @@ def _table_in(file: TableFile, grid: Grid, wanted: Sequence[str]) -> DataTable |
     above = [row for row in head if row.line < header.line]
     sample = [row for row in head if row.line > header.line][:_ROWS_SAMPLED]
     names = _told_apart([_NOT_A_NAME.sub("", tidy(cell)) for cell in header.cells], above)
-    # Between commas, the extra cell could come from a decimal comma.
-    if _may_have_row_numbers(sample, names) and grid.delimiter != "," and any(row.cells[-1].strip() for row in sample):
-        names.insert(0, "")
-    return DataTable(file, grid, header.line, names, above, sample)
+    last_cells = [row.cells[-1].strip() for row in sample]
+    # Between commas, a whole number at the start of a row could be the first half of a decimal such as 1,5.
+    numbered = _extra_first_cells(sample, names, str.isdecimal) and grid.delimiter != "," and any(last_cells)
+    named = _extra_first_cells(sample, names, is_text) and all(last_cells)
+    return DataTable(file, grid, header.line, [""] * (numbered or named) + names, above, sample, named)
 
 
 def _holding(head: list[Row], wanted: Sequence[str]) -> Row | None:
-    """The row with the names. Of several with no numbers between them the fullest, as a title may repeat a name."""
+    """The row that holds all the wanted names. A title may hold them too, so the row with the most cells is chosen."""
     keys, found = set(map(column_key, wanted)), list[Row]()
     for row in head if keys else ():
         if keys <= set(map(column_key, row.cells)):
@@ -164,7 +188,10 @@ def _holding(head: list[Row], wanted: Sequence[str]) -> Row | None:
 
 
 def _above_numbers(head: list[Row]) -> Row | None:
-    """The fullest row of text over the first rows of numbers. A lone row with a number may be part of a title."""
+    """The row of text with the most cells, above the place where the numbers start.
+
+    The numbers start at two rows running that hold some, because a single such row may be part of a title.
+    """
     shapes = [[column for column, cell in enumerate(row.cells) if is_number(cell)] for row in head]
     starts = [index for index, pair in enumerate(pairwise([*shapes, [0]])) if all(pair)]
     for start in starts or [index for index, shape in enumerate(shapes) if shape]:
@@ -172,14 +199,17 @@ def _above_numbers(head: list[Row]) -> Row | None:
         above = [index for index in range(start) if not shapes[index] and any(map(is_text, head[index].cells[over]))]
         most = max((_fullness(head[index]) for index in above), default=0)
         if fullest := [index for index in above if _fullness(head[index]) == most]:
-            # The first since the last blank line: a row under the header must be reported, not taken for it.
+            # Of equally full rows, take the first after the last blank line. A later one may be a row of units.
             offset = head[fullest[-1]].line - fullest[-1]
             return next(head[index] for index in fullest if head[index].line - index == offset)
     return None
 
 
 def _check_nothing_above(table: DataTable) -> None:
-    """A title may hold numbers, as "Year, 2024" does, but not side by side, nor under names like the header's."""
+    """Ask if the rows above the header look like another table.
+
+    A title may hold a number, as "Year, 2024" does. Numbers side by side, or under a column's name, suggest a table.
+    """
     names, other_header = set(map(fold, table.names)) - {""}, Row(0, [])
     for row in table.above:
         numbers = list(map(is_number, row.cells))
@@ -198,10 +228,13 @@ def _told_apart(names: list[str], above: list[Row]) -> list[str]:
     return [tidy(f"{heading} {name}") if name and names.count(name) > 1 else name for heading, name in pairs]
 
 
-def _may_have_row_numbers(sample: list[Row], names: list[str]) -> bool:
-    """R's write.table numbers the rows, and gives that column no cell in the header."""
-    numbers = {row.cells[0] for row in sample if len(row.cells) == len(names) + 1 and row.cells[0].isdecimal()}
-    return len(numbers) == len(sample) > 1
+def _extra_first_cells(sample: list[Row], names: list[str], is_of_kind: Callable[[str], bool]) -> bool:
+    """Whether each row has one cell more than the header, and starts with a different cell of that kind.
+
+    R's write.table starts each row with its name or number, and gives that column no cell in the header.
+    """
+    first_cells = {row.cells[0] for row in sample if len(row.cells) == len(names) + 1 and is_of_kind(row.cells[0])}
+    return len(first_cells) == len(sample) > 1
 
 
 def _has_number(row: Row) -> bool:
@@ -209,15 +242,17 @@ def _has_number(row: Row) -> bool:
 
 
 def _fullness(row: Row) -> int:
-    """The first cell is not counted, because an index column has no name."""
+    """How many cells are filled. The first is not counted, because a header may leave it empty over the rows' names."""
     return sum(1 for cell in row.cells[1:] if cell.strip())
 
 
 def column_key(name: str) -> str:
-    return fold(_NOT_A_NAME.sub("", tidy(name)))
+    """A spelling for comparing the names of columns. numpy starts a header with "# ", which a scenario may omit."""
+    return fold(_NOT_A_NAME.sub("", tidy(name))).removeprefix("# ")
 
 
 def _likelihood(table: DataTable) -> tuple[bool, bool, bool]:
+    """Ranks the delimiters. The best one gives numbers, rows as wide as the header, and several columns."""
     width = len(table.names)
     fitting = sum(len(row.cells) >= width and not any(row.cells[width:]) for row in table.sample)
     return any(map(_has_number, table.sample)), 2 * fitting >= len(table.sample), width > 1

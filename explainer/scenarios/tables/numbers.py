@@ -1,4 +1,4 @@
-"""Columns of cells as numbers, all with one decimal mark: 1,234.5 or 1.234,5."""
+"""Reads columns of cells as numbers. A table has one decimal mark throughout: 1,234.5 or 1.234,5."""
 
 import math
 import re
@@ -85,7 +85,7 @@ class NumberReader:
         return math.nan
 
     def check_units(self, lines: Ints) -> None:
-        """Only these lines count, since a row that is left out may be in any unit."""
+        """Record a mistake for a column that mixes units on these lines. A row that is left out may be in any unit."""
         for column, units in self._units.items():
             if not any(starmap(_clash, combinations(units, 2))):
                 continue
@@ -110,16 +110,16 @@ class NumberReader:
 
 
 def _clash(unit: str, other: str) -> bool:
-    """A bare number may stand beside money, but not beside per cents: 0.5 could be 50% or 0.5%."""
+    """Whether two units cannot share a column. No unit may go with money, but not with %: 0.5 could be 50% or 0.5%."""
     return bool(unit and other) or "%" in unit + other
 
 
 def _plain_numbers(cells: Sequence[str], joined: str, mark: str) -> Floats:
-    """The cells that are just digits, marks, a sign and an exponent, in bulk. Each of the others is not finite."""
+    """Read all the ordinary numbers at once. Any other cell gives NaN or infinity, and is then read by itself."""
     gap, is_grouped = _THOUSANDS[mark], _GROUPED[mark].fullmatch
     if gap in joined:
         cells = [cell.replace(gap, "") if is_grouped(cell) and not isinstance(cell, Typed) else cell for cell in cells]
-    if "_" in joined or gap in joined:  # 1_000 is no number, nor is 1.5 among decimal commas.
+    if "_" in joined or gap in joined:  # float() reads 1_000, and 1.5 among decimal commas, but both are mistakes.
         cells = ["" if "_" in cell or gap in cell else cell for cell in cells]
     if mark == ",":
         cells = "_".join(cells).replace(",", ".").split("_")
@@ -131,7 +131,10 @@ def _is_marked_text(cell: str) -> bool:
 
 
 def _decimal_mark(table: DataTable, blocks: Iterable[RowBlock], columns: Sequence[int]) -> str:
-    """The mark that the cells which can be read only one way agree on, unless they are so few as to be slips."""
+    """The table's decimal mark, judged from the clear cells. If they are too few, the author is asked.
+
+    A cell such as 3,5 is clear, because it can be read in only one way. One such as 15.200 is unclear.
+    """
     cells = _cells_by_mark(blocks, columns)
     mark = max(MARKS, key=lambda each: len(cells[each]))
     clear, unclear = cells[mark], cells[_EITHER]
@@ -147,7 +150,7 @@ def _decimal_mark(table: DataTable, blocks: Iterable[RowBlock], columns: Sequenc
 
 
 def _cells_by_mark(blocks: Iterable[RowBlock], columns: Sequence[int]) -> dict[str, list[_Cell]]:
-    """The cells that hold a mark, under the marks with which they are numbers, until there are enough to decide."""
+    """Sort cells by the decimal mark that makes them numbers: a point, a comma or either. Stop when it is clear."""
     found: dict[str, list[_Cell]] = {".": [], ",": [], _EITHER: []}
     for line, cells in each_row(blocks):
         for column in columns:
@@ -161,13 +164,16 @@ def _cells_by_mark(blocks: Iterable[RowBlock], columns: Sequence[int]) -> dict[s
 
 
 def _settles(mark: str, clear: list[_Cell], unclear: list[_Cell]) -> bool:
-    """Whether the clear cells are too many to be slips. One such as 0.125 has three decimals, so it is no slip."""
+    """Whether the clear cells are too many to be typing mistakes. One with three decimals, such as 0.125, is enough."""
     enough = min(len(unclear), max(3, len(unclear) / 50))
     return len(clear) >= enough or any(cell.text.strip()[-4:-3] == mark for cell in clear)
 
 
 def _is_usual(mark: str, table: DataTable, clear: list[_Cell], unclear: _Cell) -> bool:
-    """Between commas the mark is a point. Elsewhere the usual mark needs a clear cell, and to be in every number."""
+    """Whether the delimiter settles the mark. A comma is usual with semicolons, and a point with any other delimiter.
+
+    Unless the delimiter is a comma, one cell must also be clear, and each number in the unclear column have the mark.
+    """
     if mark != ("," if table.grid.delimiter == ";" else "."):
         return False
     numbers = filter(is_number, table.sample_of(unclear.column))

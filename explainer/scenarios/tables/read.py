@@ -1,4 +1,4 @@
-"""The Dataset in the columns of a table that a scenario names."""
+"""Makes a Dataset from the table and the columns that a scenario names. Start reading this folder here."""
 
 import json
 from itertools import compress
@@ -56,7 +56,7 @@ def _as_toml(key: str, value: object) -> str:
 
 
 def as_groups(column: str, labels: list[str], named_at: Place) -> Groups:
-    """In the order in which they first appear."""
+    """The known groups in a column of labels, in the order in which they first appear."""
     codes = {name: code for code, name in enumerate(dict.fromkeys(labels))}
     if len(codes) > limits.K:
         raise named_at.error(

@@ -6,8 +6,10 @@ A sheet is loaded as a whole rectangle, so a tiny file with one far-off cell cou
 import io
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import IO
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
@@ -16,13 +18,18 @@ from explainer.scenarios.tables.grid import check_size
 
 _ROOM_FOR_TITLES = 100
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c [^>]*?\br=["']([A-Z]+)(\d{1,9})["'][^>]*(?<!/)>(?!</)""")
-_HIDDEN = re.compile(rb"""<(?:\w+:)?(row|col)( [^>]*?\bhidden=["'](?:1|true)["'][^>]*)>""")
+_ROW_OR_COLUMN = re.compile(rb"<(?:\w+:)?(row|col)\b([^>]*)>")
+_POSITION = re.compile(rb"""\s(?:r|min|max)=["'](\d+)""")
+_HIDDEN = re.compile(rb"""\shidden=["'](?:1|true)""")
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
 @dataclass
 class SheetLayout:
-    """Counted from 0. `merged` has the first and last (row, column) of each range, or is None if calamine has them."""
+    """The hidden and merged parts of one sheet. Rows and columns count from 0.
+
+    `merged` holds the first and last (row, column) of each merged range. It is None where calamine reports them.
+    """
 
     hidden_rows: list[range] = field(default_factory=list)
     hidden_columns: list[range] = field(default_factory=list)
@@ -30,17 +37,18 @@ class SheetLayout:
 
 
 def read_layouts(path: Path) -> dict[str, SheetLayout]:
-    if path.suffix.lower() == ".xls":
-        return _xls_layouts(path)
+    with path.open("rb") as content:
+        if content.read(2) != b"PK":
+            return _xls_layouts(path)
     with ZipFile(path) as archive:
         check_size(
             Place(path), size=sum(part.file_size for part in archive.infolist() if "xml" in part.filename.lower())
         )
-        return (_ods_layouts if path.suffix.lower() == ".ods" else _xlsx_layouts)(archive, Place(path))
+        return (_ods_layouts if "content.xml" in archive.namelist() else _xlsx_layouts)(archive, Place(path))
 
 
 def _xls_layouts(path: Path) -> dict[str, SheetLayout]:
-    """The format itself keeps a sheet within the limits."""
+    """No size is checked here, because an .xls sheet cannot be larger than the limits."""
     import xlrd
 
     try:
@@ -63,19 +71,31 @@ def _xlsx_layouts(archive: ZipFile, place: Place) -> dict[str, SheetLayout]:
     layouts: dict[str, SheetLayout] = defaultdict(SheetLayout)
     for sheet in ElementTree.fromstring(archive.read(parts["xl/workbook.xml"])).iterfind(".//{*}sheet"):
         target = next((targets.get(value) for key, value in sheet.items() if key.endswith("}id")), None)
-        layout, rows, columns, text = layouts[sheet.get("name", "")], 0, 0, b""
+        layout, rows, columns, last_row = layouts[sheet.get("name", "")], 0, 0, 0
         with archive.open(parts[f"xl/{target}"]) if target else io.BytesIO() as xml:
-            # Patterns are several times as quick as a parser. The pieces overlap, so that no tag is cut.
-            while piece := xml.read(1 << 20):
-                text = text[-500:] + piece
+            # Searching with patterns is several times as quick as parsing the XML.
+            for text in _whole_rows(xml):
                 if cells := _FILLED_CELL.findall(text):
                     letters, numbers = map(set, zip(*cells, strict=True))
                     rows, columns = max(rows, *map(int, numbers)), max(columns, *map(_column_number, letters))
                     check_size(place, rows - _ROOM_FOR_TITLES, columns)
-                for tag, written in _HIDDEN.findall(text) if b"hidden=" in text else ():
-                    at = [int(number) for number in re.findall(rb""" (?:r|min|max)=["'](\d+)""", written)]
-                    (layout.hidden_rows if tag == b"row" else layout.hidden_columns).append(range(min(at) - 1, max(at)))
+                for tag, attributes in _ROW_OR_COLUMN.findall(text):
+                    # A row may leave out its number, and then follows the row before it.
+                    at = list(map(int, _POSITION.findall(attributes))) or [last_row + 1]
+                    last_row = at[0] if tag == b"row" else last_row
+                    if _HIDDEN.search(attributes):
+                        hidden = layout.hidden_rows if tag == b"row" else layout.hidden_columns
+                        hidden.append(range(min(at) - 1, max(at)))
     return layouts
+
+
+def _whole_rows(xml: IO[bytes]) -> Iterator[bytes]:
+    """A sheet's XML in pieces of about a megabyte. Each ends where a row does, so that no tag is cut."""
+    rest = b""
+    while piece := xml.read(1 << 20):
+        whole, end, after = (rest + piece).rpartition(b"row>")
+        text, rest = (whole + end, after) if end else (after, b"")
+        yield text
 
 
 def _column_number(letters: bytes) -> int:

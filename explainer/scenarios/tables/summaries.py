@@ -1,4 +1,7 @@
-"""Rows that are named like a summary. One is left out only if its arithmetic agrees, and is otherwise asked about."""
+"""Finds summaries: rows with a name such as "Total" or "Average".
+
+Such a row is left out only if its numbers are that statistic of other rows. Otherwise the author is asked.
+"""
 
 import re
 import string
@@ -25,7 +28,7 @@ _WORDS = {
     "count": "count",
 }
 _KINDS = {word: kind for kind, words in _WORDS.items() for word in words.split()}
-# These also name people, a state, or with another word almost anything: "Social media", "Minimum wage".
+# Max and Min are also people, and SD is a state. The second set starts or ends ordinary names, as in "Social media".
 _NEVER_CLEAR = {"max", "min", "sd"}
 _CLEAR_ONLY_ALONE = {"all", "overall", "count", "media", "means", "maximum", "minimum", "highest", "lowest"}
 _FULL_NAME = re.compile(r"M(?:ax|in) (?!Mark|Point|Pts|Score|Grade|Poss)[A-Z][a-z]+|.+, M(?:ax|in)")
@@ -42,7 +45,7 @@ _PUNCTUATION = str.maketrans(dict.fromkeys(string.punctuation, " "))
 
 
 class Name(NamedTuple):
-    """A cell with a word for a summary. "North Total" is `clear`, and "Social media" is not."""
+    """A cell that holds a word for a summary. It is `clear` if it cannot name a point: "North Total", not "Max"."""
 
     column: int
     cell: str
@@ -62,7 +65,7 @@ def summary_names(column: int, cells: list[str]) -> dict[str, Name]:
 def _as_name(column: int, cell: str) -> Name | None:
     words = cell.lower().translate(_PUNCTUATION).split()
     unclear = _NEVER_CLEAR if len(words) == 1 else _NEVER_CLEAR | _CLEAR_ONLY_ALONE
-    # Within a cell, only a clear word in a short phrase tells: "Class average mark".
+    # A word in the middle counts only if it is clear and the phrase is short, as in "Class average mark".
     inner = [word for word in words[1:-1] if word not in unclear and len(words) <= 4]
     known = sorted(filter(_KINDS.__contains__, words[-1:] + words[:1] + inner), key=unclear.__contains__)
     if not known or _FULL_NAME.fullmatch(cell):
@@ -71,7 +74,7 @@ def _as_name(column: int, cell: str) -> Name | None:
 
 
 def find_summaries(table: DataTable, names: dict[int, Name], lines: Ints, values: Floats) -> dict[int, str]:
-    """Why each summary is left out. That and `names` are by line."""
+    """The line of each summary, with the reason for leaving it out. `names` holds the rows named like one, by line."""
     named = {row: names[lines[row]] for row in np.flatnonzero(np.isin(lines, list(names))).tolist()}
     named = _without_categories(table, named, values)
     candidates = _NamedRows(named, values)
@@ -79,7 +82,7 @@ def find_summaries(table: DataTable, names: dict[int, Name], lines: Ints, values
     confirmed = {row: rows.has_clear_name(row) and rows.adds_up(row) for row in rows.named}
     if not all(confirmed.values()):
         row = next(row for row in confirmed if not confirmed[row])
-        # Without this row, the groups of the summaries below it would run together.
+        # Skipping only this row would join two groups, and the summaries below it would no longer add up.
         below = [lines[other] for other in confirmed if other > row and confirmed[other]][:_MOST_OFFERED]
         doubt = f"{quoted(rows.named[row].cell)} may name a summary, but the numbers leave it open"
         raise table.question(lines[row], doubt, *below)
@@ -96,9 +99,10 @@ def find_summaries(table: DataTable, names: dict[int, Name], lines: Ints, values
 
 
 def _without_categories(table: DataTable, named: dict[int, Name], values: Floats) -> dict[int, Name]:
-    """Among good and poor, "average" is just another value: it is on two rows running, or twice a label.
+    """Drop the names that are ordinary values, as "average" is in a column of good, average and poor.
 
-    If each such row adds up all the same, the name is unclear.
+    Such a name is on two rows running, or more than once in the label column. If all its rows add up even so, it is
+    kept, as an unclear name.
     """
     label, counts = table.matches(table.file.settings.label or ""), Counter(named.values())
     repeated = {
@@ -118,7 +122,7 @@ def _without_categories(table: DataTable, named: dict[int, Name], values: Floats
 
 
 class _NamedRows:
-    """The `named` rows, by position, and the groups that they cut the other rows into."""
+    """The rows that are named like summaries, by position. They cut the other rows, which are points, into groups."""
 
     def __init__(self, named: dict[int, Name], values: Floats) -> None:
         self.named, self._values = named, values
@@ -131,11 +135,14 @@ class _NamedRows:
         self._statistics = cache(self._statistics_of)
 
     def has_clear_name(self, row: int) -> bool:
-        """Beside Average, Max is clear too."""
+        """Whether the row or a summary next to it has a clear name. "Max" next to "Average" is not a person."""
         return self._points_before[row] in self._clear_cuts
 
     def may_be_summary(self, row: int) -> bool:
-        """An unclear name needs numbers to back it and, unless it is a mean, to stand where a summary would."""
+        """A row with an unclear name may be a summary only if its numbers fit that name.
+
+        Unless it names a mean, it must also be at an end of the table, or next to a clear summary.
+        """
         name, at = self.named[row], self._points_before[row]
         if name.clear or not len(self._points):
             return name.clear
@@ -144,7 +151,7 @@ class _NamedRows:
         return name.kind == "spread" or self.adds_up(row) or self._is_limit(row)
 
     def _is_limit(self, row: int) -> bool:
-        """Whether no point passes it. "Max marks" need not be a mark that anyone got."""
+        """Whether no point is above a "max" row, or below a "min" row. Nobody need have reached "Max marks"."""
         name, numbers = self.named[row], self._values[row]
         if name.kind not in ("max", "min"):
             return False
@@ -152,19 +159,19 @@ class _NamedRows:
         return not np.any(numbers < limit if name.kind == "max" else numbers > limit)
 
     def adds_up(self, row: int) -> bool:
-        """Whether it is the statistic that it names, of the group above, the group below or the whole table."""
+        """Whether the row is the statistic that it names, of the group above, the group below or the whole table."""
         at = self._points_before[row]
         groups = (self._previous_cut.get(at, 0), at), (at, self._next_cut.get(at, at)), (0, len(self._points))
         return any(self._sums_up(row, start, end) for start, end in groups)
 
     def closes_table(self, row: int) -> bool:
-        """Whether it has rows above it, and does not head those below."""
+        """Whether the row is a closing summary: it has points above it, and does not sum up the points below."""
         at = self._points_before[row]
         return at > 0 and not self._sums_up(row, at, len(self._points))
 
     def _sums_up(self, row: int, start: int, end: int) -> bool:
         kind = self.named[row].kind
-        # A total of rounded numbers may drift.
+        # A total may have been worked out before its numbers were rounded.
         slack = 2e-3 if kind == "total" else 1e-9
         return start < end and matches(self._values[row], self._statistics(kind, start, end), slack)
 

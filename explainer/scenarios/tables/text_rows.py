@@ -1,4 +1,4 @@
-"""Rows with no number to cluster: a comment, units, a repeated header, a note, or the header of a second table."""
+"""Decides what a row with no number is: a comment, units, a repeated header, a note, or a second table's header."""
 
 import re
 
@@ -9,9 +9,10 @@ _NOTE = re.compile(r"\s*(?:# |[*†(©]|(?:source|note|quelle|fuente|nota)s?\b|\
 
 
 class TextRows:
-    """Give it such rows in order. `measured` holds the positions of the clustered columns.
+    """Call `read` on each row that has no number to cluster, in order. `measured` lists the clustered columns.
 
-    `notes` and `second_header` are lines. What they prove to be depends on whether numbers follow.
+    `notes` holds the lines that may be footnotes, and `second_header` the line where another table may start. The
+    caller decides about those, because that depends on whether numbers follow them.
     """
 
     def __init__(self, table: DataTable, measured: list[int]) -> None:
@@ -22,7 +23,7 @@ class TextRows:
         self.second_header = 0
 
     def read(self, line: int, cells: list[str], line_before: int) -> str | None:
-        """Why the row is left out, unless it may be a point that lacks its values."""
+        """The reason for leaving the row out, or None if it may be a point that lacks its values."""
         is_header = self._repeats_header(cells)
         if not is_header and any(map(is_number, cells)):
             return None
@@ -47,7 +48,7 @@ class TextRows:
         return self._table.line > 0 and list(filter(None, map(column_key, cells))) == self._header
 
     def _gives_units(self, line: int, cells: list[str]) -> bool:
-        """Straight under the header, with no digit, and with words where numbers belong or no name."""
+        """A row of units is straight under the header and has no digit. It has words among the numbers, or no name."""
         table = self._table
         if not (table.line and table.sample) or line != table.sample[0].line or re.search(r"\d", "".join(cells)):
             return False
@@ -59,6 +60,6 @@ class TextRows:
 
 
 def _is_note(cells: list[str], after_gap: bool) -> bool:
-    """Text that reads like a note, or stands alone below a blank line."""
+    """Whether the row starts like a footnote, or is one cell of text below a blank line."""
     alone = not "".join(cells[1:]).strip() and not cells[0].strip()[:1].isdigit()
     return is_text(cells[0]) and (bool(_NOTE.match(cells[0])) or (alone and after_gap))

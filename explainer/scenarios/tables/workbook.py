@@ -20,8 +20,9 @@ def sheet_grids(file: TableFile) -> list[Grid]:
     """The sheet that the settings name, or else every visible one."""
     try:
         layouts = read_layouts(file.path)
-        with CalamineWorkbook.from_path(file.path) as book:
-            merged = file.path.suffix.lower() != ".ods"
+        # Given a path, calamine would trust the extension, which may name another kind of workbook.
+        with file.path.open("rb") as content, CalamineWorkbook.from_filelike(content) as book:
+            merged = all(layout.merged is None for layout in layouts.values())
             sheets = (book.get_sheet_by_name(name, load_merged_cells=merged) for name in _sheet_names(book, file))
             return [SheetGrid(sheet, layouts[sheet.name]) for sheet in sheets if sheet.end]
     except _DAMAGED:
@@ -56,7 +57,7 @@ class SheetGrid(Grid):
         return (self._cells.end or (0, 0))[0] + 1 - after_line
 
     def _rows(self) -> Iterator[list[str]]:
-        """A cell that is merged down several rows is repeated in each that is not blank."""
+        """The rows as text. A cell that is merged down several rows is repeated in each of them that is not blank."""
         merged: dict[int, tuple[int, str]] = {}
         rows: Iterable[Sequence[object]] = self._cells.iter_rows(preserve_errors=True)
         for line, values in enumerate(rows, 1):

@@ -40,6 +40,11 @@ def notices(run):
         ("n,a\nA,40%\nMax,0.3\nC,20%\n", 'columns = ["a"]', "t.csv:2", "same unit as '0.3' on line 3"),
         ("a\n$5\n€4\n", "", "t.csv:3", "same unit"),
         ("1,2\n3,4\n", "", "t.csv:1", "no header"),
+        ("% Trees\n@RELATION t\n@attribute a real\n@data\n1,2\n", "", "t.csv:1", "this is ARFF"),
+        ("<html><table><tr><td>1", "", "t.csv:1", "this is HTML"),
+        ('[\n{"a": 1, "b": 2}]', "", "t.csv:1", "this is JSON"),
+        ("name,a,b\nAnn,1,2,\nBo,3,4,5\n", AB, "t.csv:3", "extra cell"),
+        ("name,a\nAnn,1\nBo,2\nCy,4\n,7\n", 'columns = ["a"]', "t.csv:5", "has no name"),
         ("", "", "t.csv:1", "no rows"),
         ("a,b\n", AB, "t.csv:1", "no rows"),
         ("a,b\n1,\n,2\n", AB, "t.csv:2", "every row is left out"),
@@ -59,6 +64,14 @@ def notices(run):
 def test_a_fault_is_reported_at_its_line(read, problems_of, table, data, place, words):
     problem = problems_of(read, table, data)[0]
     assert problem.startswith(place + ": ") and words in problem
+
+
+@pytest.mark.parametrize("data", [AB, 'columns = "all"'])
+def test_an_empty_cell_in_aligned_text_is_asked_about(read, problems_of, data):
+    table = "a  b  c\n1  2  3\n4  _  6\n_  8  9\n5  1  7\n"
+    problems = problems_of(read, table.replace("_", " "), data, "t.txt")
+    assert [problem[:8] for problem in problems if "Write NA" in problem] == ["t.txt:3:", "t.txt:4:"]
+    assert read(table.replace("_", "NA"), AB, "t.txt").points.tolist() == [[1, 2], [5, 1]]
 
 
 def test_many_faults_are_reported_together_up_to_a_readable_number(read, problems_of):
@@ -135,6 +148,7 @@ def test_subtotals_are_left_out_wherever_they_stand(read, label):
     [
         (MARKS + "Total,7,65\n", AB + "totals = false"),
         (MARKS + "Max,5,30\n", AB),
+        (MARKS.replace("name", "note") + ",5,30\n", AB),
         ("a\n0\n1\n9\n10\n", ""),
         ("a,b\n0,0\n1,1\n2,2\n3,3\n", ""),
         ("a,grade\n1,average\n5,good\n2,poor\n3,average\n", 'label = "grade"'),

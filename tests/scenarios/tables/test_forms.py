@@ -38,6 +38,7 @@ FORMS = {
     "typeset numbers": CLEAN.replace("-3", "−3").replace("15200", "$15200").replace("1.5", "+15E-1"),
     "an unnamed index": ",größe,pay,kind\n0,1.5,15200,a\n1,2.25,950.5,b\n2,-3,1200300,a\n",
     "row numbers from R": 'größe pay kind\n"1" 1.5 15200 a\n"2" 2.25 950.5 b\n"3" -3 1200300 a\n',
+    "row names from R": '"größe","pay","kind"\n"Ash",1.5,15200,a\n"Elm",2.25,950.5,b\n"Oak",-3,1200300,a\n',
     "a row of units": CLEAN.replace("kind\n", "kind\ncm,(euros),\n"),
     "a repeated header": CLEAN.replace("b\n", "b\ngröße,pay,kind\n"),
     "a comment": CLEAN.replace("b\n", "b\n# checked\n"),
@@ -62,6 +63,22 @@ def test_the_header_is_found_when_no_column_is_named(read, title):
 def test_headers_match_in_any_case_and_are_shown_as_the_scenario_spells_them(read):
     dataset = read(" PETAL  Length ,x,X\n1,2,3\n", 'columns = ["X", "petal length"]').dataset
     assert (dataset.columns, dataset.values.tolist()) == (["X", "petal length"], [[3, 1]])
+
+
+def test_a_hash_in_a_header_is_kept_and_a_scenario_may_omit_it(read):
+    assert read("# rooms,# baths\n1,2\n").dataset.columns == ["# rooms", "# baths"]
+    assert read("# x,y\n1,2\n", 'columns = ["x", "y"]').dataset.columns == ["x", "y"]
+
+
+def test_row_names_with_no_header_are_read_with_a_notice(read):
+    run = read("x,y\nAsh,1,2\nElm,3,4\n", 'names = "1"')
+    assert (run.dataset.names, run.points.tolist()) == (["Ash", "Elm"], [[1, 2], [3, 4]])
+    assert "'Ash' has '1' in column 'x'" in run.notices[0].message
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_text_under_the_name_of_a_workbook_is_read(read, encoding):
+    assert read("a\tb\n1\t2\n".encode(encoding), name="t.xls").points.tolist() == [[1, 2]]
 
 
 def test_an_encoding_can_be_given(read):

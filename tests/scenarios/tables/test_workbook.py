@@ -1,5 +1,6 @@
 import datetime
 import io
+import re
 import zipfile
 
 import openpyxl
@@ -42,12 +43,8 @@ def test_a_date_an_error_or_a_truth_value_is_not_a_number(read_book, problems_of
 
 
 def test_a_damaged_workbook_is_a_mistake_and_not_a_crash(read, problems_of):
-    assert "not an .xlsx workbook" in problems_of(read, "a,b\n1,2\n", "", "t.xlsx")[0]
-
-
-def test_a_damaged_file_of_the_other_formats_is_a_mistake_too(read, problems_of):
-    for suffix in ("xls", "ods"):
-        assert f"not an .{suffix} workbook" in problems_of(read, "a,b\n1,2\n", "", f"t.{suffix}")[0]
+    for suffix, book in ("xlsx", as_xlsx()), ("xls", as_xls()), ("ods", as_ods()):
+        assert f"not an .{suffix} workbook" in problems_of(read, book[:300], "", f"t.{suffix}")[0]
 
 
 # From column B. Line 5 and the column of phone numbers are hidden, and A is merged down lines 3 to 5.
@@ -70,6 +67,13 @@ def as_xlsx():
         sheet.merge_cells(None, row + 1, column + 2, row + height, column + 1 + width)
     sheet.row_dimensions[5].hidden = sheet.column_dimensions["F"].hidden = True
     book.save(stored := io.BytesIO())
+    return stored.getvalue()
+
+
+def as_xlsx_without_row_numbers():
+    with zipfile.ZipFile(io.BytesIO(as_xlsx())) as book, zipfile.ZipFile(stored := io.BytesIO(), "w") as archive:
+        for name in book.namelist():
+            archive.writestr(name, re.sub(rb'<row r="\d+"', b"<row", book.read(name)))
     return stored.getvalue()
 
 
@@ -112,7 +116,10 @@ def as_ods(last_rows='<table:table-row table:number-rows-repeated="1048570"><tab
     return stored.getvalue()
 
 
-@pytest.mark.parametrize(("name", "save"), [("t.xlsx", as_xlsx), ("t.xls", as_xls), ("t.ods", as_ods)])
+@pytest.mark.parametrize(
+    ("name", "save"),
+    [("t.xlsx", as_xlsx), ("t.xls", as_xls), ("t.ods", as_ods), ("t.xls", as_xlsx_without_row_numbers)],
+)
 def test_merged_cells_fill_their_rows_and_what_is_hidden_is_not_published_unasked(read, problems_of, name, save):
     book, data = save(), 'columns = "all"\nlabel = "set"\n'
     assert problems_of(read, book, data, name)[0].startswith(f"{name}:5: this row is hidden")
