@@ -19,8 +19,10 @@ from explainer.scenarios.toml_file import read_toml
 
 _FOLDERS = ("lessons", "scenarios", "templates")
 AUTHORS_FOLDERS = ("data", *_FOLDERS)
-# R Markdown, Quarto and Docusaurus. Their text is Markdown, but for the code that they run.
-_OTHER_TOOLS = (".qmd", ".rmd", ".mdx")
+# The files of Quarto, R Markdown, Docusaurus and Jupyter, and how each becomes a lesson.
+_OTHER_TOOLS = dict.fromkeys([".qmd", ".rmd", ".mdx"], "Rename it") | {
+    ".ipynb": "Export it from Jupyter as Markdown, to"
+}
 WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)
 RESERVED_PAGES = {"index": "the home page", "404": "the page for a missing address"}
 
@@ -149,7 +151,9 @@ def lesson_files(root: Path, report: Report) -> list[LessonFile]:
         if source.suffix.lower() in _OTHER_TOOLS and not source.with_suffix(".md").exists():
             # With no lesson at all, a build would empty the site.
             say = report.notice if by_page else report.problem
-            advice = f"Rename it {source.stem}.md, or start its name with _ to leave it out."
+            advice = (
+                f"{_OTHER_TOOLS[source.suffix.lower()]} {source.stem}.md, or start its name with _ to leave it out."
+            )
             say(Place(source), f"a {source.suffix} file is not built. {advice}")
     return list(by_page.values())
 

@@ -27,10 +27,30 @@ def test_front_matter_gives_the_title_and_holds_back_a_draft(course):
     course.write("lessons/3-c.md", "---\ndraft: true\n---\n# Unseen\n/// player | four\n///")
     course.write("lessons/4-d.md", '+++\ntitle = "Unseen"\ndraft = true\n+++\nText')
     course.write("lessons/5-e.md", "\n+++\nDraft = true\n+++\n# Unseen")
+    course.write("lessons/6-f.md", "<!-- To do:\nall -->\n\n---\ndraft: true\n---\n# Unseen")
+    course.write("lessons/7-g.md", "---\n# Not yet\npublished: false\n---\n# Unseen")
+    course.write("lessons/8-h.md", "---\nStatus: draft\n---\n# Unseen")
+    course.write("lessons/9-i.md", "---\npublished: 2024-03-01\n---\n# I\n```\ndraft: true\n```")
     course.scenario("four")
+    assert course.html("i").h1.text == "I"
     assert [[h1.text for h1 in course.html(slug).select("h1")] for slug in "ab"] == [["A: one"], ["B"]]
     assert not [name for name, content in tree(course.out).items() if b"Unseen" in content or "four" in name]
     assert check(course.root, None) == []
+
+
+@pytest.mark.parametrize("text", ["# A comment\n---\ndraft: true\n---\n", "Title: A\n\nPublished: false\n# A"])
+def test_a_draft_mark_outside_front_matter_stops_the_build(course, text):
+    course.write("lessons/1-a.md", text)
+    [problem] = course.problems()
+    assert problem.startswith("lessons/1-a.md:3: ") and "is not in front matter" in problem
+
+
+def test_what_only_another_tool_could_run_gets_a_note(course):
+    course.write("lessons/2-b.ipynb", "{}")
+    chunks = "```{r}\nknitr::include_graphics('a.png')\n```\n```{r, fig.cap='A'}\nplot(x)\n```\n"
+    article(course, chunks + "```{python}\n#| fig-cap: A\n```\nOf `r < 1`,\n`r nrow(d)` rows and `{python} n`.")
+    found = [(line, message.partition(". ")[2].split()[0]) for line, message in notices(course)]
+    assert sorted(found) == [(1, "Export"), (3, "Save"), (6, "Save"), (9, "Save"), (13, "Write"), (13, "Write")]
 
 
 def test_footnotes_are_numbered_by_first_mention_and_link_both_ways(course):
@@ -95,6 +115,10 @@ def test_callouts_become_notes_and_solutions_become_folds(course):
     "markdown",
     [
         "::: solution\nSeventeen\n:::",
+        "/// details | Solution\nSeventeen\n///",
+        '::: {.callout-tip collapse="true"}\n## Worked solution 2\nSeventeen\n:::',
+        "> [!note]- **Answers**\n> Seventeen",
+        "<details>\n<summary>Show the answer</summary>\n\nSeventeen\n\n</details>",
         "::: solution\nCount them.\n## Seventeen\n:::",
         "::: solution\n/// timeline\n- Seventeen: a\n///\n:::",
         "/// quiz | How many?\n    answer: 17\n> ## Seventeen\n///",
@@ -155,6 +179,7 @@ RAW = {
     "In m^2^": "superscript",
     "Text %% the answer %%": "Obsidian",
     "\\newpage": "LaTeX",
+    "So $ mean(x) / 2 $ is": "may be maths",
     "The $\\mu and more": "outside maths",
     "| a |\n|---|---|": "no table",
     "<center>**Bold**</center>": "blank line",
@@ -195,6 +220,21 @@ def test_every_usual_way_to_write_maths(course, markdown):
     page = article(course, markdown)
     assert (page.math.msub.text, page.math.has_attr("display")) == ("xi", markdown in DISPLAYED)
     assert not page.select("ul, h2")
+    assert notices(course) == []
+
+
+@pytest.mark.parametrize(
+    ("markdown", "formulas"),
+    [
+        ("So $g = a\n- b$ and $c\n+ d$ here\n- $e$", ["g=a−b", "c+d", "e"]),
+        ("- So $g = a\n  - b$", ["g=a−b"]),
+        ("With $ k $ and $ f(x) + 1 $", ["k", "f(x)+1"]),
+        ("So \\[ (x - m) / s \\] and\n\\[x + y\\]", ["(x−m)/s", "x+y"]),
+        ("R$^2$, 2$k$, the $n$th, 设$ab$为", ["2", "k", "n", "ab"]),
+    ],
+)
+def test_maths_is_found_across_lines_and_with_no_command(course, markdown, formulas):
+    assert [math.text for math in article(course, markdown).select("math")] == formulas
     assert notices(course) == []
 
 

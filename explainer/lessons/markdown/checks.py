@@ -40,6 +40,9 @@ _ADVICE = {
     r"\$\$(?=[^$]*[\\^_=])|\$[^$]{0,80}?\\[a-zA-Z]{2,}|\\[a-zA-Z]{2,}\{": (
         "is TeX outside maths. Put it between $ and $, with no blank line inside, or write it as Markdown."
     ),
+    r"(?<!\d )(?<!\S)\$ (?=[^$]{0,60}?(?:[+/*<>]| - |\w\())[^$\d][^$]{0,60} \$(?! ?\d)": (
+        "may be maths. If so, remove the spaces next to its dollars."
+    ),
     r"^ *\|? *:?--+:? *\|[-|: ]*$|^\+(?:[-=:]{3,}\+)+$": (
         "makes no table. Write a header row, then a row such as |---|---| with as many cells."
     ),

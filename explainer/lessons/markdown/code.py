@@ -21,6 +21,11 @@ def is_hidden(info: str, code: str) -> bool:
     return info.startswith("{") and bool(_HIDDEN.search(f"{info}\n{code}"))
 
 
+def makes_figure(info: str, code: str) -> bool:
+    """Whether Quarto or R Markdown would show a picture in this chunk's place."""
+    return info.startswith("{") and bool(re.search(r"include_graphics|\bfig[.-]cap\b", f"{info}\n{code}"))
+
+
 def highlighted(code: str, language: str) -> str | None:
     """None for a language that Pygments does not know."""
     from pygments import highlight

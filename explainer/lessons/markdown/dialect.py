@@ -25,6 +25,9 @@ _BRACKETED = {
     **dict.fromkeys(["reference", "image_reference"], r"\["),
     **dict.fromkeys(["short_reference", "short_image_ref"], ""),
 }
+# GitHub starts no emphasis between a word and punctuation, as in `k*, n*`. Chinese and Japanese have no spaces, and
+# need emphasis to start there.
+_CANNOT_OPEN = r"(?<=[^\W_\u2e80-\uffff])\*++\W"
 _LENGTH = re.compile(r"[\d.]+(%|px|pt|in|cm|mm|r?em)?")
 
 
@@ -75,6 +78,8 @@ def github_markdown() -> Markdown:
     # The library takes almost anything between < and > for a tag, or for an email address.
     inlines["html"].compiled_re = re.compile(f"({TAG})")
     inlines["automail"].compiled_re = re.compile(r"<((?:mailto:)?[\w.+-]+@[\w.-]+)>")
+    stars = vars(inlines["em_strong"])["delimiters"]["*"]
+    stars.boundary = re.compile(stars.boundary.pattern.replace("<ambiguous>", f"<ambiguous>(?!{_CANNOT_OPEN})"))
     inlines.register(SubstituteTagInlineProcessor(r"\\\n", "br"), "backslash_break", 101)
     inlines.register(Replace(TAG, stray_tag), "stray_tag", 91)
     inlines.register(_Address(_BARE_ADDRESS, address), "address", 85)

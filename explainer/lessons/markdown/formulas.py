@@ -8,7 +8,7 @@ from explainer.lessons.markdown.comments import remove_comments
 from explainer.lessons.markdown.host import VALUE, Host
 from explainer.lessons.markdown.maths.macros import DEFINITION, Macros
 from explainer.lessons.markdown.maths.numbering import REFERENCE, EquationNumbers, anchor
-from explainer.lessons.markdown.source import CODE_SPAN, Source
+from explainer.lessons.markdown.source import CODE_SPAN, INLINE_MATHS, OPENING_DOLLAR, TEXT_IN_MATHS, Source
 from explainer.lessons.markdown.structure import Piece
 
 # \x02 starts Python-Markdown's placeholder for a code span.
@@ -16,13 +16,12 @@ _BODY = r"(?:\\[^()\[\]]|\\\\[(\[]|[^\\\x02])"
 # `\[1\]` and `\(see above\)` are escaped brackets. TeX has a command, ^, _ or =.
 _HAS_TEX = r"(?=(?:[^\\$^_=\x02]|\\[^a-zA-Z()\[\]])*+(?:[\^_=]|\\[a-zA-Z]))"
 _HAS_NO_WORDS = r"(?!(?:[^\\$]*?(?:[^\W\d]{4}|[^\W\d]{2} [^\W\d]{2}|\$)|\s*\\\)))"
-# Words within maths may hold maths of their own, between dollars.
-_TEXT = r"\\(?:text[a-z]*|mbox)\{(?:[^{}\x02]|\{[^{}\x02]*+\})*+\}"
+# Escaped brackets have no space inside them, and seldom a line to themselves.
+_SET_APART = rf"(?=\s+[^\s\\])|(?<![^\n]\\\[){_HAS_NO_WORDS}(?=[^\\]*[a-zA-Z])(?=[^\\]*+\\\](?m:$))"
 _FORMS = [
-    rf"\$\$(?P<display>(?:{_TEXT}|\\.|[^$\\])++)\$\$(?:\s*\{{#(?P<label>[^{{}}\s]+)\}})?",
-    # A dollar opens maths before a non-space, and closes it after one and not before a digit: prices stay text.
-    rf"\$(?=\S)(?P<inline>(?:{_TEXT}|\\.|[^$\\\x02])++)(?<=\S)\$(?!\d)",
-    rf"\\\[{_HAS_TEX}(?P<brackets>(?:\\\\[(\[]|{_BODY})++)\\\]",
+    rf"\$\$(?P<display>(?:{TEXT_IN_MATHS}|\\.|[^$\\])++)\$\$(?:\s*\{{#(?P<label>[^{{}}\s]+)\}})?",
+    INLINE_MATHS,
+    rf"\\\[(?:{_HAS_TEX}|{_SET_APART})(?P<brackets>(?:\\\\[(\[]|{_BODY})++)\\\]",
     rf"\\\((?:{_HAS_TEX}|{_HAS_NO_WORDS})(?P<parentheses>{_BODY}++)\\\)",
     r"\\\\\((?P<doubled>(?:(?!\\\\[()])[^\x02])++)\\\\\)",
     r"(?P<environment>\\begin\{(?P<name>[a-zA-Z]+\*?)\}[^\x02]{0,10000}?\\end\{(?P=name)\})",
@@ -33,7 +32,7 @@ _FORMS = [
 _ADDRESS = r"""(?P<address>\]\((?:\\[()]|[^\s()]|\([^\s()]*\))*+|://[^\s()<>"'\[\]]*+)"""
 MATHS = rf"(?=[$\\@\]:])(?<!\\)(?:{'|'.join([_ADDRESS, *_FORMS])})"
 # Looked for in what MATHS leaves, so that a price never takes a dollar from a formula.
-SPACED_MATHS = _ADDRESS + r"|\$(?<![\\$]\$)(?P<spaced>(?:\\.|[^$\\\x02])++)\$(?!\$| ?\d)"
+SPACED_MATHS = _ADDRESS + rf"|{OPENING_DOLLAR}(?<![\\$]\$)(?P<spaced>(?:\\.|[^$\\\x02])++)\$(?!\$| ?\d)"
 _DISPLAYED, _INLINE = ("display", "brackets", "environment", "macros"), ("inline", "parentheses", "doubled", "spaced")
 # Past this many characters, a formula may be wider than a phone.
 _LONG = 24
@@ -63,7 +62,7 @@ class Formulas:
             return None
         if label := found.get("target") or found.get("quarto"):
             return self._link(label, found["command"] != "ref")
-        if (spaced := found.get("spaced")) and not re.search(r"\\[a-zA-Z]|(?<!\\)[\^_=]", re.sub(VALUE, "", spaced)):
+        if found.get("spaced") and not _is_spaced_maths(match):
             return None
         displayed = _tex(match, _DISPLAYED)
         tex = displayed or _tex(match, _INLINE)
@@ -100,6 +99,14 @@ class Formulas:
         if (number := self.numbers.of(label)) is None:
             return None
         return f'<a href="#{anchor(label)}">{escape(f"({number})" if bracketed else number)}</a>'
+
+
+def _is_spaced_maths(match: re.Match[str]) -> bool:
+    """Whether `$ … $` holds TeX or only one-letter symbols, and so is not the text between two prices."""
+    tex = re.sub(VALUE, "", match["spaced"])
+    follows_number = match.string[max(match.start() - 2, 0) : match.start()].strip()[-1:].isdigit()
+    symbols = {len(word) for word in re.findall(r"[^\W\d]+", tex)} == {1} and tex[0] == tex[-1] == " "
+    return bool(re.search(r"\\[a-zA-Z]|(?<!\\)[\^_=]", tex)) or (symbols and not follows_number)
 
 
 def _without_code(match: re.Match[str]) -> str:

@@ -1,6 +1,6 @@
 """What the renderer asks of the page that it renders for."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Protocol
 
 from explainer.errors import Place, Report
@@ -13,6 +13,10 @@ class Host(Protocol):
     # Problems stop a build. Warnings fail only `explainer check`.
     report: Report
     warnings: Report
+
+    @property
+    def strings(self) -> Callable[[str], str]:
+        """The interface's words, by key."""
 
     def value(self, expression: str, place: Place) -> str:
         """The plain text of `{{ expression }}`."""

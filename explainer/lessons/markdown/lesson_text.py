@@ -10,11 +10,18 @@ from explainer.files import existing_file, read_text
 from explainer.lessons.markdown.comments import without_comments
 from explainer.lessons.markdown.source import Line, Source
 
+_COMMENTS = r"(?:\s|<!--(?s:.*?)-->)*+"
 _FRONT_MATTER = re.compile(
-    r"""\s*^---[ \t]*\n(?P<yaml>(?:(?:\#.*|[ \t]*)\n)*+ *["']?[\w.-]+["']?[ \t]*:(?s:.*?))^(?:---|\.\.\.)[ \t]*$""",
+    _COMMENTS
+    + r"""^---[ \t]*\n(?P<yaml>(?:(?:\#.*|[ \t]*)\n)*+ *["']?[\w.-]+["']?[ \t]*:(?s:.*?))^(?:---|\.\.\.)[ \t]*$""",
     re.MULTILINE,
 )
-_TOML_FRONT_MATTER = re.compile(r"\s*^\+\+\+[ \t]*\n((?s:.*?))^\+\+\+[ \t]*$", re.MULTILINE)
+_TOML_FRONT_MATTER = re.compile(_COMMENTS + r"^\+\+\+[ \t]*\n((?s:.*?))^\+\+\+[ \t]*$", re.MULTILINE)
+# Each key that holds a lesson back, with the values that do so. They are those of Hugo, Jekyll, Obsidian and Pelican.
+_HOLDS_BACK = {"draft": "true|yes", "published": "false|no", "publish": "false|no", "status": "draft"}
+_STRAY_SETTING = re.compile(
+    "|".join(rf"""{key} *[:=] *["']?(?:{values})["']? *(?:#|$)""" for key, values in _HOLDS_BACK.items()), re.IGNORECASE
+)
 
 
 class LessonText:
@@ -31,7 +38,7 @@ class LessonText:
         draft = str(self.settings.get("draft") or "false").lower()
         if draft not in ("true", "yes", "false", "no"):
             raise Place(path).error("'draft' in the front matter is neither true nor false. Write one of them.")
-        self.is_draft = draft in ("true", "yes")
+        self.is_draft = any(re.fullmatch(_HOLDS_BACK[key], str(self.settings.get(key)).lower()) for key in _HOLDS_BACK)
 
     def place_of(self, key: str) -> Place:
         """The line of a key of the front matter."""
@@ -42,6 +49,10 @@ class LessonText:
         """The `title` of any front matter becomes the first heading, unless the text starts with that heading."""
         written = [Line(line, number) for number, line in enumerate(self._lines, 1)]
         lines = list(without_comments(self.path, written[self._taken :]))
+        for line, outside_code in Source(self.path, tuple(lines)).outside_code():
+            if outside_code and _STRAY_SETTING.match(line.text):
+                advice = "Move the front matter, with its two --- lines, to the top of the file."
+                raise Place(self.path, line.number).error(f"'{line.text.strip()}' is not in front matter. {advice}")
         if isinstance(title := self.settings.get("title"), str) and title.strip():
             heading = f"# {' '.join(title.split())}"
             opening = next((line.text for line in lines if not line.blank), "")

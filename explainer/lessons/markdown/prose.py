@@ -25,6 +25,8 @@ _MAY_DEFINE = re.compile(r"\]:|\\label|\$\s*\{#|:label:")
 _HTML_CODE = r"<code>(?:(?!<code>)[^\x02])*?</code>"
 _TAG_WITH_VALUE = r"(?<!\\)<[a-zA-Z][\w-]*\s(?=[^<>\x02]*?=[\"'][^<>\x02\"']*\{\{)[^<>\x02]*>"
 _CODE_AS_MATHS = r"\$" + INLINE_PLACEHOLDER % r"(?P<code>\d+)" + r"\$"
+# R Markdown's `r mean(x)` and Quarto's `{python} x`.
+_INLINE_CHUNK = re.compile(r"(?:r|\{r\}|\{python\}) +[\w(]")
 _VERBATIM = re.compile(r"(?is)(<(?:pre|code|script|style)\b.*?(?:</(?:pre|code|script|style)>|\Z))")
 _NO_MATHS = r"(?is:<(?P<whole>svg|math|textarea)\b.*?(?:</(?P=whole)>|\Z))"
 # A browser is more lenient than CommonMark, so a tag with a quoted value is one even when its commas are stray.
@@ -148,6 +150,10 @@ class Prose:
             element.text = self._stash.store(self._page.link_text(address, self._source.place_of(address)))
 
     def _check_text(self, element: Element) -> None:
+        if element.tag == "code" and _INLINE_CHUNK.match(code := unescape(element.text or "")):
+            advice = "Write its result, or a value such as {{ iris.n }}."
+            place = self._source.place_of(f"`{code}")
+            self._page.report.notice(place, f"`{code[:60]}` is shown as code, because code is never run. {advice}")
         # The space keeps what follows an element, as in "**Term**: meaning", from passing for the start of a line.
         for text in (None if element.tag == "code" else element.text), element.tail and f" {element.tail}":
             if text:

@@ -9,7 +9,7 @@ from explainer import limits
 from explainer.errors import Place
 from explainer.lessons.markdown.attributes import ATTRIBUTES, read_attributes
 from explainer.lessons.markdown.callouts import ANSWERS, Callout, read_alert, read_callout
-from explainer.lessons.markdown.code import highlighted, is_hidden, language_of
+from explainer.lessons.markdown.code import highlighted, is_hidden, language_of, makes_figure
 from explainer.lessons.markdown.host import Host
 from explainer.lessons.markdown.outline import Outline, plain_text
 from explainer.lessons.markdown.prose import Prose
@@ -20,6 +20,7 @@ from explainer.lessons.markdown.structure import DIRECTIVE, Piece, pieces
 _WITHHELD = {"quiz", "challenge", "lab", *ANSWERS}
 _HEADING_ATTRIBUTES = re.compile(rf"(?<![\\{{])(?:(?=\{{:? *[#.]){ATTRIBUTES}|\{{-\}})\s*$")
 _FIGURE = re.compile(rf"\s*!\[(?P<caption>(?:[^\[\]]|\[[^\[\]]*\])++)\]\([^()]*\){ATTRIBUTES}\s*")
+_SUMMARY = re.compile(r"<summary[^<>]*>(.{0,200}?)</summary>", re.DOTALL)
 _TASK = re.compile(r"\[(?P<tick>[ xX])\] +(?=\S)")
 
 
@@ -28,6 +29,9 @@ class Renderer:
         self._page, self._outline = page, outline
         self._prose = Prose(page)
         self._within: list[str] = []
+        words = (re.escape(word) for name in ANSWERS for word in (name, page.strings(f"callout.{name}")))
+        self._names_answer = re.compile(rf"\b(?:{'|'.join(words)})s?\b", re.IGNORECASE).search
+        self._in_html_answer = False
 
     def document(self, source: Source) -> str:
         """A whole lesson, whose links, footnotes and equations may be mentioned before they are defined."""
@@ -66,7 +70,7 @@ class Renderer:
             case "rule":
                 return "<hr>"
             case "html":
-                return self._text(self._prose.raw_html(content), content)
+                return self._html(content)
             case "code":
                 return self._code(content.text.rstrip("\n"), piece.detail, place)
             case "maths":
@@ -81,14 +85,14 @@ class Renderer:
         return self._container(piece, content, place)
 
     @contextmanager
-    def _inside(self, name: str, place: Place) -> Iterator[None]:
+    def _inside(self, name: str, place: Place, fold_title: str = "") -> Iterator[None]:
         if len(self._within) >= limits.NESTING:
             raise place.error(
                 f"lists, quotations and blocks are nested past the limit of {limits.NESTING}. Flatten them."
             )
         self._within.append(name)
         withheld = self._outline.withheld
-        self._outline.withheld = withheld or name in _WITHHELD
+        self._outline.withheld = withheld or name in _WITHHELD or bool(self._names_answer(fold_title))
         try:
             yield
         finally:
@@ -100,13 +104,23 @@ class Renderer:
             name, argument = opener["name"].lower(), opener["argument"].strip()
             if argument and not opener["bar"]:
                 raise place.error(f"a bar comes before the argument. Write: /// {name} | {argument}")
-            with self._inside(name, place):
+            with self._inside(name, place, argument if name == "details" else ""):
                 return self._page.directive(name, argument, place, content)
         with self._inside(piece.kind, place):
             if piece.kind == "list":
                 return self._list(piece, content)
             html = self.render(content)
             return f"<blockquote>{html}</blockquote>" if piece.kind == "quote" else html
+
+    def _html(self, source: Source) -> str:
+        """GitHub's fold is HTML round other pieces. If it is titled as an answer, they are withheld until it closes."""
+        html = self._prose.raw_html(source)
+        if not self._outline.withheld and any(map(self._names_answer, _SUMMARY.findall(html))):
+            self._outline.withheld = self._in_html_answer = True
+        html = self._text(html, source)
+        if self._in_html_answer and html.rfind("</details") > html.rfind("<summary"):
+            self._outline.withheld = self._in_html_answer = False
+        return html
 
     def _paragraph(self, source: Source) -> str:
         html = self._prose.render(source)
@@ -139,6 +153,9 @@ class Renderer:
             advice = "Write a language, or what it stands for: text, an image, or a block such as /// note."
             self._page.warnings.problem(place, f"'{info[:60]}' is another tool's directive, shown as code. {advice}")
             code = f"{info}\n{code}"
+        if makes_figure(info, code):
+            advice = "Save the picture in data/, and write ![its caption](../data/NAME.png) in the chunk's place."
+            self._page.report.notice(place, f"this chunk's figure is missing, because code is never run. {advice}")
         html = f'<pre tabindex="0"><code>{html or escape(code, quote=False)}</code></pre>'
         return self._page.callout("code", "", html, fold=True) if is_hidden(info, code) else html
 
@@ -158,7 +175,7 @@ class Renderer:
         return f'<li class="task">{box} {html}</li>'
 
     def _callout(self, callout: Callout, source: Source, place: Place) -> str:
-        with self._inside(callout.name, place):
+        with self._inside(callout.name, place, "" if callout.form == "note" else callout.title):
             title = self.inline(source.with_lines([Line(callout.title, place.line)]))
             self._outline.add_text(title)
             html = self.render(source.with_lines(callout.body))

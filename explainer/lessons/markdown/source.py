@@ -13,6 +13,12 @@ from explainer.errors import Place
 _FENCE = re.compile(r"(?:[ >]|[-*+] |\d{1,9}[.)] )*(`{3,}(?=[^`]*$)|~{3,})")
 # An escaped character counts too, since neither is markup.
 CODE_SPAN = r"\\.|(?<!`)(?P<ticks>`+)(?!`).*?(?<!`)(?P=ticks)(?!`)"
+# Words within maths may hold maths of their own, between dollars. \x02 starts Python-Markdown's placeholder for code.
+TEXT_IN_MATHS = r"\\(?:text[a-z]*|mbox)\{(?:[^{}\x02]|\{[^{}\x02]*+\})*+\}"
+# A dollar that is joined to a word or a number is text, as in `df$x` and `10$`, except in `R$^2$` and `2$k$`.
+OPENING_DOLLAR = r"\$(?:(?<![a-zA-Z\d)\]]\$)|(?=[\\^_{]|[a-zA-Z]\$(?!\w)))"
+# A dollar opens maths before a non-space, and closes it after one and not before a digit: prices stay text.
+INLINE_MATHS = rf"{OPENING_DOLLAR}(?=\S)(?P<inline>(?:{TEXT_IN_MATHS}|\\.|[^$\\\x02])++)(?<=\S)\$(?!\d)"
 
 
 class Line(NamedTuple):

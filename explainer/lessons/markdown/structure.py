@@ -17,7 +17,7 @@ from markdown_it.token import Token
 
 from explainer import limits
 from explainer.lessons.markdown.callouts import is_callout_fence
-from explainer.lessons.markdown.source import CODE_SPAN, Line, Source, numbered
+from explainer.lessons.markdown.source import CODE_SPAN, INLINE_MATHS, Line, Source, numbered
 
 DIRECTIVE = re.compile(r" *(?P<slashes>/{3,})\s*(?P<name>[^\s|/]+)\s*(?P<bar>\|?)\s*(?P<argument>.*)")
 _FOOTNOTE = re.compile(r"\[\^(?P<label>[^\[\]\s]+)\]: *")
@@ -229,7 +229,7 @@ def _closing_line(state: StateBlock, start: int, end: int, closer: str) -> int |
 
 
 def _paragraph(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """CommonMark's paragraph or underlined heading, except that no line of displayed maths ends it."""
+    """CommonMark's paragraph or underlined heading, except that no line of maths ends it."""
     if start + 1 == end or state.isEmpty(start + 1):
         return _add(state, "prose", start, start + 1, _lines(state, start, start + 1))
     count, line, stop, closer = len(state.tokens), start, start + 1, ""
@@ -240,7 +240,9 @@ def _paragraph(state: StateBlock, start: int, end: int, silent: bool) -> bool:
             if line > start or not lheading(state, line, end, False):
                 paragraph(state, line, end, False)
             stop = state.line
-        closer = _open_maths(_text(state, line), closer)
+        closer = _open_maths(_text(state, line), "" if closer == "$" else closer)
+        if not closer and line == stop - 1 and _cuts_inline_maths(state, start, stop, end):
+            closer = "$"
         closing = _closing_line(state, line, end, closer) if closer else None
         if closing is None:
             line, closer = line + 1, ""
@@ -250,6 +252,18 @@ def _paragraph(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         return True
     del state.tokens[count:]
     return _add(state, "prose", start, stop, _lines(state, start, stop))
+
+
+def _cuts_inline_maths(state: StateBlock, start: int, stop: int, end: int) -> bool:
+    """Whether a paragraph would end inside `$ $`, because the formula's next line starts like a list: `- b$`."""
+    is_short = state.eMarks[stop - 1] - state.bMarks[start] < limits.FORMULA_CHARACTERS
+    if not is_short or "$" not in (text := state.getLines(start, stop, 0, False)):
+        return False
+    rest = state.getLines(stop, (_closing_line(state, stop - 1, end, "$") or 0) + 1, 0, False)
+    return any(
+        found["inline"] and found.start() < len(text) < found.end() and not found["inline"][0].isdigit()
+        for found in re.finditer(f"{CODE_SPAN}|{INLINE_MATHS}", f"{text}\n{rest}")
+    )
 
 
 def _open_maths(text: str, closer: str) -> str:
