@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from explainer.errors import AuthorError
     from explainer.labs.check import check
     from explainer.site.build import build
+    from explainer.site.export import export
+    from explainer.site.show import show
 
 __all__ = [
     "AuthorError",
@@ -26,17 +28,19 @@ __all__ = [
     "build",
     "check",
     "dbscan",
+    "export",
     "gaussian_mixture",
     "hierarchical",
     "k_medoids",
     "kmeans",
     "mini_batch",
+    "show",
 ]
 
 # An algorithm is in the module of core/ that has its name.
 _HOMES = {name: f"core.{name}" for name in __all__}
 _HOMES |= {"AuthorError": "errors", "Recorder": "core.trace", "Trace": "core.trace", "build": "site.build"}
-_HOMES["check"] = "labs.check"
+_HOMES |= {"check": "labs.check", "export": "site.export", "show": "site.show", "makeExtension": "site.extension"}
 
 
 def __getattr__(name: str) -> object:
@@ -57,6 +61,6 @@ def __dir__() -> list[str]:
 
 
 def _player_in_notebook(trace: "Trace") -> str:
-    from explainer.site.lone import notebook_player
+    from explainer.site.show import show
 
-    return notebook_player(trace)
+    return show(trace)._repr_html_()

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from explainer.files import replace_file
 
+DEFAULT_FOLDER = Path("build/cache")
 _LIBRARIES = ("matplotlib", "numpy", "pillow")
 _SUFFIX = ".explainer-cache"
 _KEEP_UNUSED_SECONDS = 30 * 24 * 3600

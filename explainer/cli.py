@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from explainer.errors import AuthorError, Problem
+from explainer.errors import AuthorError, Problem, Report
 
 _PATH = click.Path(path_type=Path)
 _course = click.argument("course", type=_PATH, default="content")
@@ -141,14 +141,15 @@ def seeds(scenario: Path, tries: int, find: str | None) -> None:
 
 
 @main.command()
-@_scenario
+@click.argument("file", type=_PATH, metavar="SCENARIO.toml|PAGE.md")
 @_out_file
-def export(scenario: Path, out: Path) -> None:
-    """Save a run as .gif, .mp4, .png, .svg, .pdf or .html."""
-    from explainer.site.export import export
+@click.option("--course", type=_PATH, help="The course to use.  [default: the one that the file is in]")
+def export(file: Path, out: Path, course: Path | None) -> None:
+    """Save a run as .gif, .mp4, .png, .svg, .pdf or .html, or a page of blocks as .html."""
+    from explainer.site.export import export_file
 
     with _progress("Drawing"):
-        notices = export(scenario, out)
+        notices = export_file(file, out, course)
     _wrote(out, notices)
 
 
@@ -226,8 +227,7 @@ def schema(kind: str) -> None:
 
 
 def _mention(notices: Iterable[Problem]) -> None:
-    for notice in notices:
-        click.echo(f"{notice.place}: note: {notice.message}", err=True)
+    Report(notices=notices).print_notices()
 
 
 def _wrote(out: Path, notices: Iterable[Problem]) -> None:

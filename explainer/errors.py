@@ -1,5 +1,6 @@
 """Authors' mistakes: where they are, what to do about them, and how one run gathers them all."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -76,6 +77,10 @@ class Report:
             yield
         except AuthorError as error:
             self._problems |= dict.fromkeys(error.problems)
+
+    def print_notices(self) -> None:
+        for notice in self.notices:
+            print(f"{notice.place}: note: {notice.message}", file=sys.stderr)
 
     def raise_problems(self) -> None:
         if self.problems:

@@ -38,7 +38,7 @@ def bundled(course):
 
 
 def test_every_fence_is_read_and_in_a_language_that_is_tested_or_only_shown():
-    tested, shown = {"markdown", "toml", "python"}, {"", "sh", "bat", "console", "text", "html"}
+    tested, shown = {"markdown", "toml", "python"}, {"", "sh", "bat", "console", "text", "html", "yaml"}
     on_one_page = {
         "architecture.md": {"jinja"},
         "theming.md": {"css", "jinja", "js"},

@@ -59,8 +59,8 @@ def worksheet(scenario: Path, variants: int, out: Path) -> list[Problem]:
     run.need("lloyd", "a worksheet", Place(scenario))
     sheets = [_sheet(trace, run) for trace in exercises(run, variants)]
     questions, key = (_page(f"worksheet/{name}.html", run, sheets, course.theme) for name in ("page", "key"))
-    course.write(out, questions.encode(), run)
-    course.write(key_file(out), key.encode(), run)
+    course.write(out, questions.encode(), run.inputs)
+    course.write(key_file(out), key.encode(), run.inputs)
     notices = [Problem(Place(scenario), message) for message in _replacements(run, sheets, Theme().strings)]
     if " data-answers=" in questions:
         advice = "Remove them from the course's templates/worksheet/page.html."

@@ -1,7 +1,7 @@
 """Turn what a caller passes into clean arrays and numbers, or raise a ValueError that says what to correct."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from numbers import Integral, Real
 
 import numpy as np
@@ -77,6 +77,16 @@ def as_table(values: ArrayLike, name: str = "points") -> Floats:
         table[np.ma.getmaskarray(values).reshape(table.shape)] = math.nan
     _check_values(table, name, table.size)
     return frozen(table)
+
+
+def names_in(frame: object) -> tuple[list[str] | None, list[str] | None]:
+    """The column names of a data frame or a series, and its index if that is text. An array has neither."""
+    name, index = getattr(frame, "name", None), getattr(frame, "index", None)
+    columns = list(getattr(frame, "columns", [] if name is None else [name]))
+    # pandas numbers the columns that have no names.
+    named = columns != list(range(len(columns)))
+    is_text = isinstance(index, Iterable) and all(isinstance(row, str) for row in index)
+    return list(map(str, columns)) if named else None, list(index) if index is not None and is_text else None
 
 
 def _check_values(table: Floats, name: str, terms: int) -> None:

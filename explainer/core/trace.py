@@ -22,6 +22,8 @@ from explainer.core.marks import LASTING, PER_CENTROID, checked_marks
 
 FORMAT = 1
 NO_CLUSTER = -1
+# What `explainer.export` writes.
+EXPORTS = (".gif", ".mp4", ".png", ".svg", ".pdf", ".html")
 # With the steps that open and close a run, this makes at most 200.
 GROUPED_STEPS = 197
 # Captions and blocks expect the exact phases and marks of a run that has one of these names.
@@ -56,6 +58,7 @@ class Recorder:
 
     def __init__(self, points: ArrayLike, *, checked: bool = False) -> None:
         self.points: Floats = np.asarray(points) if checked else checks.as_table(points)
+        self._named = checks.names_in(points)
         self.records: list[Record] = []
         self._centroids = self.points[:0]
         self._labels: Ints | None = None
@@ -132,7 +135,9 @@ class Recorder:
             raise ValueError("nothing is recorded yet. Call step() before trace().")
         if self._by_caller and algorithm in _BUILT_IN:
             algorithm = f"custom {algorithm}"
-        return Trace(self.points, self.records.copy(), algorithm, stop, **details)
+        trace = Trace(self.points, self.records.copy(), algorithm, stop, **details)
+        trace.name_after(*self._named)
+        return trace
 
 
 class Trace:
@@ -165,6 +170,12 @@ class Trace:
         self._records = records
         self._ties = ties
         self._predict = predict
+        self.columns = default_columns(points.shape[1])
+        self.names: list[str] | None = None
+
+    def name_after(self, columns: list[str] | None, names: list[str] | None) -> None:
+        """Take the names of a data frame's columns and rows."""
+        self.columns, self.names = columns or self.columns, names
 
     def __repr__(self) -> str:
         return f"Trace({self.algorithm!r}, n={len(self.points)}, k={self.k}, steps={len(self._records)})"
@@ -253,7 +264,7 @@ class Trace:
     def document(self) -> dict[str, Any]:
         """The run in the public trace format, with arrays left as arrays and `steps` as an iterator."""
         keys: dict[str, Any] = {"format": FORMAT, "title": "", "k": self.k}
-        keys |= {"columns": default_columns(self.points.shape[1]), "points": self.points}
+        keys |= {"columns": self.columns, "points": self.points} | ({"names": self.names} if self.names else {})
         keys |= {"stop": self.stop, "iterations": self.iterations}
         keys |= {"inertia": self.inertia} if self.has_inertia else {}
         keys |= {"centroids": self.centroids} if len(self.centroids) else {}
@@ -263,6 +274,8 @@ class Trace:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the run as JSON. A scenario plays it with `trace = "..."` under [data]."""
+        if (extension := Path(path).suffix.lower()) in EXPORTS:
+            raise ValueError(f"save writes JSON. For a {extension} file, use explainer.export(trace, path).")
         Path(path).write_text(self.to_json() + "\n", encoding="utf-8")
 
     def to_json(self) -> str:

@@ -13,7 +13,6 @@ from explainer import limits
 from explainer.cache import Cache, digest
 from explainer.core import Floats, Ints, Trace
 from explainer.core.arrays import sample_rows
-from explainer.core.trace import default_columns
 from explainer.errors import Place, Problem, Report
 from explainer.scenarios.algorithms import ALGORITHMS, FEATURES, Feature, features_of
 from explainer.scenarios.dataset import Dataset
@@ -140,13 +139,16 @@ def run_saved(name: str, file: ScenarioFile, saved: TraceFile, cache: Cache) -> 
     return Run(name, file.path, spec, saved.dataset, saved.scaling, saved.trace, list(file.inputs), [], cache)
 
 
-def run_from_trace(trace: Trace) -> Run:
+def run_from_trace(trace: Trace, name: str = "") -> Run:
     """A Run with no scenario file behind it, to show a Trace made in Python."""
     init = trace.steps[0].centroids.tolist() if trace.init == "given" else trace.init
-    settings = {**trace.settings, "algorithm": trace.algorithm, "k": trace.k, "init": init}
-    spec = Scenario.model_construct(**settings, data=Data.model_construct(points=None))
-    dataset = Dataset(trace.points, default_columns(trace.points.shape[1]))
-    return Run(trace.algorithm, Path(f"{trace.algorithm}.toml"), spec, dataset, None, trace)
+    known = {**trace.settings, "k": trace.k, "init": init}
+    takes = ALGORITHMS[trace.algorithm].settings if trace.algorithm in ALGORITHMS else ["k"]
+    settings = {key: known[key] for key in takes if key in known}
+    spec = Scenario.model_construct(**settings, algorithm=trace.algorithm, data=Data.model_construct(points=None))
+    dataset = Dataset(trace.points, trace.columns, names=trace.names)
+    name = name or trace.algorithm
+    return Run(name, Path(name), spec, dataset, None, trace)
 
 
 def _check_positive(dataset: Dataset, file: ScenarioFile) -> None:

@@ -1,11 +1,11 @@
-"""The course that a scenario file lies in, for the commands that are given only the file."""
+"""The course that a scenario or a lesson lies in, for the commands that are given only the file."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from explainer.files import write_output
-from explainer.scenarios import Run
 from explainer.site.course import AUTHORS_FOLDERS, read_settings
 from explainer.theme import Theme
 
@@ -19,13 +19,18 @@ class EnclosingCourse:
     accent: str | None = None
 
     @classmethod
-    def of(cls, scenario: Path) -> "EnclosingCourse":
-        folder = Path(os.path.normpath(scenario.absolute())).parent
-        if folder.name != "scenarios" or not (folder.parent / "course.toml").is_file():
-            return cls(None, Theme())
-        settings = read_settings(folder.parent)
-        return cls(folder.parent, Theme(folder.parent, settings.language), settings.accent)
+    def of(cls, file: Path) -> "EnclosingCourse":
+        folder = Path(os.path.normpath(file.absolute())).parent
+        course = folder.parent if folder.name in ("scenarios", "lessons") else folder
+        return cls.at(course if (course / "course.toml").is_file() else None)
 
-    def write(self, out: Path, content: bytes, run: Run) -> None:
+    @classmethod
+    def at(cls, course: Path | None) -> "EnclosingCourse":
+        if course is None:
+            return cls(None, Theme())
+        settings = read_settings(course)
+        return cls(course, Theme(course, settings.language), settings.accent)
+
+    def write(self, out: Path, content: bytes, inputs: Iterable[Path]) -> None:
         own = [path for name in AUTHORS_FOLDERS for path in (self.course / name).rglob("*")] if self.course else []
-        write_output(out, content, [*run.inputs, *own])
+        write_output(out, content, [*inputs, *own])

@@ -1,45 +1,100 @@
-"""`explainer export`: one run as a file for slides, print or embedding."""
+"""`explainer export` and `explainer.export`: one run, or one page of blocks, as a file."""
 
 from importlib.util import find_spec
+from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from explainer import limits
 from explainer.cache import Cache
+from explainer.core import Trace
+from explainer.core.trace import EXPORTS
 from explainer.errors import Place, Problem, Report
 from explainer.figures import animation
 from explainer.figures.render_queue import RenderQueue
 from explainer.figures.run_images import RunImages
 from explainer.figures.summaries import framed_steps, key_steps
-from explainer.scenarios import Run, load_run
+from explainer.files import write_output
+from explainer.lessons.links import MARKDOWN_SUFFIXES
+from explainer.lessons.markdown.lesson_text import LessonText
+from explainer.lessons.markdown.source import Line, Source
+from explainer.scenarios import Run, load_run, run_from_trace
 from explainer.site.enclosing_course import EnclosingCourse
 
-FORMATS = (".gif", ".mp4", ".png", ".svg", ".pdf", ".html")
+if TYPE_CHECKING:
+    from explainer.site.show import Shown
+
 # A vector file holds every mark of every panel, and viewers crawl past this many a panel.
 _MOST_VECTOR_POINTS = 5_000
 
 
-def export(scenario: Path, out: Path) -> list[Problem]:
-    """Write the run in the format that `out`'s extension names, and return any notices."""
+def export(what: "Trace | Shown", path: str | PathLike[str]) -> None:
+    """Save a Trace, or what `show` returned, in the format that the extension of `path` names."""
+    from explainer.site.show import Shown
+
+    out, report = Path(path), Report()
+    if isinstance(what, Trace):
+        content = _content(run_from_trace(what), _format(out), EnclosingCourse.at(None), report)
+    elif not isinstance(what, Shown):
+        raise TypeError(f"export takes a Trace or what show returned, not {type(what).__name__}.")
+    elif what.run and _format(out) != ".html":
+        content = _content(what.run, _format(out), EnclosingCourse.at(what.pages.course), report)
+    else:
+        _need_html(out)
+        content = what.bare.html.encode()
+    write_output(out, content, [])
+    report.print_notices()
+
+
+def export_file(file: Path, out: Path, course_folder: Path | None = None) -> list[Problem]:
+    """Write a scenario's run, or a page of Markdown, and return any notices."""
+    extension = _format(out)
+    course = EnclosingCourse.at(course_folder) if course_folder else EnclosingCourse.of(file)
+    if file.suffix.lower() in MARKDOWN_SUFFIXES:
+        return _export_page(file, out, course)
+    run = load_run(file)
+    report = Report(notices=run.notices)
+    course.write(out, _content(run, extension, course, report), run.inputs)
+    return report.notices
+
+
+def _export_page(file: Path, out: Path, course: EnclosingCourse) -> list[Problem]:
+    from explainer.site.bare_page import BarePages
+
+    _need_html(out)
+    pages = BarePages(course.course, Cache(None))
+    bare = pages.render(LessonText(file, file.parent).source(), name=file.stem)
+    inputs = [file, *bare.page.files, *(path for run in bare.page.runs.values() for path in run.inputs)]
+    course.write(out, bare.html.encode(), inputs)
+    return pages.report.notices
+
+
+def _format(out: Path) -> str:
     extension = out.suffix.lower()
-    if extension not in FORMATS:
+    if extension not in EXPORTS:
         kind = f"'{out.suffix}' files" if out.suffix else "a file with no extension"
-        raise Place(out).error(f"cannot export {kind}. End the name with one of: {', '.join(FORMATS)}.")
-    if extension == ".mp4" and not find_spec("imageio_ffmpeg"):
-        raise Place(out).error("MP4 needs the video extra. Run 'pip install imageio-ffmpeg', or export a .gif.")
-    run, course = load_run(scenario), EnclosingCourse.of(scenario)
-    with RenderQueue(Cache(None), course.theme.strings, Report()) as queue:
-        content = _content(extension, run, queue, course)
-    course.write(out, content, run)
-    return [*run.notices, *queue.report.notices]
+        raise Place(out).error(f"cannot export {kind}. End the name with one of: {', '.join(EXPORTS)}.")
+    return extension
 
 
-def _content(extension: str, run: Run, queue: RenderQueue, course: EnclosingCourse) -> bytes:
+def _need_html(out: Path) -> None:
+    if out.suffix.lower() != ".html":
+        raise Place(out).error("a page of blocks can be saved only as HTML. End the name with .html.")
+
+
+def _content(run: Run, extension: str, course: EnclosingCourse, report: Report) -> bytes:
     if extension == ".html":
-        from explainer.site.lone import lone_page
+        from explainer.site.bare_page import BarePages
 
-        return lone_page(run, course.theme, course.accent).encode()
-    if extension in (".gif", ".mp4"):
-        encode = animation.gif if extension == ".gif" else animation.mp4
-        return encode(list(RunImages(queue, run).frames(framed_steps(run))))
-    images = RunImages(queue, run, limits.DRAWN_POINTS if extension == ".png" else _MOST_VECTOR_POINTS)
-    return images.storyboard(key_steps(run), extension[1:]).result()[0]
+        pages = BarePages(course.course, Cache(None), {"run": run})
+        html = pages.render(Source(run.path, (Line("/// player | run", 1), Line("///", 1))), name=run.name).html
+        report.include(pages.report)
+        return html.encode()
+    if extension == ".mp4" and not find_spec("imageio_ffmpeg"):
+        raise Place(run.path).error("MP4 needs the video extra. Run 'pip install imageio-ffmpeg', or export a .gif.")
+    with RenderQueue(Cache(None), course.theme.strings, report) as queue:
+        if extension in (".gif", ".mp4"):
+            encode = animation.gif if extension == ".gif" else animation.mp4
+            return encode(list(RunImages(queue, run).frames(framed_steps(run))))
+        images = RunImages(queue, run, limits.DRAWN_POINTS if extension == ".png" else _MOST_VECTOR_POINTS)
+        return images.storyboard(key_steps(run), extension[1:]).result()[0]

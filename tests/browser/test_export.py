@@ -4,8 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from explainer import kmeans
-from explainer.site.export import export
-from explainer.site.lone import notebook_player
+from explainer.site.export import export_file
 from tests.support import Course
 
 
@@ -14,7 +13,7 @@ def exported(tmp_path_factory):
     course = Course(tmp_path_factory.mktemp("export"))
     course.write("course.toml", 'title = "Course"\naccent = "#800020"\n')
     toml = 'k = 2\n[data]\ncolumns = ["hours", "marks"]\npoints = [[0, 0], [0, 1], [9, 0], [9, 1]]'
-    export(course.scenario("marks", toml), course.folder / "run.html")
+    export_file(course.scenario("marks", toml), course.folder / "run.html")
     return course.folder / "run.html"
 
 
@@ -49,7 +48,7 @@ def test_a_frame_without_the_clipboard_shows_the_link_to_its_step(browser, visit
 
 
 def test_a_notebooks_player_offers_no_link(visit, tmp_path):
-    (tmp_path / "notebook.html").write_text(notebook_player(kmeans([0, 1, 9, 10], 2)), encoding="utf-8")
+    (tmp_path / "notebook.html").write_text(kmeans([0, 1, 9, 10], 2)._repr_html_(), encoding="utf-8")
     frame = visit(tmp_path / "notebook.html").frame_locator("iframe")
     frame.get_by_text("Data and link").click()
     expect(frame.get_by_role("button", name="Rows CSV")).to_be_visible()

@@ -10,7 +10,9 @@ from playwright.sync_api import expect
 
 from tests.support import REPOSITORY
 
-[POLICY] = re.findall(r"^default-src .*", (REPOSITORY / "docs/reference/publishing.md").read_text("utf-8"), re.MULTILINE)
+[POLICY] = re.findall(
+    r"^default-src .*", (REPOSITORY / "docs/reference/publishing.md").read_text("utf-8"), re.MULTILINE
+)
 LESSON = r"""
     ![Shades](../data/shades.png) and $\sum_i x_i$
 

@@ -46,7 +46,10 @@ def kmeans(
     >>> trace.labels.tolist(), trace.inertia, trace.stop
     ([0, 0, 1, 1], 1.0, 'converged')
     """
-    return next(runs(points, k, [seed], init, max_iter, tol, restarts))
+    trace = next(runs(points, k, [seed], init, max_iter, tol, restarts))
+    trace.settings = {**trace.settings, "seed": int(seed), "max_iter": max_iter, "tol": tol, "restarts": restarts}
+    trace.name_after(*checks.names_in(points))
+    return trace
 
 
 def runs(

@@ -1,10 +1,14 @@
 """The blocks of a lesson. Each is a module here with `render(block, page) -> str`, and a name in this table."""
 
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from explainer.errors import suggest
-from explainer.lessons.block import Block, Options
-from explainer.lessons.page import Page
+
+# The Markdown extension reads the table for every host, so importing it must be quick.
+if TYPE_CHECKING:
+    from explainer.lessons.block import Block
+    from explainer.lessons.page import Page
 
 BLOCKS = (
     "player",
@@ -24,7 +28,9 @@ BLOCKS = (
 )
 
 
-def render_block(block: Block, page: Page) -> str:
+def render_block(block: "Block", page: "Page") -> str:
+    from explainer.lessons.block import Options
+
     if block.name not in BLOCKS:
         page.markdown(block.body)
         raise block.place.error(f"there is no block called '{block.name}'. {suggest(block.name, BLOCKS)}")

@@ -120,7 +120,11 @@ def test_compare_gives_each_of_hundreds_of_clusters_its_own_colour(course):
 def test_the_architectures_example_adds_a_seventh_algorithm(tmp_path):
     for folder in ("explainer", "templates"):
         shutil.copytree(REPOSITORY / folder, tmp_path / folder)
-    section = (REPOSITORY / "docs/contributing/architecture.md").read_text(encoding="utf-8").partition("## Add an algorithm")[2]
+    section = (
+        (REPOSITORY / "docs/contributing/architecture.md")
+        .read_text(encoding="utf-8")
+        .partition("## Add an algorithm")[2]
+    )
     package = tmp_path / "explainer"
     (package / "core/leader.py").write_text(re.search(r"```python\n(.*?)```", section, re.DOTALL)[1])
     entry = re.search(r'`("leader": .*?)`', section)[1]

@@ -41,7 +41,7 @@ def render(block: Block, page: Page) -> str:
     folder = f"code/{digest(*map(listing.whole, programs))[:8]}"
 
     def link(name: str, media_type: str, make: Callable[[], bytes]) -> dict[str, str]:
-        if _fits_in_page(run):
+        if _fits_in_page(run) or not page.publishes:
             return {"name": name, "href": data_url(media_type, make())}
         page.publish(f"{folder}/{name}", lambda: [make()])
         return {"name": name, "href": quote(f"{folder}/{name}")}

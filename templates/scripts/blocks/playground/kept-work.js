@@ -2,6 +2,7 @@
 
 import { outcomeLogs } from "explainer/blocks/playground/outcomes";
 import { element, find } from "explainer/lib/dom";
+import { settings } from "explainer/lib/page";
 import { PREFIX, settled } from "explainer/lib/storage";
 import { t } from "explainer/lib/strings";
 
@@ -13,7 +14,9 @@ import { t } from "explainer/lib/strings";
  * @param {Session} session
  */
 export async function keepWork(root, session) {
-  const key = `${PREFIX}playground:${location.pathname}#${root.id}`;
+  // Every frame that is written into its host has the same address.
+  const page = location.protocol === "about:" ? settings.lesson : location.pathname;
+  const key = `${PREFIX}playground:${page}#${root.id}`;
   const { opening } = root.dataset;
   const first = session.checkpoint;
   const startOver = element("button", { type: "button" }, t("playground.start_over"));

@@ -4,7 +4,8 @@ import { reducedMotion } from "explainer/player/playback";
 
 // A passage takes over this many pixels before it reaches its resting place.
 const LEAD = 100;
-const isFullScreen = () => document.documentElement.classList.contains("full-screen");
+// Full screen and a frame show one passage at a time, so there is nothing to scroll.
+const isPaged = () => document.documentElement.matches(".full-screen, .framed");
 
 /**
  * @param {HTMLElement} root
@@ -20,7 +21,7 @@ export function followPassages(root, onChange) {
   let aim = null;
 
   function follow() {
-    if (isFullScreen()) return;
+    if (isPaged()) return;
     // The style sheet says where a passage rests: beside the figure, or under it on a phone.
     const rest = Number.parseFloat(getComputedStyle(passages[0]).scrollMarginTop);
     const toGo = passages.map((passage) => passage.getBoundingClientRect().top - rest);
@@ -45,21 +46,22 @@ export function followPassages(root, onChange) {
     onChange(index);
   }
 
-  // Full screen shows one passage at a time, so there is nothing to scroll.
   onTurn(root, (direction) => {
     const exists = Boolean(passages[current + direction]);
     if (exists) select(current + direction);
     return exists;
   });
-  root.addEventListener("fullscreenleave", () => passages[current].scrollIntoView());
+  root.addEventListener("fullscreenleave", () => isPaged() || passages[current].scrollIntoView());
 
   for (const button of buttons) {
     // Left to itself, the browser would centre a button that is tabbed to, and so skip a passage.
-    button.addEventListener("focus", () => button.matches(":focus-visible") && passages[current].scrollIntoView());
+    button.addEventListener("focus", () => {
+      if (!isPaged() && button.matches(":focus-visible")) passages[current].scrollIntoView();
+    });
     button.addEventListener("click", () => {
       const target = (aim ?? current) + turnOf(button);
       if (!passages[target]) return;
-      if (isFullScreen()) return select(target);
+      if (isPaged()) return select(target);
       aim = target;
       passages[target].scrollIntoView({ behavior: reducedMotion.matches ? "instant" : "smooth" });
     });
@@ -77,5 +79,6 @@ export function followPassages(root, onChange) {
     for (const type of ["scroll", "resize"]) listen(type, follow);
     follow();
   }).observe(root);
-  follow();
+  if (isPaged()) select(0);
+  else follow();
 }
