@@ -134,6 +134,9 @@ def test_blocks_work_in_mkdocs_material(open_host, host):
         assert page.evaluate("scrollY") == 0
         expect(page.locator("article")).to_contain_text("It ends at 10.")
         work(*frames)
+        page.evaluate("document.addEventListener('keydown', event => { window.pressed = event.keyCode })")
+        frames[0].get_by_role("button", name="Back").press("PageUp")
+        assert page.evaluate("pressed") == 33
 
         page.get_by_title("Dark").click()
         for frame in frames:

@@ -15,6 +15,7 @@ const frame = /** @type {HTMLElement | null} */ (frameElement);
 if (frame) {
   fitHeight(frame);
   followTheme(frame);
+  addEventListener("keydown", passOnClicker);
 }
 
 /**
@@ -28,6 +29,15 @@ function followLink(event) {
   if (!address.startsWith("#")) return link.setAttribute("target", "_blank");
   event.preventDefault();
   document.getElementById(decodeURIComponent(address.slice(1)))?.scrollIntoView({ block: "nearest" });
+}
+
+/**
+ * After a click in the frame, a lecturer's clicker must still turn the host's slides.
+ * @param {KeyboardEvent} event
+ */
+function passOnClicker(event) {
+  const isFree = !event.defaultPrevented && !(event.target instanceof Element && event.target.matches("textarea"));
+  if (isFree && event.key.startsWith("Page")) parent.document.dispatchEvent(new KeyboardEvent("keydown", event));
 }
 
 /** @param {HTMLElement} frame */
