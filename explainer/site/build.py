@@ -35,10 +35,11 @@ def build(
             queue.warm_up()
         # Imported only now, so that the workers load matplotlib meanwhile.
         from explainer.site.builder import Builder
+        from explainer.site.offline import with_offline_files
         from explainer.site.output import write_site
 
         site = Builder(Path(course), cache, draft, queue, "required" if require_python else "wanted").assemble()
-        write_site(site.files, Path(out))
+        write_site(with_offline_files(site), Path(out))
     cache.prune()
     return site.report
 

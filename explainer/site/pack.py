@@ -11,6 +11,7 @@ from explainer.errors import Problem, Report
 from explainer.files import write_output
 from explainer.lessons.page import Producer
 from explainer.site.builder import Builder
+from explainer.site.offline import with_offline_files
 from explainer.site.scorm import scorm_files
 
 _COMMENT = b"Packed by explainer"
@@ -23,7 +24,7 @@ def pack(course: Path, format: str, out: Path, cache_dir: Path | None = None, py
     cache = Cache(cache_dir, read_only=True)
     with closing(Builder(course, cache, python="required" if python else "without")) as builder:
         site = builder.assemble()
-        archive = _zipped(scorm_files(site) if format == "scorm" else site.files)
+        archive = _zipped(scorm_files(site) if format == "scorm" else with_offline_files(site))
     # Whatever else is in the course folder is the author's, whether or not this build read it.
     write_output(out, archive, inputs=[] if _is_an_earlier_pack(out) else course.rglob("*"))
     return site.report.notices

@@ -1,5 +1,6 @@
 """The files of a site from its pages, with the home page's search index and pictures."""
 
+import json
 from collections.abc import Mapping, Sequence
 
 from markupsafe import Markup
@@ -23,7 +24,13 @@ def site_files(
     missing = Page(home.context, home.root / "404.md", "404")
     for page in [home, missing, *lessons]:
         page.use(scripts=["site/header", "site/progress"], styles=["header", "site", "lesson-list", "progress"])
-    home.use(scripts=["site/search"], styles=["home", "search"])
+        page.use(scripts=["blocks/other-code"], styles=["other-code"])
+    home.use(scripts=["site/search", "site/saved-work", "site/offline"], styles=["home", "search", "keeping"])
+    # offline.py puts the sizes here, for a site that can be saved.
+    home.embedded["offline"] = script_json(None)
+    home.embedded["course-labs"] = script_json(
+        [lab | {"lesson": page.slug} for page in lessons for lab in json.loads(page.embedded.get("labs", "[]"))]
+    )
     home.embedded["search"] = script_json([_search_entry(page) for page in [home, *lessons]])
 
     def picture(slug: str) -> Markup:

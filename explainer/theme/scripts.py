@@ -54,6 +54,14 @@ class Scripts:
         head, first, end = (f"<script>{code}</script>" if code else "" for code in parts)
         return Elements(head, first, end + self._custom)
 
+    def worker(self, entry: str) -> str:
+        """A script of its own, which runs `entry`."""
+        return (
+            LOADER
+            + define({name: module.function for name, module in self._reach([entry]).items()})
+            + f'$require("{entry}")'
+        )
+
     def strings(self, names: Iterable[str]) -> dict[str, Entry]:
         """The strings that these modules, and those they import, mention."""
         keys = {key for module in self._reach(names).values() for key in module.string_keys}

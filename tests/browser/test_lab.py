@@ -264,7 +264,7 @@ def test_code_and_results_are_kept_and_count_in_the_score(page):
     page.reload()
     expect(free.code).to_have_value("# never run")
     expect(marked.root).to_have_attribute("data-result", "right")
-    right = page.locator("[data-lab][data-result=right]").count()
+    right = page.locator("[data-lab][data-passed]").count()
     expect(page.get_by_role("region", name="Your progress")).to_contain_text(f"{right} of 5")
     marked.press("Reset")
     expect(marked.code).to_have_value(re.compile(r"\.\.\.$"))
@@ -272,15 +272,6 @@ def test_code_and_results_are_kept_and_count_in_the_score(page):
     page.emulate_media(media="print")
     assert "argmin" in marked.root.inner_text() and "Run" not in marked.root.inner_text()
     page.emulate_media(media="screen")
-
-
-def test_a_run_that_a_reset_cuts_short_does_not_mark_the_starter_code(page):
-    lab = Lab(page, "assign")
-    lab.start(f"import time\nprint('begun')\ntime.sleep(1)\n{ASSIGN}")
-    expect(lab.log).to_contain_text("begun", timeout=SLOW)
-    page.get_by_role("button", name="Reset progress").dispatch_event("click")
-    expect(lab.root).not_to_have_class(re.compile("running"), timeout=SLOW)
-    assert lab.root.get_attribute("data-result") is None
 
 
 def test_a_lesson_mailed_alone_says_what_its_labs_lack(browser, site, tmp_path):

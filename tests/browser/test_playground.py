@@ -205,6 +205,7 @@ def test_work_is_kept_over_a_reload_and_back_until_the_reader_starts_over(open_l
 
     reader.page.reload()
     assert (reader.step, reader.saved()) == (1, work)
+    expect(reader.button("Undo")).to_be_disabled()
     reader.page.goto((site.out / "free.html").as_uri())
     assert len(reader.saved()[0]) == 300
     reader.page.go_back()

@@ -155,21 +155,24 @@ def test_a_launch_hears_of_unsent_answers_but_never_of_another_students(student,
     expect(older.course.locator("[data-result=right]")).to_have_count(1)
 
 
-def test_typing_is_sent_after_a_pause_and_a_long_absence_gets_a_warning(student, moodle):
+def test_typing_is_sent_after_a_pause_and_nothing_after_a_long_absence(student, moodle):
     student.clock.install()
     launch = Launch(student, moodle)
     launch.quizzes[3].get_by_role("textbox").fill("Halfway")
     student.clock.run_for(1000)
     eventually(lambda: "Halfway" in moodle.record["cmi.suspend_data"])
 
-    hide = """hidden => {
-      Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
-      document.dispatchEvent(new Event("visibilitychange"));
-    }"""
-    launch_page = launch.page.frames[1]
-    launch_page.evaluate(hide, True)
+    for quiz in launch.quizzes[:2]:
+        student.clock.fast_forward("20:00")
+        choose(quiz, "Good")
+    eventually(lambda: moodle.standing == ("incomplete", 50))
+
     student.clock.fast_forward("31:00")
-    launch_page.evaluate(hide, False)
-    expect(launch.warning).to_contain_text("another device")
-    launch.answer("Good")
-    expect(launch.warning).to_be_hidden()
+    moodle.record |= {"cmi.suspend_data": "newer", "cmi.core.score.raw": 75}
+    newer = dict(moodle.record)
+    launch.quizzes[2].get_by_label("Good").click(force=True)
+    expect(launch.warning).to_contain_text("takes no more answers")
+    launch.quizzes[2].get_by_role("button", name="Check").click(force=True)
+    expect(launch.course.locator("[data-result=right]")).to_have_count(2)
+    launch.page.goto("about:blank")
+    assert moodle.record == newer

@@ -14,6 +14,8 @@ from explainer.errors import AuthorError
 from explainer.site.output import MANIFEST, write_site
 from tests.support import FOUR_POINTS, tree
 
+ALWAYS = {MANIFEST, "index.html", "404.html", "offline.js", "offline.json", "offline-icon.png", "manifest.webmanifest"}
+
 
 @pytest.fixture
 def built(course):
@@ -31,7 +33,7 @@ def test_a_renamed_lesson_loses_its_old_page_and_other_files_survive(built):
     (built.root / "lessons/01-intro.md").unlink()
     built.lesson("No player now.", "01-start")
     files = tree(built.build())
-    assert files.keys() == {MANIFEST, "index.html", "404.html", "start.html", *theirs}
+    assert files.keys() == {*ALWAYS, "start.html", *theirs}
     assert {name: files[name] for name in theirs} == theirs
 
 
@@ -175,7 +177,7 @@ def test_a_broken_link_to_the_lessons_stops_the_build_but_a_home_page_alone_buil
     (built.root / "lessons").symlink_to("moved")
     assert built.problems()[0].startswith("lessons:1: cannot read this folder")
     (built.root / "lessons").unlink()
-    assert tree(built.build()).keys() == {MANIFEST, "index.html", "404.html"}
+    assert tree(built.build()).keys() == ALWAYS
 
 
 def test_a_cached_build_equals_a_fresh_one_after_a_quiet_edit_or_damage(course):

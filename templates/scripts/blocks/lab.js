@@ -1,16 +1,17 @@
 // A lab: its buttons, and what it says about each run.
 
 import { mountDownloads } from "explainer/blocks/lab/downloads";
-import { savedDraft } from "explainer/blocks/lab/draft";
 import { Editor } from "explainer/blocks/lab/editor";
 import { hasPython, isBusy, load, onLoading, run, stop } from "explainer/blocks/lab/python";
 import { element, find, findAll } from "explainer/lib/dom";
 import { t } from "explainer/lib/strings";
 import { savedAnswer } from "explainer/model/answers";
+import { codes, keepCode, labsHere, nameOf, watchCode } from "explainer/model/lab-code";
 import { embeddedTrace, loadPoints } from "explainer/model/packing";
+import { NO_CODE } from "explainer/model/progress";
 
 /**
- * @import { Entry, Result } from "explainer/model/progress"
+ * @import { Code } from "explainer/model/progress"
  * @import { Outcome } from "explainer/blocks/lab/python"
  */
 
@@ -35,29 +36,47 @@ function mount(root) {
   const button = (/** @type {string} */ name) => find(root, `[data-do=${name}]`);
   const verdict = find(root, ".lab-verdict");
   const output = find(root, ".lab-output");
+  const lastRun = find(root, ".lab-last-run");
   const loading = find(root, ".lab-loading");
   const editor = new Editor(root, start);
   const starter = editor.field.defaultValue;
-  /** @type {Result} */
-  let result = null;
+  const [lab] = labsHere.filter(({ id }) => id === root.dataset.id);
+  const kept = () => codes.get(nameOf(lab)) ?? NO_CODE;
   /** @type {{code: string} | null} the run that is under way */
   let running = null;
   /** @type {((outcome: Outcome) => void) | undefined} */
   let showPictures;
   let reached = false;
+  // Whether the verdict on show comes from a run since the last edit.
+  let isFresh = false;
+  /** @type {ReturnType<typeof savedAnswer> | undefined} the best result so far, which the score counts */
+  let mark;
 
   const say = (/** @type {string} */ text) => verdict.replaceChildren(paragraph(text));
-  const keep = () => saved.save(result, editor.code === starter ? "" : editor.code);
+
+  /** @param {Partial<Code>} [change] */
+  async function keep(change = { failed: false }) {
+    const code = editor.code === starter ? "" : editor.code;
+    find(root, ".lab-unsaved").hidden = await keepCode(lab, { code, ...change });
+  }
 
   /** @param {string | null} shown */
   function showResult(shown) {
     if (shown) root.dataset.result = shown;
     else delete root.dataset.result;
+    const hasPassed = mark?.result() === "right";
+    const { passed } = kept();
+    root.toggleAttribute("data-passed", hasPassed);
+    find(root, ".lab-mark").hidden = !hasPassed || shown === "right" || passed === editor.code;
+    find(root, ".lab-passed").hidden = !passed || passed === editor.code;
+    find(root, ".lab-passed code").textContent = passed;
   }
 
   function clear() {
     showResult(null);
     verdict.replaceChildren();
+    lastRun.hidden = true;
+    isFresh = false;
     output.replaceChildren();
     output.removeAttribute("tabindex");
     editor.markLine();
@@ -69,18 +88,36 @@ function mount(root) {
     output.tabIndex = 0;
   }
 
-  /** @param {Partial<Entry>} [entry] it has no code if an LMS was short of room */
-  function restore(entry) {
-    // Its verdict would be saved with this other code.
-    if (running) stop(root);
-    setRunning(null);
-    editor.code = entry?.answer || starter;
-    result = entry?.result ?? null;
-    clear();
-    showPictures?.({});
+  /** Say what is known of the code in the editor, and nothing that was said of other code. */
+  function showKnown() {
+    isFresh = false;
+    const { code, failed, passed } = kept();
+    const hasFailed = failed && editor.code === (code || starter);
+    const result = mark?.result() ? (hasFailed ? "wrong" : passed && passed === editor.code ? "right" : null) : null;
     showResult(result);
     if (result) say(t(result === "right" ? "lab.was_right" : "lab.was_wrong"));
     else if (!hasPython()) say(t("lab.no_python"));
+    else verdict.replaceChildren();
+  }
+
+  /** @param {string} code */
+  function restore(code) {
+    if (running) stop(root);
+    setRunning(null);
+    editor.code = code;
+    clear();
+    showPictures?.({});
+    showKnown();
+  }
+
+  /** The code is no longer the code that ran. The advice on a mistake is folded away, since the reader may need it. */
+  function retireVerdict() {
+    if (root.dataset.result === "right") showPictures?.({});
+    else if (isFresh && root.dataset.result !== "done") {
+      find(lastRun, "div").replaceChildren(...verdict.childNodes);
+      lastRun.hidden = false;
+    }
+    showKnown();
   }
 
   function reach() {
@@ -127,6 +164,7 @@ function mount(root) {
     setRunning(null);
     finish(outcome, mine.code);
     showPictures?.(outcome);
+    if (mine.code !== editor.code) retireVerdict();
   }
 
   /** @type {(outcome: Outcome, code: string) => void} */
@@ -143,32 +181,43 @@ function mount(root) {
       if (root.matches(":focus-within")) verdict.scrollIntoView({ block: "nearest" });
     }
     output.scrollTop = outcome.error ? output.scrollHeight : 0;
-    if (marked) result = outcome.result === "right" ? "right" : "wrong";
-    showResult(result ?? outcome.result);
-    keep();
+    const result = outcome.result === "right" ? "right" : "wrong";
+    if (mark) {
+      keep({ failed: result === "wrong" && code === editor.code, ...(result === "right" && { passed: code }) });
+      if (mark.result() !== "right") mark.save(result, "");
+    }
+    isFresh = true;
+    showResult(mark ? result : outcome.result);
   }
 
   function reset() {
-    const before = { answer: editor.code, result };
-    restore();
+    const [code, { failed }] = [editor.code, kept()];
+    editor.code = starter;
     keep();
-    if (before.answer === starter) return;
+    restore(starter);
+    if (code === starter) return;
     button("undo").hidden = false;
     button("undo").onclick = () => {
-      restore(before);
-      keep();
+      editor.code = code;
+      keep({ failed });
+      restore(code);
       button("reset").focus();
       button("undo").hidden = true;
     };
   }
 
-  if (!hasPython()) say(t("lab.no_python"));
-  const saved = (marked ? savedAnswer : savedDraft)(root.dataset.key ?? "", restore);
+  if (marked) mark = savedAnswer(lab.key, () => running || showKnown());
+  watchCode(() => {
+    if (editor.code !== kept().code && editor.code !== (kept().code || starter)) restore(kept().code || starter);
+    else if (!running && !isFresh) showKnown();
+  });
+  restore(kept().code || starter);
   mountDownloads(root, () => editor.code);
   editor.field.addEventListener("focus", reach);
   editor.field.addEventListener("input", () => {
     button("undo").hidden = true;
     keep();
+    if (!running) retireVerdict();
   });
   button("run").addEventListener("click", start);
   button("stop").addEventListener("click", () => stop(root));

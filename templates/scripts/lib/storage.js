@@ -15,7 +15,7 @@ export const settled = new Promise((resolve) => {
 });
 
 // The pages of a SCORM package keep everything with their launch page, which talks to the LMS.
-const inPackage = "lms" in document.documentElement.dataset;
+export const inPackage = "lms" in document.documentElement.dataset;
 
 /** Whether this is a page of a SCORM package that was opened outside its launch page, as in a new tab. */
 export function isCutOffFromLms() {
@@ -51,9 +51,10 @@ export function read(key) {
 /**
  * @param {string} key
  * @param {unknown} value
+ * @returns {Promise<boolean>} whether storage took it
  */
 export async function write(key, value) {
-  await withStore((store) => store.setItem(PREFIX + key, JSON.stringify(value)));
+  return (await withStore((store) => store.setItem(PREFIX + key, JSON.stringify(value)))) !== null;
 }
 
 /** @param {string} key */

@@ -49,13 +49,16 @@ export function watch(listener) {
   listener();
 }
 
+/** @type {(slug: string, key: string) => string} */
+export const entryName = (slug, key) => names.get(slug)?.find((name) => name.split("@")[0] === key) ?? key;
+
 /**
  * The entry of one question on this page.
  * @param {string} key
  * @param {(entry?: Entry) => void} restore hears of each change but the question's own: loading, a reset, another tab
  */
 export function savedAnswer(key, restore) {
-  const name = names.get(thisLesson?.slug ?? "")?.[thisLesson?.questions.indexOf(key) ?? 0] ?? key;
+  const name = entryName(thisLesson?.slug ?? "", key);
   /** @type {{result: Result, answer: string}} */
   let known = { result: null, answer: "" };
 
@@ -86,9 +89,10 @@ export function save(name, result, answer = "") {
   /** @type {Entry} */
   const entry = { version: VERSION, result, answer };
   entries.set(name, entry);
-  write(prefix + name, entry);
+  const written = write(prefix + name, entry);
   loadedKeys.push(prefix + name);
   announce();
+  return written;
 }
 
 /**
@@ -107,5 +111,5 @@ export function forget(cleared) {
   };
 }
 
-load();
+export const loaded = load();
 onChangeElsewhere(load);

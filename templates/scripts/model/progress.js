@@ -7,6 +7,12 @@
  * @property {Result} result
  * @property {string} answer in the form that the question's own script reads
  *
+ * @typedef {object} Code what a reader has written in one lab
+ * @property {2} version
+ * @property {string} code empty while the editor holds the starter
+ * @property {boolean} failed whether `code` was run and marked wrong
+ * @property {string} passed the last code that was marked right, if any
+ *
  * @typedef {"right" | "wrong" | "read" | null} Result null until an open question is marked
  * @import { Lesson } from "explainer/lib/page"
  */
@@ -15,6 +21,21 @@ export const VERSION = 1;
 
 /** @type {Result[]} */
 export const RESULTS = [null, "wrong", "right", "read"];
+
+/** @type {Code} */
+export const NO_CODE = { version: 2, code: "", failed: false, passed: "" };
+
+/** @param {string} course */
+export const codePrefix = (course) => `lab/${encodeURIComponent(course)}/`;
+
+/**
+ * @param {any} stored
+ * @returns {stored is Code}
+ */
+export function isCode(stored) {
+  const hasEveryField = Object.entries(NO_CODE).every(([name, value]) => typeof stored?.[name] === typeof value);
+  return hasEveryField && stored.version === NO_CODE.version;
+}
 
 /** @param {string} course */
 export function coursePrefix(course) {

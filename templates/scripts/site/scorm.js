@@ -4,7 +4,8 @@ import { find } from "explainer/lib/dom";
 import { data, settings } from "explainer/lib/page";
 import { PREFIX } from "explainer/lib/storage";
 import { t } from "explainer/lib/strings";
-import { coursePrefix, entryNames, requiredLessons, tally } from "explainer/model/progress";
+import { codePrefix, coursePrefix, entryNames, requiredLessons, tally } from "explainer/model/progress";
+import { downloadWork } from "explainer/model/work-file";
 import { initialise, Lms } from "explainer/site/scorm/lms";
 import { resume, suspend } from "explainer/site/scorm/suspend-data";
 
@@ -20,8 +21,10 @@ const requiredNames = requiredLessons(lessons).flatMap(({ slug }) => namesBySlug
 const questionCount = lessons.flatMap((lesson) => lesson.questions).length;
 const layout = /** @type {string} */ (data("layout"));
 const prefix = PREFIX + coursePrefix(settings.course);
+const labPrefix = PREFIX + codePrefix(settings.course);
 const frame = find(document, "iframe", HTMLIFrameElement);
 const warning = find(document, "[role=alert]");
+const saveWork = find(document, "button");
 
 const api = initialise();
 const lms = api && new Lms(api, values, showWarning);
@@ -30,16 +33,22 @@ const atLaunch = (name) => lms?.get(name) ?? "";
 // Moodle reopens a completed course for review and "no credit", yet still takes a higher score.
 const inReview = atLaunch("cmi.core.lesson_mode") === "review";
 const isGraded = inReview || atLaunch("cmi.core.credit") !== "no-credit";
-const wasFinished = ["completed", "passed", "failed"].includes(atLaunch("cmi.core.lesson_status"));
 const scoreAtLaunch = Number(atLaunch("cmi.core.score.raw")) || 0;
+const saysFinished = ["completed", "passed", "failed"].includes(atLaunch("cmi.core.lesson_status"));
 const resumed = resume(atLaunch("cmi.suspend_data"), names, layout);
-const items = new Map([...resumed].map(([name, entry]) => [prefix + name, JSON.stringify(entry)]));
+/** @type {Map<string, string>} */
+const items = new Map();
+for (const [name, entry] of resumed.entries) items.set(prefix + name, JSON.stringify(entry));
+for (const [name, kept] of resumed.codes) items.set(labPrefix + name, JSON.stringify(kept));
 
-// Score and completion never fall back, so starting again for practice costs the reader nothing.
-let bestScore = scoreAtLaunch;
+const before = earlierCourse();
+const hasGrown = before.count > 0 && before.count < questionCount;
+const wasFinished = saysFinished && !hasGrown;
+// Score and completion fall only when the course gains questions, so starting again for practice costs nothing.
+let bestScore = hasGrown ? percentage(before.right) : scoreAtLaunch;
 let completed = false;
 let bookmark = atLaunch("cmi.core.lesson_location");
-let wasLongAway = false;
+let lastSeen = Date.now();
 /** @type {Set<string>} the keys that the reader has changed in this launch */
 const changedHere = new Set();
 
@@ -52,35 +61,71 @@ const entryAt = (key) => JSON.parse(items.get(key) ?? "null");
 /** @param {string[]} some */
 const tallyOf = (some) => tally(some.map((name) => entryAt(prefix + name)?.result ?? null));
 
-/** @returns {import("explainer/site/scorm/lms").Values} */
+/** How many questions the LMS's score is out of, and how many of them it counts as right. */
+function earlierCourse() {
+  const { marks, questionCount: count } = resumed;
+  if (count) return { count, right: Math.round((scoreAtLaunch * count) / 100) };
+  // 0.2.0 kept no count. Its marks give one that may be too high, since padding and unread lessons are empty too.
+  const asked = marks.filter((mark) => mark !== "read");
+  const isPadded = saysFinished && asked.indexOf(null) === asked.length - 1;
+  return { count: resumed.isSameCourse ? questionCount : asked.length - Number(isPadded), right: tally(marks).right };
+}
+
+/** @param {number} right */
+function percentage(right) {
+  return Math.round((10000 * right) / questionCount) / 100;
+}
+
+/** @param {string} start */
+function itemsUnder(start) {
+  const found = [...items].filter(([key]) => key.startsWith(start));
+  return new Map(found.map(([key, value]) => [key.slice(start.length), JSON.parse(value)]));
+}
+
+const work = () => ({ entries: itemsUnder(prefix), codes: itemsUnder(labPrefix) });
+// A launch that sends no score leaves the count as it was, for the next one that does.
+const suspended = () => suspend(work(), names, layout, hasGrown && !isGraded ? before.count : questionCount);
+
+// SCORM gives no way to learn of a launch on another device. After a long absence, ours may be the older record.
+const hasExpired = () => Date.now() - lastSeen > LONG_ABSENCE_MS;
+
+/** @returns {import("explainer/site/scorm/lms").Values | null} */
 function values() {
+  if (hasExpired()) return null;
   const { right, answered } = tallyOf(names);
-  if (answered) bestScore = Math.max(bestScore, Math.round((10000 * right) / questionCount) / 100);
+  if (answered) bestScore = Math.max(bestScore, percentage(right));
   completed ||= tallyOf(requiredNames).complete;
-  const entries = new Map(names.map((name) => [name, entryAt(prefix + name)]));
   const score = { "cmi.core.score.min": "0", "cmi.core.score.max": "100", "cmi.core.score.raw": `${bestScore}` };
   return {
-    "cmi.suspend_data": suspend(entries, names, layout),
+    "cmi.suspend_data": suspended().text,
     "cmi.core.lesson_location": bookmark,
-    ...(isGraded && (answered > 0 || bestScore > scoreAtLaunch) && score),
+    ...(isGraded && (answered > 0 || bestScore !== scoreAtLaunch) && score),
     ...(isGraded && !wasFinished && { "cmi.core.lesson_status": completed ? "completed" : "incomplete" }),
   };
 }
 
-function warningText() {
+/** Why some of the reader's work is not in the LMS, if that is so. */
+function risk() {
   if (!lms || lms.delivery === "refused") return t("scorm.unsaved");
   if (lms.delivery === "offline") return t("scorm.offline");
+  return suspended().isWhole ? "" : t("scorm.no_room");
+}
+
+function advice() {
   if (!isGraded) return t("scorm.no_credit");
-  if (wasLongAway) return t("scorm.long_away");
-  return inReview && bestScore > scoreAtLaunch ? t("scorm.review", { score: bestScore }) : "";
+  if (inReview && bestScore > scoreAtLaunch) return t("scorm.review", { score: bestScore });
+  return hasGrown && bestScore < scoreAtLaunch ? t("scorm.grown") : "";
 }
 
 function showWarning() {
-  const text = warningText();
+  frame.inert = !!lms && hasExpired();
+  const atRisk = risk();
+  const text = frame.inert ? t("scorm.long_away") : `${atRisk} ${advice()}`.trim();
   // Setting the same text would have it read out again.
   if (warning.textContent !== text) warning.textContent = text;
   warning.hidden = !text;
-  warning.classList.toggle("advice", lms?.delivery === "saved");
+  warning.classList.toggle("advice", !atRisk && !frame.inert);
+  saveWork.hidden = !atRisk;
 }
 
 let reportDue = false;
@@ -103,14 +148,15 @@ function report() {
  * @param {string | null} value null removes the item
  */
 function change(key, value) {
-  const before = entryAt(key)?.result ?? null;
+  const was = entryAt(key)?.result ?? null;
   if (value === null) items.delete(key);
   else items.set(key, value);
-  if (!key.startsWith(prefix)) return;
-  if ((entryAt(key)?.result ?? null) !== before) return report();
+  if (!key.startsWith(prefix) && !key.startsWith(labPrefix)) return;
+  if ((entryAt(key)?.result ?? null) !== was) return report();
   // An open answer is saved at each keystroke, and a commit blocks the page.
   clearTimeout(typingPause);
   typingPause = setTimeout(report, TYPING_PAUSE_MS);
+  showWarning();
 }
 
 // Each launch reads its own copy of the LMS's record, so this reader's launches tell each other what changes.
@@ -123,7 +169,7 @@ otherLaunches.addEventListener("message", ({ data: message }) => {
   if (message !== "launched") {
     change(message.key, message.value);
     frame.contentWindow?.dispatchEvent(new Event("storage"));
-  } else if (lms?.delivery !== "saved") {
+  } else if (lms?.delivery !== "saved" && !hasExpired()) {
     // The new launch's copy lacks what has not arrived.
     for (const key of changedHere) share(key);
   }
@@ -135,7 +181,8 @@ otherLaunches.postMessage("launched");
  * @param {string | null} value
  */
 function changeAndShare(key, value) {
-  wasLongAway = false;
+  notePresence();
+  if (frame.inert) return;
   change(key, value);
   changedHere.add(key);
   share(key);
@@ -153,13 +200,12 @@ const store = {
 };
 Reflect.set(window, "explainerStore", store);
 
-// SCORM gives no way to learn of a launch on another device, so the reader is asked to think of it.
-let hiddenAt = Date.now();
-document.addEventListener("visibilitychange", () => {
-  if (document.hidden) hiddenAt = Date.now();
-  else wasLongAway ||= Date.now() - hiddenAt > LONG_ABSENCE_MS;
-  showWarning();
-});
+function notePresence() {
+  if (hasExpired()) showWarning();
+  else lastSeen = Date.now();
+}
+document.addEventListener("visibilitychange", notePresence);
+saveWork.addEventListener("click", () => downloadWork(work()));
 
 /** @param {string} href of a page of the course */
 const address = (href) => new URL(`../${href}`, location.href);
@@ -170,6 +216,9 @@ frame.addEventListener("load", () => {
   bookmark = lessons.find(({ href }) => address(href).pathname === page.location.pathname)?.slug ?? "";
   // Most sites refuse to be framed.
   for (const link of page.links) if (link.origin !== location.origin) link.target = "_blank";
+  for (const type of ["pointerdown", "pointermove", "keydown", "wheel"]) {
+    page.addEventListener(type, notePresence, { capture: true, passive: true });
+  }
   lms?.commit();
   showWarning();
 });

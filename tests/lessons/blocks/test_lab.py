@@ -35,7 +35,7 @@ def test_the_fences_hints_and_explanation_each_go_to_their_place(course):
         "run.",
         "shown",
     ]
-    assert [fold.text.split()[-2:] for fold in made.select("details")] == [["HintTry", "1."], ["=", "1"]]
+    assert [fold.text.split()[-2:] for fold in made.select("details:not([hidden])")] == [["HintTry", "1."], ["=", "1"]]
     assert made.select_one(".question-explanation").text.strip() == "Well done."
     assert json.loads(made["data-setup"])["checks"] == "assert x"
 

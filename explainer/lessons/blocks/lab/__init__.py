@@ -20,6 +20,7 @@ from explainer.lessons.page import Page
 from explainer.lessons.playback.embed import embed_run, mark_scripts, page_rows
 from explainer.lessons.questions import add_question, no_questions_within
 from explainer.scenarios import Run
+from explainer.theme.scripts import script_json
 
 # The points travel in the page and in its notebook, and a student's loops must get through them.
 _MOST_ROWS, _MOST_CELLS = 50_000, 150_000
@@ -37,6 +38,8 @@ def render(block: Block, page: Page) -> str:
     with mistakes.collecting():
         run = _run(block, page)
     body = read_body(block.body, page.strings("quiz.hint"), mistakes)
+    section = page.outline.sections[-1]
+    place = [section.heading, *section.paragraphs[-1:]]
     with no_questions_within(block, page):
         texts = {"prompt": page.markdown(body.prompt), "explanation": page.markdown(body.explanation)}
         hints = [page.markdown(hint) for hint in body.hints]
@@ -46,15 +49,17 @@ def render(block: Block, page: Page) -> str:
         hints = hints or [Markup("<p>{}</p>").format(_with_code(page.strings(f"lab.hint_{task}")))]
     code = body.starter if body.starter is not None else starter(task, run, page.strings)
 
-    # Saved code outlives an edit of the prompt, of the hints and, in a marked lab, of the starter.
     # A lab that cannot run is no question, or nobody could complete the course.
     if (task or body.checks) and page.has_python():
         key, number = add_question(page, "lab", task or "", body.checks, run.dataset.fingerprint)
     else:
         key, number = page.unique_id(digest(task or body.starter or run.name, run.dataset.fingerprint)[:10]), None
 
+    traits = [task or "", body.checks, run.dataset.fingerprint], [body.prompt.text], [task or "", body.starter or ""]
+    identity = _list_lab(page, [*traits, place], key, marked=number is not None)
+
     page.labs.append(block.place)
-    page.use(scripts=["blocks/lab"], styles=_STYLES)
+    page.use(scripts=["blocks/lab", "blocks/other-code"], styles=[*_STYLES, "other-code"])
     for name in ("views/scatter", "views/scatter/axis-chooser", "views/dendrogram", *mark_scripts()):
         page.offer_script(name)
     rules = [_with_code(page.strings(f"lab.{name}_{task}")) for name in ("asks", "rules")] if task else []
@@ -62,6 +67,7 @@ def render(block: Block, page: Page) -> str:
     return page.render(
         "blocks/lab.html",
         key=key,
+        id=identity,
         number=number,
         name=run.name,
         setup=json.dumps({"run": embed_run(run, page), "task": task, "checks": body.checks}, separators=(",", ":")),
@@ -74,6 +80,18 @@ def render(block: Block, page: Page) -> str:
         notebook=data_url("application/x-ipynb+json", notebook),
         **texts,
     )
+
+
+def _list_lab(page: Page, traits: list[list[str]], key: str, marked: bool) -> str:
+    """Add a lab to the page's data, and return its id.
+
+    Each trait has a digest of its own, so that `model/lab-code.js` can still recognise a lab after one is edited.
+    """
+    digests = ".".join(digest(*" ".join(trait).split())[:4] for trait in traits)
+    identity = page.unique_id(digests).replace("-N", ".")
+    listed = json.loads(page.embedded.get("labs", "[]"))
+    page.embedded["labs"] = script_json([*listed, {"id": identity, "key": key, "marked": marked}])
+    return identity
 
 
 def _run(block: Block, page: Page) -> Run:

@@ -52,7 +52,8 @@ export async function keepWork(root, session) {
     // Work on a playground that its author has since changed is dropped.
     if (kept.opening === opening) {
       outcomeLogs.set(kept.setup.data.points, kept.outcomes);
-      session.commit(kept.setup, { step: kept.step, refit: true });
+      // The steps that led here are not kept, so there is nothing to undo.
+      session.restore({ setup: kept.setup, step: kept.step, bounds: null });
       notice.hidden = false;
     }
   } catch {

@@ -74,7 +74,7 @@ export class Lms {
 
   /**
    * @param {Api} api
-   * @param {() => Values} values all that the LMS should hold at the moment of the call
+   * @param {() => Values | null} values all that the LMS should hold now; null once nothing more may be sent
    * @param {() => void} onDelivery
    */
   constructor(api, values, onDelivery) {
@@ -86,6 +86,8 @@ export class Lms {
       if (this.delivery === "offline") event.preventDefault();
     });
     addEventListener("pagehide", () => {
+      // To finish is also to commit the LMS's copy of the record.
+      if (!values()) return;
       this.commit();
       api.LMSFinish("");
     });
@@ -101,6 +103,7 @@ export class Lms {
   /** Hand the values over, and return whether the LMS says that it took them all. */
   commit() {
     const values = this.#values();
+    if (!values) return false;
     // Moodle sends only what changed since its last commit, even if that one was lost. So change everything.
     if (this.delivery !== "saved") this.#set(Object.fromEntries(Object.entries(values).map(altered)));
     const taken = this.#set(values);
