@@ -173,6 +173,18 @@ def test_the_reader_chooses_the_axes_of_many_columns(read):
     assert reader.picture() == components
 
 
+def test_taking_a_link_does_not_scroll_the_page(site, visit):
+    page = visit(site / "five.html", phone=True, viewport={"width": 390, "height": 400})
+    page.get_by_text("Data and link").first.tap()
+    link = page.get_by_role("link", name="Link to this step").first
+    link.evaluate("link => link.scrollIntoView({block: 'center'})")
+    before = page.evaluate("scrollY")
+    link.tap()
+    page.wait_for_url("**#*-step-0")
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    assert page.evaluate("scrollY") == before
+
+
 def test_the_tools_give_a_link_and_downloads(site, read, visit):
     reader = read("five")
     reader.history.fill("2")

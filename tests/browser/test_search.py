@@ -108,6 +108,18 @@ def test_a_hit_that_runs_over_a_formula_or_emphasis_is_marked(site, visit, query
     expect(page.locator("#others + p")).to_have_text("Try k-medoids, or PAM, for k+1.")
 
 
+def test_a_figure_that_is_drawn_above_the_window_does_not_move_the_result(course, visit):
+    course.scenario("four")
+    notes = "".join(f"    note: four: point {row} | Note {row}\n" for row in (1, 4))
+    course.scenario("same", 'k = 1\n[data]\nlike = "four"')
+    course.lesson(f"{FILLER * 9}\n\n/// compare | four, same\n{notes}///\n\n## Silhouettes\n\n{FILLER * 9}")
+    page = visit((course.build() / "index.html").as_uri() + "?q=silhouette")
+    page.locator(".search-results a").click()
+    expect(page.locator(".note-list .placed")).to_have_count(2)
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    assert page.locator("#silhouettes").bounding_box()["y"] == pytest.approx(24, abs=2)
+
+
 def test_only_the_home_page_carries_the_index(site):
     assert [page.name for page in site.glob("*.html") if 'id="data-search"' in page.read_text("utf-8")] == [
         "index.html"

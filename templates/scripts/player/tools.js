@@ -52,7 +52,10 @@ function mountLink(link, playback) {
   if (location.protocol === "about:") link.remove();
   const field = element("input", { class: "player-address", readonly: "", "aria-label": t("player.link") });
   playback.watch(["step"], () => field.value !== link.href && field.remove());
-  link.addEventListener("click", async () => {
+  link.addEventListener("click", async (event) => {
+    // Following the link would scroll the player, which is on that step already.
+    event.preventDefault();
+    history.replaceState(null, "", link.href);
     try {
       await navigator.clipboard.writeText(link.href);
       link.textContent = t("player.link_copied");
