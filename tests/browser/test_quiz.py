@@ -101,6 +101,20 @@ def test_a_number_may_have_a_decimal_comma_and_an_ambiguous_one_is_asked_again(v
         assert number.get_attribute("data-result") is None
 
 
+def test_a_percentage_is_a_share_unless_the_unit_is_per_cent(visit, course):
+    options = {"Share?": "0.141", "Unit?": "14.1\n    unit: %", "Words?": "14.1"}
+    course.lesson("".join(f"/// quiz | {name}\n    answer: {answer}\n///\n" for name, answer in options.items()))
+    page = visit(course.build() / "intro.html")
+    for question in quiz(page, "Share?"), quiz(page, "Unit?"):
+        for typed, result in ("0.141%", "wrong"), ("14,1 %", "right"):
+            question.get_by_role("textbox").fill(typed)
+            check(question, result)
+    words = quiz(page, "Words?")
+    words.get_by_role("textbox").fill("14.1%")
+    words.get_by_role("button", name="Check").click()
+    expect(words.get_by_role("status")).to_contain_text("without its unit")
+
+
 def test_an_ordering_and_an_open_question_by_touch_come_back_after_a_reload(visit, lesson):
     page = visit(lesson, phone=True)
     order, essay = quiz(page, "Order?"), quiz(page, "Open?")
