@@ -8,16 +8,16 @@ from explainer.scenarios.generators import GeneratedGroups
 from explainer.theme.strings import Strings
 
 # The values whose text is one of these words.
-_WORD_VALUES = {"stop", "phase", "init", "scale"}
+_WORD_VALUES = {"stop", "phase", "kinds", "algorithm", "init", "scale", "metric", "linkage", "covariance"}
 
 
 def column_names(dataset: Dataset, strings: Strings) -> list[str]:
     """An author's own names are never translated."""
-    return [_word(name, strings) for name in dataset.columns] if dataset.image else dataset.columns
+    return [translate_word(name, strings) for name in dataset.columns] if dataset.image else dataset.columns
 
 
 def group_column(groups: Groups, strings: Strings) -> str:
-    return _word(groups.column, strings) if isinstance(groups, GeneratedGroups) else groups.column
+    return translate_word(groups.column, strings) if isinstance(groups, GeneratedGroups) else groups.column
 
 
 def translate_value(value: object, path: str, dataset: Dataset, strings: Strings) -> object:
@@ -25,8 +25,12 @@ def translate_value(value: object, path: str, dataset: Dataset, strings: Strings
     name = path.rpartition(".")[2].partition("[")[0]
     if name not in _WORD_VALUES and not (name == "columns" and dataset.image):
         return value
-    return [_word(item, strings) for item in value] if isinstance(value, list) else _word(str(value), strings)
+    return (
+        [translate_word(item, strings) for item in value]
+        if isinstance(value, list)
+        else translate_word(str(value), strings)
+    )
 
 
-def _word(word: str, strings: Strings) -> str:
+def translate_word(word: str, strings: Strings) -> str:
     return strings(f"words.{word}") if f"words.{word}" in strings.table else word
