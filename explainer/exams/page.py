@@ -67,6 +67,8 @@ class ExamPage(Page):
         if block.name == "challenge":
             self._questions.append(questions.from_challenge(block, self._figures))
             return _QUESTION_SPOT
+        if block.name == "slide":
+            return ""
         if block.name in figures.BLOCKS:
             return self._figures.render(block)
         if block.name in BLOCKS and block.name not in _TEXT_BLOCKS:

@@ -65,7 +65,9 @@ def document(
     template: str, page: Page, course: Settings, lessons: Iterable[LessonEntry] = (), /, **values: object
 ) -> Producer:
     """Made when its bytes are wanted, so that a preview renders only the page on show."""
-    if _FIGURE.search(page.content):
+    if template == "lesson.html":
+        page.use(scripts=["site/full-screen"], styles=["full-screen", "slides"])
+    elif _FIGURE.search(page.content):
         page.use(scripts=["site/full-screen"], styles=["full-screen"])
     render = cache(partial(_render, template, page, course, list(lessons), values))
     if page.theme.is_overridden:

@@ -42,7 +42,6 @@ def site(tmp_path_factory):
     course = Course(tmp_path_factory.mktemp("screen"))
     course.scenario("four")
     course.lesson(LESSON)
-    course.lesson("Only words.", name="02-words")
     Image.new("RGB", (40, 30)).save(course.root / "lessons/dot.png")
     course.lesson("![Alone](dot.png)\n\nIn a sentence, ![a dot](dot.png) is no figure.", name="03-picture")
     return course.build()
@@ -134,5 +133,5 @@ def test_each_figure_fits_a_projector_with_large_text(site, visit, width, height
         page.get_by_role("button", name="Next figure or question").dispatch_event("click")
 
 
-def test_a_page_with_no_figure_carries_none_of_it(site):
-    assert "full-screen" not in inflated((site / "words.html").read_text("utf-8"))
+def test_a_home_page_with_no_figure_carries_none_of_it(site):
+    assert "full-screen" not in inflated((site / "index.html").read_text("utf-8"))

@@ -25,6 +25,7 @@ BLOCKS = (
     "timeline",
     "note",
     "details",
+    "slide",
 )
 
 

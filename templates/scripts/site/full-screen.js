@@ -1,4 +1,4 @@
-// Gives each figure and question a button that shows it on the whole screen.
+// Gives each figure and question a button that shows it on the whole screen, and starts a lesson's slides.
 import { t } from "explainer/lib/strings";
 import { figures, iconButton, ownButton } from "explainer/site/full-screen/figures";
 
@@ -10,3 +10,6 @@ for (const figure of figures) {
     );
   button.addEventListener("click", async () => (await import("explainer/site/full-screen/presenter")).enter(figure));
 }
+
+const present = document.querySelector("[data-present]");
+present?.addEventListener("click", async () => (await import("explainer/site/full-screen/presenter")).enter());

@@ -1,94 +1,150 @@
-// Shows one figure or question at a time on the whole screen, for a lecture.
+// Shows one figure, question or slide at a time on the whole screen, for a lecture.
 //
 // It is the page that goes full screen, with all else hidden, so that moving on needs no new permission and a browser
 // without the Fullscreen API still fills its window. A figure with steps listens for "turn": see onTurn in lib/dom.
-import { element, isShortcut } from "explainer/lib/dom";
+import { element, findAll } from "explainer/lib/dom";
 import { t } from "explainer/lib/strings";
-import { FIGURE, figures, iconButton, ownButton } from "explainer/site/full-screen/figures";
+import { createBar } from "explainer/site/full-screen/bar";
+import { ownButton } from "explainer/site/full-screen/figures";
+import { listenForTurns } from "explainer/site/full-screen/keys";
+import { paginate } from "explainer/site/full-screen/pages";
+import { arrive, depart, press, stepOnce } from "explainer/site/full-screen/presses";
+import { figureStops, slideStops, wordsOf } from "explainer/site/full-screen/stops";
 
-/** @type {Record<string, number>} */
-const KEYS = { PageDown: 1, PageUp: -1 };
+/** @import { Page } from "explainer/site/full-screen/pages" */
+/** @import { Stop } from "explainer/site/full-screen/stops" */
+
 // Text starts as large as the style sheet allows, and shrinks this far to fit. Past that, the figure scrolls.
 const SMALLEST_SCALE = 0.7;
+// A slide's text starts larger. It is split if it is too long at the first scale, and what cannot be split shrinks on.
+const [SPLITTING_SCALE, SMALLEST_TEXT_SCALE] = [0.8, 0.5];
 const SCALE_STEP = 0.05;
 
-const page = document.documentElement;
-const heading = element("h1");
-const position = element("span", { role: "status" });
-const [previous, next] = [-1, 1].map((direction) => {
-  const label = t(direction < 0 ? "screen.previous" : "screen.next");
-  const button = iconButton(label, { "data-direction": direction });
-  button.addEventListener("click", () => goOn(direction));
-  return button;
-});
-const close = iconButton(t("player.leave_full_screen"), { "data-leave": true });
-const bar = element("header", { class: "full-screen-bar" }, heading, position, previous, next, close);
+const root = document.documentElement;
 const refit = () => requestAnimationFrame(() => fit(scale));
 const resizes = new ResizeObserver(refit);
 
-/** @type {HTMLElement[]} the figures that were on view on entering, so not those in a shut fold */
+/** @type {Stop[]} */
 let stops = [];
-/** @type {HTMLElement | undefined} */
+/** @type {Stop | undefined} */
 let current;
+/** @type {Page[]} those of the current stop */
+let pages = [];
+let pageIndex = 0;
+let slides = false;
 let scale = 1;
 let dragging = false;
+let listening = new AbortController();
+/** @type {ReturnType<typeof createBar>} */
+let bar;
 
-/** @param {HTMLElement} figure */
+/** @param {HTMLElement} [figure] with none, the whole lesson is presented as slides */
 export function enter(figure) {
-  stops = figures.filter((other) => !other.closest("details:not([open]), [hidden]"));
-  page.classList.add("full-screen");
-  document.body.prepend(bar);
+  if (current) return;
+  slides = !figure;
+  stops = slides ? slideStops() : figureStops();
+  if (slides) addContents(stops[0].parts[0]);
+  bar = createBar(stops, slides, { turn: slides ? turn : goOn, leave });
+  document.body.prepend(bar.element);
+  root.classList.add("full-screen");
+  listening = new AbortController();
+  listenForTurns(turn, slides, listening.signal);
   // Where this is missing or refused, the figure fills the window.
-  page.requestFullscreen?.().catch(() => {});
-  present(figure);
+  root.requestFullscreen?.().catch(() => {});
+  present(stops.find(({ parts }) => parts[0] === figure) ?? stops[0]);
+}
+
+/** @param {HTMLElement} cover the lesson's title slide */
+function addContents(cover) {
+  const entries = stops.flatMap((stop) => {
+    if (!stop.section) return [];
+    const button = element("button", { type: "button" }, ...wordsOf(stop.section));
+    button.addEventListener("click", () => present(stop));
+    return element("li", {}, button);
+  });
+  cover.prepend(document.querySelector("main .eyebrow")?.cloneNode(true) ?? "");
+  if (entries.length) cover.append(element("ol", { "aria-label": t("screen.sections") }, ...entries));
 }
 
 function leave() {
-  const figure = current;
-  if (!figure) return;
-  release();
-  bar.remove();
-  page.classList.remove("full-screen");
+  if (!current) return;
+  const { kind, parts } = current;
+  const [first] = pages[pageIndex].parts;
+  // A slide is not in the page, so the reader comes back to what stands before it.
+  let place = /** @type {HTMLElement} */ (first.closest(".slide") ?? first);
+  while (place.matches(".slide, .slide-cover") && (place.previousElementSibling ?? place.parentElement))
+    place = /** @type {HTMLElement} */ (place.previousElementSibling ?? place.parentElement);
+  const button = current === stops[0] && slides ? findAll("[data-present]")[0] : kind === "figure" && ownButton(place);
+  show({ parts: [] });
+  current = undefined;
+  listening.abort();
+  for (const added of [bar.element, ...findAll(".slide-cover")]) added.remove();
+  root.classList.remove("full-screen");
+  delete root.dataset.slide;
   const comeBack = () => {
-    figure.scrollIntoView({ block: figure.offsetHeight < innerHeight ? "center" : "start" });
-    ownButton(figure)?.focus({ preventScroll: true });
-    figure.dispatchEvent(new Event("fullscreenleave"));
+    place.scrollIntoView({ block: place.offsetHeight < innerHeight ? "center" : "start" });
+    focus(button || place);
+    parts[0].dispatchEvent(new Event("fullscreenleave"));
   };
   if (document.fullscreenElement) document.exitFullscreen().then(comeBack);
   else comeBack();
 }
 
-function release() {
-  resizes.disconnect();
-  current?.classList.remove("presented");
-  current = undefined;
+/**
+ * @param {Stop} stop
+ * @param {number} direction -1 opens it at its end
+ */
+function present(stop, direction = 1) {
+  if (slides && current?.kind === "figure") depart(current.parts[0]);
+  if (slides && stop.kind === "figure") arrive(stop.parts[0], direction);
+  if (slides) root.dataset.slide = stop.kind;
+  current = stop;
+  dragging = false;
+  layOut(direction > 0 ? 0 : Infinity);
+  focus(pages[pageIndex].parts[0]);
 }
 
-/** @param {HTMLElement} figure */
-function present(figure) {
-  release();
-  current = figure;
-  dragging = false;
-  figure.classList.add("presented");
-  heading.textContent = headingAbove(figure);
-  const index = stops.indexOf(figure);
-  position.textContent = t("screen.position", { number: index + 1, count: stops.length });
-  previous.disabled = index === 0;
-  next.disabled = index === stops.length - 1;
-  for (const part of [position, previous, next]) part.hidden = stops.length < 2;
+/**
+ * Cut the current stop into pages for this screen, and show one of them.
+ * @param {number} wanted
+ */
+function layOut(wanted) {
+  if (!current) return;
+  bar.show(current, 1, 2);
+  setScale(SPLITTING_SCALE);
+  pages = current.kind === "text" ? paginate(current.parts, screensFor) : [{ parts: current.parts }];
+  pageIndex = Math.min(wanted, pages.length - 1);
+  bar.show(current, pageIndex, pages.length);
+  show(pages[pageIndex]);
   fit(1);
   scrollTo(0, 0);
-  resizes.observe(figure);
-  if (!figure.hasAttribute("tabindex")) figure.tabIndex = -1;
-  figure.focus({ preventScroll: true });
+  for (const part of pages[pageIndex].parts) resizes.observe(part);
 }
 
-/** @param {HTMLElement} figure */
-function headingAbove(figure) {
-  const before = [...document.querySelectorAll("main :is(h1, h2)")].filter(
-    (other) => other.compareDocumentPosition(figure) & Node.DOCUMENT_POSITION_FOLLOWING,
-  );
-  return before.at(-1)?.textContent ?? document.title;
+/** @param {Page} page */
+function screensFor(page) {
+  show(page);
+  return root.scrollHeight / root.clientHeight;
+}
+
+/** @param {Page} page */
+function show({ parts, without = [] }) {
+  resizes.disconnect();
+  for (const part of findAll(".presented, .other-page")) part.classList.remove("presented", "other-page");
+  for (const part of parts) part.classList.add("presented");
+  for (const item of without) item.classList.add("other-page");
+}
+
+/** @param {HTMLElement} part */
+function focus(part) {
+  if (!part.matches("button, [tabindex]")) part.tabIndex = -1;
+  part.focus({ preventScroll: true });
+}
+
+/** @param {number} value */
+function setScale(value) {
+  scale = value;
+  root.style.setProperty("--screen-scale", scale.toFixed(2));
 }
 
 /**
@@ -97,37 +153,37 @@ function headingAbove(figure) {
  */
 function fit(largest) {
   if (!current || dragging) return;
-  for (scale = largest; ; scale -= SCALE_STEP) {
-    page.style.setProperty("--screen-scale", scale.toFixed(2));
-    const spills = page.scrollHeight > page.clientHeight || page.scrollWidth > page.clientWidth;
-    const tables = [...current.querySelectorAll(".scroll-x")];
-    const cut = tables.some((table) => table.scrollWidth > table.clientWidth + 1);
-    if (!(spills || cut) || scale < SMALLEST_SCALE + SCALE_STEP / 2) return;
+  const smallest = current.kind === "figure" ? SMALLEST_SCALE : SMALLEST_TEXT_SCALE;
+  const scrollers = findAll(".presented:is(.scroll-x, pre), .presented .scroll-x");
+  for (setScale(largest); scale > smallest + SCALE_STEP / 2; setScale(scale - SCALE_STEP)) {
+    const spills = root.scrollHeight > root.clientHeight || root.scrollWidth > root.clientWidth;
+    if (!spills && scrollers.every((part) => part.scrollWidth <= part.clientWidth + 1)) return;
   }
 }
 
 /**
- * Take the figure's own next step, or else scroll through the rest of it, or else go to its neighbour.
- * @param {number} direction 1 or -1
+ * Take the figure's own next step, or else scroll through the rest of it, or else go to the next page or stop.
+ * @param {number} direction 1 or -1, or -Infinity for the first stop
  */
 function turn(direction) {
   if (!current) return;
-  const parts = [current, ...current.querySelectorAll(FIGURE)].filter((part) => part.getClientRects().length);
-  const event = () => new CustomEvent("turn", { detail: direction, cancelable: true });
-  if (parts.some((part) => !part.dispatchEvent(event()))) return;
-  const unseen = direction < 0 ? scrollY : page.scrollHeight - page.clientHeight - scrollY;
-  if (unseen > bar.offsetHeight) scrollBy(0, direction * 0.8 * innerHeight);
-  else goOn(direction);
+  if (direction === -Infinity) return present(stops[0]);
+  if (current.kind === "figure" && (slides ? press : stepOnce)(current.parts[0], direction)) return;
+  const unseen = direction < 0 ? scrollY : root.scrollHeight - root.clientHeight - scrollY;
+  if (unseen > bar.element.offsetHeight / 2) scrollBy(0, direction * 0.8 * innerHeight);
+  else if (pages[pageIndex + direction]) {
+    layOut(pageIndex + direction);
+    focus(pages[pageIndex].parts[0]);
+  } else goOn(direction);
 }
 
 /** @param {number} direction */
 function goOn(direction) {
   const neighbour = current && stops[stops.indexOf(current) + direction];
-  if (neighbour) present(neighbour);
+  if (neighbour) present(neighbour, direction);
 }
 
-close.addEventListener("click", leave);
-addEventListener("resize", () => fit(1));
+addEventListener("resize", () => (current?.kind === "text" ? layOut(pageIndex) : fit(1)));
 // Fitting would move a plot from under the pointer.
 for (const type of ["pointerdown", "pointerup", "pointercancel"]) {
   addEventListener(type, () => {
@@ -141,15 +197,4 @@ addEventListener("click", ({ target }) => target instanceof Element && target.cl
   capture: true,
 });
 document.addEventListener("fullscreenchange", () => document.fullscreenElement || leave());
-// A clicker has no other keys, so these work wherever the focus has been left.
-addEventListener(
-  "keydown",
-  (event) => {
-    if (!current || !KEYS[event.key] || isShortcut(event)) return;
-    event.preventDefault();
-    event.stopPropagation();
-    turn(KEYS[event.key]);
-  },
-  { capture: true },
-);
 addEventListener("keydown", (event) => event.key === "Escape" && !event.defaultPrevented && leave());

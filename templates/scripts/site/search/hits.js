@@ -3,7 +3,7 @@
 import { fold, markMatches, wordsOf } from "explainer/site/search/words";
 
 const HEADING = ":is(h1, h2, h3, h4, h5, h6)[id]";
-const UNSEARCHED = "script, style, svg, textarea, button, nav, .question, .needs-js, .no-js, .eyebrow";
+const UNSEARCHED = "script, style, svg, textarea, button, nav, .question, .slide, .needs-js, .no-js, .eyebrow";
 const PARAGRAPH = `${HEADING}, p, li, th, td, pre, figcaption, summary, main`;
 
 /** @param {string} query */
