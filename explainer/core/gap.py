@@ -1,7 +1,7 @@
 """The gap statistic (Tibshirani, Walther and Hastie, 2001): how much better k-means fits the data than it fits noise.
 
-The noise is uniform in a box round the data. The paper gives two, one along the columns and one along the principal
-components, and the smaller is used.
+The reference distribution is the paper's method (b): uniform in a box along the data's principal components. Distances
+are squared, as in the paper. R's `cluster::clusGap` does the same when it is given `d.power = 2`.
 """
 
 import math
@@ -13,13 +13,13 @@ import numpy as np
 
 from explainer.core.arrays import Floats, sample_rows
 from explainer.core.outcomes import best_found
+from explainer.core.projection import principal_components
 
 REFERENCE_SETS = 20
 # Noise has many endings of nearly equal inertia, so a few restarts find one as good as any.
 REFERENCE_RESTARTS = 5
 _FEWEST_ROWS, _MOST_ROWS = 500, 2_000
 _MOST_CELLS = 50_000
-_FLAT = 1e-6
 
 
 @dataclass(frozen=True)
@@ -38,12 +38,8 @@ def affordable_sample(points: Floats) -> Floats:
 
 
 def reference_sets(points: Floats) -> Iterator[Floats]:
-    """Noise of the same shape as `points`. Turning or moving a set changes no inertia, so each box starts at 0."""
-    centred = points - points.mean(axis=0)
-    boxes = np.ptp([centred, centred @ np.linalg.eigh(centred.T @ centred).eigenvectors], axis=1)
-    # A flat side would make both volumes 0. The margin keeps rounding from choosing between equal boxes.
-    by_columns, by_components = np.log(np.maximum(boxes / boxes.max(), _FLAT)).sum(axis=1)
-    sides = boxes[int(by_components < by_columns - _FLAT)]
+    """Uniform points in the data's box. Turning or moving a set changes no inertia, so the box starts at 0."""
+    sides = np.ptp(principal_components(points, points.shape[1]).project(points), axis=0)
     random = np.random.RandomState(0)
     return (sides * random.random_sample((len(points), len(sides))) for _ in range(REFERENCE_SETS))
 

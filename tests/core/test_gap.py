@@ -6,6 +6,8 @@ import pytest
 from sklearn.cluster import KMeans
 
 from explainer.core.gap import Gap, affordable_sample, chosen_k, gap, reference_sets
+from explainer.scenarios import load_run
+from tests.support import REPOSITORY
 
 CENTRES = np.array([[0, 0], [7, 0], [16, 7]])
 
@@ -36,13 +38,35 @@ def test_in_the_plane_it_agrees_with_scikit_learn_on_the_same_noise():
     assert gap(points, 3).value == pytest.approx(np.mean(noise) - own, abs=0.02)
 
 
+@pytest.mark.parametrize(
+    ("name", "values", "errors", "k"),
+    [
+        ("penguins-standard", [0.782, 1.043, 1.170, 1.118], [0.041, 0.037, 0.034, 0.033], 3),
+        ("one-crowd", [0.856, 0.763, 0.692, 0.514], [0.037, 0.043, 0.037, 0.034], 1),
+    ],
+)
+def test_it_agrees_with_clusgap_in_r(name, values, errors, k):
+    """The numbers are from R's cluster 2.1.8.3, with d.power = 2, B = 100 and nstart = 5."""
+    content = REPOSITORY / "content"
+    points = load_run(content / f"scenarios/{name}.toml", content, check_expect=False).points
+    gaps = [gap(points, each) for each in range(1, 5)]
+    assert [each.value for each in gaps] == pytest.approx(values, abs=0.03)
+    assert [each.error for each in gaps] == pytest.approx(errors, abs=0.015)
+    assert chosen_k(gaps) == k
+
+
+def test_turning_the_data_changes_no_gap():
+    points = CENTRES.repeat(20, axis=0) + np.random.RandomState(1).normal(size=(60, 2))
+    assert gap(points @ [[0.6, 0.8], [-0.8, 0.6]], 2).value == pytest.approx(gap(points, 2).value)
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_it_finds_three_blobs_and_one_cluster_in_noise_however_that_is_turned(seed):
     random = np.random.RandomState(seed)
     blobs = CENTRES.repeat(30, axis=0) + random.normal(size=(90, 2))
     slanted = random.uniform(size=(150, 2)) * [10, 1] @ [[1, 1], [-1, 1]]
     assert chosen_k(gap(blobs, k) for k in range(1, 9)) == 3
-    assert abs(gap(random.uniform(size=(300, 2)), 2).value) < 0.1
+    assert abs(gap(random.uniform(size=(300, 2)) * [10, 1], 2).value) < 0.15
     assert abs(gap(slanted, 4).value) < 0.25
 
 

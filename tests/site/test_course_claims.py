@@ -4,9 +4,9 @@ from functools import cache
 
 import numpy as np
 import pytest
-from sklearn.cluster import DBSCAN, OPTICS, MeanShift, SpectralClustering
+from sklearn.cluster import DBSCAN, HDBSCAN, OPTICS, MeanShift, SpectralClustering
 from sklearn.metrics import adjusted_rand_score as agreement
-from sklearn.metrics import silhouette_score
+from sklearn.metrics import rand_score, silhouette_samples, silhouette_score
 
 from explainer import kmeans
 from explainer.scenarios import load_run
@@ -54,6 +54,15 @@ def test_real_groups_in_many_columns_can_have_a_lower_silhouette_than_flat_noise
     assert silhouette_score(wine.points, wine.labels) < silhouette_score(noise.points, noise.labels) - 0.1
 
 
+def test_the_scores_that_are_worked_by_hand_equal_scikit_learns():
+    line = np.array([[1], [2], [6], [9], [11]])
+    assert silhouette_samples(line, [0, 0, 0, 1, 1])[2] == pytest.approx(-0.11, abs=0.005)
+    classes, clusters = [0, 0, 0, 1, 1], [0, 0, 1, 1, 1]
+    assert rand_score(classes, clusters) == pytest.approx(0.6)
+    assert agreement(classes, clusters) == pytest.approx(0.4 / 2.4)
+    assert rand_score([0, 0, 1, 1], [0, 0, 0, 1]) == 0.5
+
+
 def test_the_farthest_irises_are_not_those_on_a_border_and_no_setosa_is_near_one():
     iris = scenario("iris").trace
     own, second, _ = np.sort(np.linalg.norm(iris.points[:, None] - iris.centroids, axis=2)).T
@@ -99,7 +108,7 @@ def test_the_quarters_of_noise_return_in_fresh_samples():
         assert agreement(shown.predict(fresh), kmeans(fresh, 4, restarts=10).labels) > 0.7
 
 
-def test_optics_finds_groups_of_different_density_that_no_one_reach_of_dbscan_does():
+def test_optics_and_hdbscan_find_groups_of_different_density_that_no_one_eps_does():
     truth = np.arange(300) // 100
     centres, spreads = np.array([[0, 0], [1.2, 0], [12, 0]]), np.array([[0.15], [0.15], [2]])
     points = np.random.default_rng(0).normal(centres[truth], spreads[truth])
@@ -110,6 +119,7 @@ def test_optics_finds_groups_of_different_density_that_no_one_reach_of_dbscan_do
         return agreement(truth, np.where(labels < 0, -1 - np.arange(300), labels))
 
     assert score(OPTICS(min_samples=20, xi=0.1, min_cluster_size=0.2)) > 0.95
+    assert score(HDBSCAN(min_cluster_size=20, copy=True)) > 0.95
     assert max(score(DBSCAN(eps, min_samples=20)) for eps in np.geomspace(0.05, 5, 20)) < 0.8
 
 

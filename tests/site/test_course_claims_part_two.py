@@ -4,9 +4,12 @@ import re
 
 import numpy as np
 import pytest
+from sklearn.decomposition import PCA
 from sklearn.metrics import adjusted_rand_score as agreement
+from sklearn.mixture import GaussianMixture
 
 from explainer import dbscan, gaussian_mixture, hierarchical, k_medoids, kmeans, mini_batch
+from explainer.core.gap import gap
 from tests.site.test_course_claims import CONTENT, groups, scenario
 
 
@@ -44,6 +47,59 @@ def test_starts_get_stuck_among_the_dice_though_the_varieties_are_a_better_endin
         assert agreement(varieties, run.labels) < 0.2
 
 
+def test_weakly_informative_features_concentrate_distances_as_noise_does_yet_k_means_finds_the_groups():
+    truth, noise = np.arange(300) % 2, np.random.RandomState(0).normal(size=(300, 500))
+    points = noise + 0.4 * truth[:, None]
+    ours, theirs = (np.linalg.norm(table[1:] - table[0], axis=1) for table in (points, noise))
+    assert ours.min() / ours.max() == pytest.approx(theirs.min() / theirs.max(), abs=0.03)
+    assert agreement(truth, kmeans(points, 2, restarts=5).labels) > 0.95
+
+
+def test_the_principal_components_that_are_worked_by_hand_equal_scikit_learns():
+    points = np.array([[2, 2], [-2, -2], [1, -1], [-1, 1]])
+    scores = PCA().fit_transform(points)
+    assert np.abs(scores) == pytest.approx(np.array([[2.83, 0], [2.83, 0], [0, 1.41], [0, 1.41]]), abs=0.005)
+    assert scores.var(axis=0) == pytest.approx([4, 1])
+    assert np.cov(points.T, bias=True).tolist() == [[2.5, 1.5], [1.5, 2.5]]
+
+
+def test_the_first_component_mixes_two_long_groups_that_lie_side_by_side():
+    truth = np.arange(400) % 2
+    points = np.random.RandomState(0).normal(size=(400, 2)) * [5, 0.2] + np.outer(truth, [0, 2])
+    first, second = (agreement(truth, kmeans(scores, 2).labels) for scores in PCA().fit_transform(points).T)
+    assert first < 0.02
+    assert second == 1
+
+
+def test_the_gap_rises_for_one_half_circle():
+    random = np.random.RandomState(0)
+    angles = random.uniform(0, np.pi, 200)
+    points = np.column_stack([np.cos(angles), np.sin(angles)]) + random.normal(0, 0.1, (200, 2))
+    assert np.diff([gap(points, k).value for k in (1, 2, 3)]).min() > 0.15
+
+
+def test_the_halves_of_one_group_differ_in_a_correlated_variable_that_k_means_never_saw():
+    run = scenario("one-crowd").trace
+    age = run.points[:, 1] + np.random.RandomState(0).normal(size=len(run.points))
+    assert age[run.labels == 1].mean() - age[run.labels == 0].mean() > 5 * age.std() * np.sqrt(4 / len(age))
+
+
+def test_noise_with_many_features_has_two_peaks_between_its_centroids_but_a_new_sample_has_one():
+    points, fresh = np.random.RandomState(0).normal(size=(2, 200, 500))
+    one, other = kmeans(points, 2, restarts=5).centroids
+
+    def share_in_the_middle(table):
+        along = (table - table.mean(axis=0)) @ (other - one)
+        return np.mean(np.abs(along) < along.std() / 2)
+
+    assert share_in_the_middle(points) < 0.15
+    assert share_in_the_middle(fresh) > 0.3
+
+
+def test_both_methods_start_the_photo_from_the_same_colours():
+    assert np.array_equal(*(scenario(name).trace.steps[0].centroids for name in ("photo", "photo-batches")))
+
+
 def test_mini_batch_needs_hundreds_of_batches_to_leave_the_poor_start():
     best = scenario("five").trace
     hundred, thousand = (
@@ -62,6 +118,28 @@ def test_strays_win_a_medoid_back_when_several_times_as_far_out(times, won_back)
     points[strays] = middle + times * (points[strays] - middle)
     for seed in range(3):
         assert strays[k_medoids(points, k=3, seed=seed).medoids].any() == won_back
+
+
+def test_twenty_starts_of_k_medoids_on_egypt_give_five_results_of_which_the_best_and_worst_are_shown():
+    def cost(trace):
+        return round(trace.steps[-1].measures["cost"], 3)
+
+    costs = {cost(k_medoids(scenario("egypt").points, k=6, init="random", seed=seed)) for seed in range(20)}
+    assert len(costs) == 5
+    assert [min(costs), max(costs)] == [cost(scenario(name).trace) for name in ("egypt-medoids", "egypt-medoids-stuck")]
+
+
+def test_the_mixture_program_finds_the_species(monkeypatch):
+    monkeypatch.chdir(CONTENT / "data")
+    names = {}
+    exec(program("15-mixtures"), names)
+    assert agreement(names["birds"]["species"], names["labels"]) > 0.8
+
+
+def test_the_bic_prefers_several_components_for_one_curved_group():
+    ring = scenario("rings").points[groups("rings") == 0]
+    one, several = (GaussianMixture(k, random_state=0).fit(ring).bic(ring) for k in (1, 6))
+    assert several < one
 
 
 def mixture_agreements(name, k):
@@ -101,7 +179,7 @@ def test_every_linkage_but_single_parts_oahu_from_maui_and_misses_the_rings(link
     assert agreement(groups("rings"), hierarchical(scenario("rings").points, k=2, linkage=linkage).labels) < 0.1
 
 
-def test_single_linkage_finds_the_long_groups_when_cut_lower():
-    assert (
-        agreement(groups("stretched"), hierarchical(scenario("stretched").points, k=6, linkage="single").labels) > 0.95
-    )
+def test_cut_low_single_linkage_has_four_large_clusters_of_penguins_and_many_tiny_ones():
+    sizes = np.sort(scenario("penguins-single-low").trace.sizes)
+    assert sizes[-4] > 20
+    assert sizes[-5] <= 5
