@@ -4,7 +4,7 @@ import mimetypes
 import os
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from html import escape, unescape
 from pathlib import Path
@@ -59,6 +59,8 @@ class PageLinks:
     warnings: Report
     links: list[Link] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)
+    # Given a tag's name and its address in the site, the address to write. An exam is read away from the site.
+    readdress: Callable[[str, str], str] = lambda _tag, address: address
 
 
 def resolve(html: str, source: Source, page: PageLinks) -> str:
@@ -71,6 +73,7 @@ def resolve(html: str, source: Source, page: PageLinks) -> str:
                 place = source.place_of(written[key])
                 follow = _link if name in ("a", "area") else _load
                 attributes |= follow(key, written[key].strip(), place, page)
+                attributes[key] = page.readdress(name, attributes[key])
                 if name == "img" and not written.get("alt", "").strip():
                     page.warnings.problem(place, "this image has no alt text. Describe it: ![what it shows](file).")
         if STYLE_REQUEST.search(written.get("style", "")):

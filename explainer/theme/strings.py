@@ -36,12 +36,12 @@ class Strings:
     def show(self, value: object) -> str:
         return self.number(float(value)) if isinstance(value, Real) else str(value)
 
-    def number(self, value: float) -> str:
-        """Four significant digits, except that whole digits are never rounded away."""
+    def number(self, value: float, digits: int = _SIGNIFICANT_DIGITS) -> str:
+        """To some significant digits, except that whole digits are never rounded away."""
         if value == 0 or not math.isfinite(value):
             return "0" if value == 0 else "–"
         exact = Decimal(float(value))
-        last_place = exact.adjusted() - _SIGNIFICANT_DIGITS + 1
+        last_place = exact.adjusted() - digits + 1
         plain = 1e-4 <= abs(value) < 1e15
         # Halves round up, as they do in JavaScript.
         rounded = exact.quantize(Decimal(1).scaleb(min(last_place, 0) if plain else last_place), ROUND_HALF_UP)

@@ -10,6 +10,7 @@ from explainer.errors import Place
 from explainer.lessons.markdown.attributes import ATTRIBUTES, read_attributes
 from explainer.lessons.markdown.callouts import ANSWERS, Callout, read_alert, read_callout
 from explainer.lessons.markdown.code import highlighted, is_hidden, language_of, makes_figure
+from explainer.lessons.markdown.footnotes import Footnotes
 from explainer.lessons.markdown.host import Host
 from explainer.lessons.markdown.outline import Outline, plain_text
 from explainer.lessons.markdown.prose import Prose
@@ -35,10 +36,16 @@ class Renderer:
 
     def document(self, source: Source) -> str:
         """A whole lesson, whose links, footnotes and equations may be mentioned before they are defined."""
+        with self.in_parts(source, self._prose.footnotes):
+            return self.render(source)
+
+    @contextmanager
+    def in_parts(self, source: Source, footnotes: Footnotes) -> Iterator[None]:
+        """Inside this, any parts of `source` can be rendered, and they share its definitions."""
+        self._prose.footnotes = footnotes
         self._prose.learn_definitions(source)
-        html = self.render(source)
+        yield
         self._prose.open_tags.finish()
-        return html
 
     def render(self, source: Source, tight: bool = False) -> str:
         """A mistake is reported and its piece left out, so that one run finds them all.
