@@ -88,12 +88,11 @@ def test_noise_with_many_features_has_two_peaks_between_its_centroids_but_a_new_
     points, fresh = np.random.RandomState(0).normal(size=(2, 200, 500))
     one, other = kmeans(points, 2, restarts=5).centroids
 
-    def share_in_the_middle(table):
-        along = (table - table.mean(axis=0)) @ (other - one)
-        return np.mean(np.abs(along) < along.std() / 2)
+    def peaks(table):
+        along = (table @ (other - one))[:, None]
+        return min((1, 2), key=lambda k: GaussianMixture(k, random_state=0).fit(along).bic(along))
 
-    assert share_in_the_middle(points) < 0.15
-    assert share_in_the_middle(fresh) > 0.3
+    assert [peaks(points), peaks(fresh)] == [2, 1]
 
 
 def test_both_methods_start_the_photo_from_the_same_colours():
