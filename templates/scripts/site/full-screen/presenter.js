@@ -101,7 +101,7 @@ function present(stop, direction = 1) {
   current = stop;
   dragging = false;
   layOut(direction > 0 ? 0 : Infinity);
-  focus(pages[pageIndex].parts[0]);
+  if (slides && direction < 0) scrollTo(0, root.scrollHeight);
 }
 
 /**
@@ -116,9 +116,11 @@ function layOut(wanted) {
   pageIndex = Math.min(wanted, pages.length - 1);
   bar.show(current, pageIndex, pages.length);
   show(pages[pageIndex]);
-  fit(1);
+  // The pages of one list or table all have text of one size.
+  fit(pages[pageIndex].without ? SPLITTING_SCALE : 1);
   scrollTo(0, 0);
   for (const part of pages[pageIndex].parts) resizes.observe(part);
+  focus(pages[pageIndex].parts[0]);
 }
 
 /** @param {Page} page */
@@ -168,13 +170,14 @@ function fit(largest) {
 function turn(direction) {
   if (!current) return;
   if (direction === -Infinity) return present(stops[0]);
-  if (current.kind === "figure" && (slides ? press : stepOnce)(current.parts[0], direction)) return;
   const unseen = direction < 0 ? scrollY : root.scrollHeight - root.clientHeight - scrollY;
-  if (unseen > bar.element.offsetHeight / 2) scrollBy(0, direction * 0.8 * innerHeight);
-  else if (pages[pageIndex + direction]) {
-    layOut(pageIndex + direction);
-    focus(pages[pageIndex].parts[0]);
-  } else goOn(direction);
+  const scrolls = unseen > bar.element.offsetHeight / 2;
+  // Going forward, the scrolling comes after the steps. So going back, it comes before them.
+  const steps = current.kind === "figure" && !(scrolls && direction < 0);
+  if (steps && (slides ? press : stepOnce)(current.parts[0], direction)) return;
+  if (scrolls) scrollBy(0, direction * 0.8 * innerHeight);
+  else if (pages[pageIndex + direction]) layOut(pageIndex + direction);
+  else goOn(direction);
 }
 
 /** @param {number} direction */

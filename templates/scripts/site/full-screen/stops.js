@@ -1,6 +1,6 @@
 // What the presenter goes through: a page's figures, or the whole lesson as slides.
 import { element, find, findAll } from "explainer/lib/dom";
-import { figures } from "explainer/site/full-screen/figures";
+import { FIGURE, figures } from "explainer/site/full-screen/figures";
 
 /**
  * @typedef {object} Stop
@@ -33,13 +33,13 @@ export function figureStops() {
 /** @returns {Stop[]} the title, and then each section's text, figures and questions in their order */
 export function slideStops() {
   const article = find(document, "main article");
-  /** @type {HTMLElement[][]} each starts with its heading */
-  const sections = [];
-  for (const child of findAll(":scope > *", article)) {
-    if (child.matches(HEADING)) sections.push([]);
-    sections.at(-1)?.push(child);
+  const lesson = find(article, HEADING);
+  // Each section starts with its heading.
+  const sections = [[lesson]];
+  for (const part of partsOf(article).filter((part) => part !== lesson)) {
+    if (part.matches(HEADING)) sections.push([]);
+    sections[sections.length - 1].push(part);
   }
-  const lesson = sections[0][0];
   return sections.flatMap(([heading, ...content]) => {
     const found = stopsIn(content, heading);
     if (heading === lesson) return [cover(heading, document.querySelector(".site-title") ?? heading), ...found];
@@ -50,6 +50,17 @@ export function slideStops() {
 }
 
 /**
+ * The children of `box`. An author's own HTML may wrap whole sections, and then its children take its place.
+ * @param {HTMLElement} box
+ * @returns {HTMLElement[]}
+ */
+function partsOf(box) {
+  const isWrapper = (/** @type {HTMLElement} */ child) =>
+    child.querySelector(HEADING) && !child.matches(`${FIGURE}, ${TEXT}, ${NEVER_SHOWN}, details, .slide`);
+  return findAll(":scope > *", box).flatMap((child) => (isWrapper(child) ? partsOf(child) : child));
+}
+
+/**
  * @param {HTMLElement[]} content what follows a heading, up to the next one
  * @param {Element} heading
  */
@@ -57,7 +68,7 @@ function stopsIn(content, heading) {
   /** @type {Stop[]} */
   const stops = [];
   const slides = content.flatMap((part) => (part.matches(".slide") ? part : findAll(".slide", part)));
-  const hasSlides = slides.some((slide) => !slide.closest(CLOSED));
+  const hasSlides = slides.some((slide) => !slide.closest(`${CLOSED}, ${FIGURE}`));
   /** @type {Stop | undefined} the text that more may still be added to */
   let open;
 
