@@ -25,12 +25,8 @@ def blocks(rows: int, width: int, cells: int = BLOCK_CELLS) -> Iterator[slice]:
     return (slice(first, min(first + size, rows)) for first in range(0, rows, size))
 
 
-def joined(parts: list[Ints]) -> Ints:
-    return parts[0] if len(parts) == 1 else np.concatenate(parts)
-
-
 def stretches(firsts: Ints, counts: Ints) -> Ints:
-    """The ranges that begin at `firsts` and have these lengths, end to end."""
+    """The ranges of numbers that begin at `firsts` and have the lengths `counts`, joined into one array."""
     places: Ints = (firsts - counts.cumsum() + counts).repeat(counts)
     places += np.arange(len(places))
     return places
@@ -39,6 +35,13 @@ def stretches(firsts: Ints, counts: Ints) -> Ints:
 def sample_rows(count: int, most: int) -> Ints:
     """The numbers of all `count` rows, or of a sample of `most` that is the same every time, in rising order."""
     return np.arange(count) if count <= most else np.sort(np.random.RandomState(0).permutation(count)[:most])
+
+
+def split_key(labels: NDArray[np.integer[Any]]) -> bytes:
+    """A key that is equal for labels that split the rows in the same way, however the clusters are numbered."""
+    text = labels.astype(np.uint8).tobytes()
+    order = sorted(filter(text.__contains__, range(int(labels.max()) + 1)), key=text.find)
+    return text.translate(bytes.maketrans(bytes(order), bytes(range(len(order)))))
 
 
 def middle(points: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """DBSCAN (Ester, Kriegel, Sander and Xu, 1996): clusters spread from core point to core point; the rest is noise."""
 
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -9,8 +10,24 @@ from explainer import limits
 from explainer.core import checks
 from explainer.core.arrays import Ints, frozen
 from explainer.core.distances import METRICS
-from explainer.core.fast.neighbours import Neighbours
+from explainer.core.fast.neighbours import Neighbours, k_distances
 from explainer.core.trace import Recorder, Trace, grouped
+
+__all__ = ["dbscan", "k_distances"]
+
+
+def spread(neighbours: Neighbours, is_core: list[bool]) -> Iterator[tuple[int, list[int]]]:
+    """Grow the clusters one after another. Yields each ring of rows as it joins, after its cluster's number."""
+    cluster = 0
+    for seed in range(len(is_core)):
+        # A core point that is in no cluster starts a new one.
+        if is_core[seed] and neighbours.claim(seed):
+            ring = [seed]
+            while ring:
+                yield cluster, ring
+                # The neighbours of the ring's core points join next. A border point joins, but spreads no further.
+                ring = neighbours.claim_near([row for row in ring if is_core[row]])
+            cluster += 1
 
 
 def dbscan(points: ArrayLike, eps: float, min_points: int = 5, metric: str = "euclidean") -> Trace:
@@ -22,47 +39,32 @@ def dbscan(points: ArrayLike, eps: float, min_points: int = 5, metric: str = "eu
     recorder = Recorder(points)
     points = recorder.points
     checks.row_limit(points, limits.DBSCAN_ROWS, "dbscan")
-    if (eps := checks.real_number("eps", eps)) <= 0:
-        raise ValueError(f"eps is {eps:g}, but it must be a distance above 0.")
+    eps = checks.above_zero("eps", eps)
     min_points = checks.whole_number("min_points", min_points, 1, limits.ROWS)
     metric = checks.one_of("metric", metric, METRICS)
 
     neighbours = Neighbours(points, eps, metric)
-    dense = neighbours.counts >= min_points
-    core, is_core = frozen(dense.nonzero()[0]), dense.tolist()
-    # The rows in the order in which they joined, and for each ring, where it begins among them and its cluster.
-    clustered: list[int] = []
-    begins: list[int] = []
-    clusters: list[int] = []
-    # The lowest core point that has no cluster starts one, as its first ring.
-    for cluster, seed in enumerate(filter(neighbours.claim, core.tolist())):
-        ring = [seed]
-        while ring:
-            begins.append(len(clustered))
-            clusters.append(cluster)
-            clustered += ring
-            # All within reach of its core points is the next ring. A border point stays with the first to reach it.
-            ring = neighbours.claim_near([row for row in ring if is_core[row]])
-
-    recorder.add("start", marks={"radius": eps})
-    no_rows = core[:0]
-    recorder.add("core", switches=(no_rows, no_rows), round=0, measures={"clustered": 0}, marks={"core": core})
-    rows = np.array(clustered, np.intp)
-    _record_rings(recorder, rows, [*begins, len(rows)], clusters, dense)
-    noise, found = frozen(np.delete(np.arange(len(points)), rows)), clusters[-1] + 1 if clusters else 0
-    recorder.add("noise", round=found, measures={"clustered": len(rows)}, marks={"noise": noise})
+    is_core = neighbours.counts >= min_points
+    _record(recorder, eps, is_core, spread(neighbours, is_core.tolist()))
     settings = {"eps": eps, "min_points": min_points, "metric": metric}
     return recorder.trace("dbscan", settings=settings, ties=neighbours.tied)
 
 
-def _record_rings(
-    recorder: Recorder, rows: Ints, edges: list[int], clusters: list[int], dense: NDArray[np.bool]
-) -> None:
+def _record(recorder: Recorder, eps: float, is_core: NDArray[np.bool], rings: Iterator[tuple[int, list[int]]]) -> None:
     """A step's round is the number, from 1, of the last cluster that it adds to."""
+    clustered, edges, clusters = list[int](), [0], list[int]()
+    for cluster, ring in rings:
+        clustered += ring
+        edges.append(len(clustered))
+        clusters.append(cluster)
+    rows, core = np.array(clustered, np.intp), frozen(is_core.nonzero()[0])
+    recorder.add("start", marks={"radius": eps})
+    recorder.add("core", switches=(rows[:0], rows[:0]), round=0, measures={"clustered": 0}, marks={"core": core})
+
     sizes = np.diff(edges)
     labels, seeds = np.repeat(clusters, sizes), np.diff(clusters, prepend=-1) > 0
-    # A seed gets a disc in its own step. A later ring gives one to each core point of the ring before.
-    spreads = np.append(~seeds[1:], False)[: len(seeds)].repeat(sizes) & dense[rows]
+    # A step draws a disc round its seed, or round each core point of the ring before, from which it spread.
+    spreads = np.append(~seeds[1:], False)[: len(seeds)].repeat(sizes) & is_core[rows]
     is_seed = seeds.repeat(sizes)
 
     for group in grouped(len(clusters), first_alone=20):
@@ -75,6 +77,8 @@ def _record_rings(
             measures={"clustered": joined.stop},
             marks={"discs": partial(_union, rows[joined][is_seed[joined]], rows[before][spreads[before]])},
         )
+    noise, found = frozen(np.delete(np.arange(len(is_core)), rows)), clusters[-1] + 1 if clusters else 0
+    recorder.add("noise", round=found, measures={"clustered": len(rows)}, marks={"noise": noise})
 
 
 def _union(one: Ints, other: Ints) -> Ints:

@@ -1,11 +1,11 @@
-"""Distances and sums in the textbook's order: columns left to right, rows top to bottom. Shortcuts must agree."""
+"""Distances and sums, added in the textbook's order: columns from left to right, and rows from top to bottom."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from explainer.core.arrays import BLOCK_CELLS, Floats, Ints, blocks, frozen, joined
+from explainer.core.arrays import BLOCK_CELLS, Floats, Ints, blocks, frozen
 from explainer.core.threads import by_block
 
 # Up to this many points, every sum is taken in the order that a plain loop takes it, to match JavaScript bit for bit.
@@ -24,22 +24,17 @@ class Inertia(NamedTuple):
 
 
 def squared_distances(points: Floats, centroids: Floats) -> Floats:
-    """From each of n points to each of k centroids, as an (n, k) table."""
-    if len(points) * centroids.size <= BLOCK_CELLS:
-        return _by_centroid(points, centroids).T
+    """The squared distance from each of n points to each of k centroids, as an (n, k) table."""
     total = np.empty((len(centroids), len(points)))
     for block in blocks(len(points), centroids.size):
         total[:, block] = _by_centroid(points[block], centroids)
     return total.T
 
 
-@np.errstate()
 def distances(points: Floats, others: Floats, metric: str) -> Floats:
-    """From each of n points to each of m others, as an (n, m) table. The metric may also be "squared"."""
-    # numpy copies lines shorter than its buffer before it works on them. errstate puts the size back.
-    np.setbufsize(256)
+    """The distance from each of n points to each of m others, as an (n, m) table. The metric may also be "squared"."""
     table = np.empty((len(points), len(others)))
-    columns = others.T if others.strides[0] == others.itemsize else np.ascontiguousarray(others.T)
+    columns = np.ascontiguousarray(others.T)
 
     def measure(block: slice) -> None:
         total = table[block]
@@ -71,7 +66,7 @@ def has_tie(points: Floats, centroids: Floats, metric: str = "euclidean") -> boo
 
 
 def tie_groups(amounts: Floats) -> Ints:
-    """Each amount's rank, from 0, where those that are equal but for rounding share one."""
+    """Each amount's rank, from 0. Amounts that differ only by rounding have the same rank."""
     order, ranks = amounts.argsort(), np.zeros(len(amounts), np.intp)
     ranks[order[1:]] = (amounts[order[1:]] > amounts[order[:-1]] * (1 + TIE)).cumsum()
     return ranks
@@ -84,13 +79,11 @@ def nearest(points: Floats, centroids: Floats) -> Ints:
         labels: Ints = _by_centroid(points[block], centroids).argmin(axis=0)
         return labels
 
-    return joined(by_block(label, len(points), 2 * BLOCK_CELLS // centroids.size, nanoseconds=centroids.size))
+    return np.concatenate(by_block(label, len(points), 2 * BLOCK_CELLS // centroids.size, nanoseconds=centroids.size))
 
 
 def squared_to_own(points: Floats, centroids: Floats, labels: Ints, in_order: bool = True) -> Floats:
-    """From each point to the centroid that its label names. Out of order is quicker, but the last digit may differ."""
-    if in_order and points.size <= BLOCK_CELLS // 8:
-        return add_squares(np.subtract(centroids.T.take(labels, axis=1), points.T, order="C"))
+    """The squared distance from each point to its own centroid. Without `in_order`, the last digit may differ."""
     total = np.empty(len(points))
 
     def measure(block: slice) -> None:
@@ -127,7 +120,7 @@ def cluster_sums(points: Floats, labels: Ints, k: int) -> Floats:
 
 
 def squared_lengths(rows: NDArray[np.floating[Any]]) -> Floats:
-    """Of each row, added in whatever order is quickest."""
+    """The squared length of each row, added in whatever order is quickest."""
     if len(rows) <= 300:
         lengths: Floats = np.vecdot(rows, rows)
     else:
@@ -136,13 +129,13 @@ def squared_lengths(rows: NDArray[np.floating[Any]]) -> Floats:
 
 
 def _by_centroid(points: Floats, centroids: Floats) -> Floats:
-    """A (k, n) table. The points go on the last axis because numpy is quick only along that one."""
+    """A (k, n) table of squared distances. The points go on the last axis, along which numpy is quickest."""
     return add_squares(np.subtract(np.ascontiguousarray(points.T)[:, None], centroids.T[:, :, None], order="C"))
 
 
 def add_squares(differences: Floats) -> Floats:
     """Square a C-ordered array in place, and add along its first axis (the columns) in order."""
     squares = np.square(differences, out=differences)
-    # numpy adds along the first axis in order, unless no other axis is left to work along.
+    # numpy's sum keeps the order only when the other axes hold more than one number. cumsum always keeps it.
     total: Floats = np.add.reduce(squares) if squares.size > len(squares) else squares.cumsum(axis=0)[-1]
     return total

@@ -10,20 +10,20 @@ from explainer.core import checks
 from explainer.core.arrays import Floats, Ints
 from explainer.core.dendrogram import Dendrogram, linkage_matrix
 from explainer.core.distances import METRICS, TIE, distances
-from explainer.core.fast.merges import quick_merges
-from explainer.core.fast.mutual_pairs import Formula
+from explainer.core.fast.merges import Formula, quick_merges
 from explainer.core.trace import Recorder, Trace, grouped
 
-# Up to this many points, the plain loop is the quicker. Past it, fast/merges.py finds the same merges.
+# The plain loop takes n³ steps. For more points than this, fast/merges.py finds the same merges.
 PLAIN_POINTS = 32
 
 
 def _ward(to_a: Floats, to_b: Floats, a_to_b: Floats, a: Floats, b: Floats, others: Floats) -> Floats:
-    """This one works on squared distances."""
+    """Ward's formula takes and gives squared distances."""
     return ((others + a) * to_a + (others + b) * to_b - others * a_to_b) / (others + (a + b))
 
 
-# Lance and Williams: the distance from a merged cluster to the others, from its two parts' distances and all the sizes.
+# When clusters A and B merge, these formulas of Lance and Williams give the new cluster's distance to each other one.
+# `a`, `b` and `others` are the sizes of the clusters.
 LINKAGES: dict[str, Formula] = {
     "single": lambda to_a, to_b, a_to_b, a, b, others: np.minimum(to_a, to_b),
     "complete": lambda to_a, to_b, a_to_b, a, b, others: np.maximum(to_a, to_b),
@@ -55,8 +55,8 @@ def hierarchical(points: ArrayLike, k: int, linkage: str = "ward", metric: str =
     merges = linkage_matrix(pairs, np.sqrt(heights) if linkage == "ward" else heights)
 
     tree, groups = Dendrogram(merges), grouped(n - 1, first_alone=20, last_alone=20)
-    recorder.add("start", switches=(np.arange(n), tree.labels(0)), marks={"merged": 0})
-    for group, switches in zip(groups, tree.switches(groups), strict=True):
+    recorder.add("start", tree.labels(0), marks={"merged": 0})
+    for group in groups:
         last = group.stop - 1
         marks: dict[str, object] = {"merged": group.stop}
         if group.start == last:
@@ -64,11 +64,9 @@ def hierarchical(points: ArrayLike, k: int, linkage: str = "ward", metric: str =
                 "highlight": partial(tree.members, n + last),
                 "segments": partial(_link, points, tree, last, linkage, metric),
             }
-        recorder.add(
-            "merge", switches=switches, round=group.stop, measures={"height": merges.item(last, 2)}, marks=marks
-        )
-    labels = tree.labels(n - k)
-    recorder.add("cut", switches=(labels.nonzero()[0], labels[labels > 0]), round=n - 1, marks={"merged": n - k})
+        measures = {"height": merges.item(last, 2)}
+        recorder.add("merge", tree.labels(group.stop), round=group.stop, measures=measures, marks=marks)
+    recorder.add("cut", tree.labels(n - k), round=n - 1, marks={"merged": n - k})
     return recorder.trace("hierarchical", settings={"linkage": linkage, "metric": metric}, merges=merges, ties=tied)
 
 
@@ -92,7 +90,7 @@ def agglomerate(between: Floats, formula: Formula) -> tuple[Ints, Floats, bool]:
 
 
 def _link(points: Floats, tree: Dendrogram, merge: int, linkage: str, metric: str) -> Floats:
-    """What a merge measured: the nearest pair, the farthest pair, or else the line between the two means."""
+    """The line that a merge measured: between the nearest pair, the farthest pair, or else the two means."""
     one, other = (points[tree.members(int(node))] for node in tree.merges[merge, :2])
     if linkage not in ("single", "complete"):
         return np.array([[one.mean(axis=0), other.mean(axis=0)]])

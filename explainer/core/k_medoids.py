@@ -9,8 +9,7 @@ from explainer import limits
 from explainer.core import checks
 from explainer.core.arrays import Floats, Ints, frozen
 from explainer.core.distances import METRICS, TIE, distances, has_tie
-from explainer.core.fast.pairwise import exact_pairwise
-from explainer.core.fast.swap_costs import SwapCosts
+from explainer.core.fast.swap_costs import SwapCosts, exact_pairwise
 from explainer.core.kmeans.starts import place, seeded, start_name
 from explainer.core.trace import Recorder, Trace
 

@@ -78,13 +78,13 @@ LASTING: dict[str, Check] = {
     "medoids": _rows,  # The rows that the centroids stand on
     "covariances": _covariances,  # An ellipse round each centroid: (k, d, d), (k, d) or (k,)
     "weights": _weights,  # With `covariances`, colours blend by each point's shares
-    "merged": _count,  # How many of the trace's `merges` are in force
+    "merged": _count,  # How many of the trace's `merges` have been made
 }
-# These have an entry for each centroid, so they lapse when the number of centroids changes.
+# These have an entry for each centroid, so they are dropped when the number of centroids changes.
 PER_CENTROID = ("covariances", "weights")
-# These list rows in no order, so they shrink with a page's sample.
+# These are sets of rows. A page that holds a sample keeps only the rows that are in it.
 ROW_MARKS = {"highlight", "batch", "discs", "core", "noise"}
-# Each is templates/scripts/views/scatter/marks/NAME.js, with the marks that it draws. marks.js draws the rest.
+# A painter is the script templates/scripts/views/scatter/marks/NAME.js, listed here with the marks that it draws.
 PAINTERS = {
     "batch": ["batch"],
     "medoids": ["medoids"],

@@ -1,69 +1,13 @@
 """How good a clustering is: silhouettes, agreement with known groups, and how near each point is to a border."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import ArrayLike
 
-from explainer.core.arrays import Floats, Ints, blocks, sample_rows
+from explainer.core.arrays import Floats, Ints, blocks
 from explainer.core.distances import squared_distances
-from explainer.core.fast.distance_bounds import DistanceBounds, lower_bounds
+from explainer.core.silhouettes import Silhouettes, silhouette, silhouettes
 
-# Silhouettes compare every pair of points, so larger runs are measured on a sample of this size.
-SILHOUETTE_POINTS = 5_000
-
-
-@dataclass(frozen=True)
-class Silhouettes:
-    """The silhouette (`values`) and cluster (`labels`) of each of the `rows` that were measured."""
-
-    values: Floats
-    labels: Ints
-    rows: Ints
-    sampled: bool
-
-    @property
-    def mean(self) -> float:
-        return float(self.values.mean())
-
-
-def silhouettes(points: Floats, labels: Ints, sample: int = SILHOUETTE_POINTS) -> Silhouettes:
-    """Rousseeuw's (b - a) / max(a, b). It is 0 for a point alone in its cluster, and when there is one cluster."""
-    rows = sample_rows(len(points), sample)
-    own = np.unique(labels[rows], return_inverse=True)[1]
-    sizes, order = np.bincount(own), own.argsort(kind="stable")
-    values = np.zeros(len(rows))
-    if len(sizes) > 1:
-        totals = np.empty((len(rows), len(sizes)))
-        totals[order] = _distances_to_clusters(np.asarray(points[rows[order]], np.float64), sizes)
-        mine = np.arange(len(rows)), own
-        within = totals[mine] / np.maximum(sizes[own] - 1, 1)
-        totals[mine] = np.inf
-        between = (totals / sizes).min(axis=1)
-        larger = np.maximum(within, between)
-        np.divide(between - within, larger, out=values, where=(sizes[own] > 1) & (larger > 0))
-    return Silhouettes(values, labels[rows], rows, len(rows) < len(points))
-
-
-def _distances_to_clusters(points: Floats, sizes: Ints) -> Floats:
-    """The (n, k) sums of distances from each point to all of each cluster, for points sorted by cluster."""
-    totals = np.zeros((len(points), len(sizes)))
-    firsts = sizes.cumsum() - sizes
-    for cluster, (first, size) in enumerate(zip(firsts.tolist(), sizes.tolist(), strict=True)):
-        # Seen from a cluster's own middle, the product keeps its digits however far off the others are.
-        bounds = DistanceBounds(points[first : first + size])
-        these, later = bounds.rows(slice(None), np.float64), bounds.weights(points[first:], np.float64)
-        for block in blocks(size, len(later), 1 << 17):
-            distances = lower_bounds(later, these[block])[:, : len(later)]
-            np.sqrt(np.maximum(distances, 0, out=distances), out=distances)
-            totals[first:][block, cluster:] = np.add.reduceat(distances, firsts[cluster:] - first, axis=1)
-            totals[first + size :, cluster] += distances[:, size:].sum(axis=0)
-    return totals
-
-
-def silhouette(points: Floats, labels: Ints, sample: int = SILHOUETTE_POINTS) -> float:
-    """The mean of `silhouettes`."""
-    return silhouettes(points, labels, sample).mean
+__all__ = ["Silhouettes", "adjusted_rand_index", "contingency", "margins", "silhouette", "silhouettes"]
 
 
 def contingency(labels: ArrayLike, groups: ArrayLike, shape: tuple[int, int] | None = None) -> Ints:

@@ -14,7 +14,7 @@ from explainer.core.arrays import Floats, Ints, frozen
 from explainer.core.distances import cluster_sums, has_tie, measure_inertia
 from explainer.core.kmeans.fast.clusters import PreparedPoints, nearest_centroids
 from explainer.core.kmeans.lloyd import means
-from explainer.core.kmeans.starts import place, seeded, start_name
+from explainer.core.kmeans.starts import seeded, start_name
 from explainer.core.trace import Recorder, Trace
 
 
@@ -32,8 +32,8 @@ def mini_batch(
     max_iter = checks.whole_number("max_iter", max_iter, 1, limits.MAX_ITER)
     batch = min(checks.whole_number("batch", batch, 1, limits.BATCH), len(points))
     random = seeded(seed)
-    centroids, picks = place(points, k, init, random)
     prepared = PreparedPoints(points)
+    centroids, picks = prepared.place(k, init, random)
     recorder.add("start", centroids=centroids, measures={"inertia": partial(_inertia, prepared, centroids)})
 
     # Each centroid is the mean of every point that it has ever been given, so each new one moves it less.
@@ -71,7 +71,7 @@ def mini_batch(
 
 
 def _batches(n: int, size: int, count: int, random: np.random.RandomState) -> Iterator[Ints]:
-    """Dealt from the shuffled rows, which are shuffled again when too few are left."""
+    """Each batch takes the next of the shuffled rows, which are shuffled again when too few are left."""
     left = np.empty(0, np.intp)
     for _ in range(count):
         if len(left) < size:
@@ -81,7 +81,7 @@ def _batches(n: int, size: int, count: int, random: np.random.RandomState) -> It
 
 
 def _inertia(prepared: PreparedPoints, centroids: Floats) -> float:
-    """Of all the points, each with its nearest centroid. The algorithm itself never works this out."""
+    """The inertia of all the points, each with its nearest centroid. The algorithm itself never needs it."""
     return measure_inertia(prepared.points, centroids, prepared.nearest(centroids)).total
 
 

@@ -1,4 +1,4 @@
-"""What many runs on the same points come to: their distinct endings, the best found, and the best for each k."""
+"""The results of many runs on the same points: their distinct endings, the best found, and the best for each k."""
 
 import hashlib
 import math
@@ -10,13 +10,12 @@ from numpy.typing import ArrayLike
 
 from explainer import limits
 from explainer.core import checks
-from explainer.core.arrays import Floats, Ints
-from explainer.core.kmeans.fast.batch import split_key
+from explainer.core.arrays import Floats, Ints, split_key
 from explainer.core.kmeans.runs import kmeans, runs
 from explainer.core.measures import silhouettes
 from explainer.core.trace import Trace
 
-# Enough for 100 runs on 10,000 points in the plane with k = 15.
+# This is enough for 100 runs on 10,000 points in the plane with k = 15.
 WORK_BUDGET = 300_000_000
 
 

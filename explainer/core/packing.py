@@ -53,7 +53,7 @@ def pack_numbers(numbers: ArrayLike) -> dict[str, object]:
     largest = float(np.abs(values).max(initial=0))
     for decimals in range(MOST_DECIMALS + 1):
         unit = 10**decimals
-        # A few values rule out most units at a fraction of the cost.
+        # Testing a few values first rules out most units quickly.
         if largest * unit < 2**50 and _whole_in(values[:32], unit) and _whole_in(values, unit):
             wholes = np.rint(values * unit).astype(np.int64)
             base = int(wholes.min()) if len(wholes) else 0
@@ -67,7 +67,7 @@ def _whole_in(values: Floats, unit: int) -> bool:
 
 
 def _seven_bits_a_byte(wholes: Ints) -> str:
-    """Low bits first. A byte's top bit says that another follows."""
+    """Each number takes as many bytes as it needs, with its low bits first. A byte's top bit says that more follow."""
     width = max(1, math.ceil(int(wholes.max(initial=0)).bit_length() / 7))
     shifted = wholes[:, None] >> (7 * np.arange(width))
     needed = shifted > 0

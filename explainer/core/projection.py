@@ -28,7 +28,8 @@ def principal_components(points: Floats, count: int = 2) -> Components:
         scatter += centred.T @ centred
     variances, vectors = np.linalg.eigh(scatter)
     variances, axes = np.maximum(variances[::-1], 0), vectors.T[::-1][:count]
-    # An axis may point either way, so make its largest entry positive. Rounding stops noise from settling a tie.
+    # An axis may point either way, so make its largest entry positive. Of entries that are equal to nine places,
+    # the first counts as the largest, so that every machine makes the same choice.
     largest = np.abs(axes).round(9).argmax(axis=1)
     axes = axes * np.sign(axes[np.arange(len(axes)), largest])[:, None]
     return Components(mean, axes, variances[:count] / (variances.sum() or 1.0))

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 
-# Past this many, threads mostly wait for the interpreter's lock.
+# With more threads than this, they mostly wait for the interpreter's lock.
 MOST_THREADS = 4
 # A job shorter than this is done before another thread would be of use.
 WORTH_SHARING_NANOSECONDS = 700_000
@@ -32,12 +32,12 @@ def by_block(work: Callable[[slice], Result], rows: int, size: int, nanoseconds:
         for index in waiting:
             results[index] = work(blocks[index])
 
-    # The context carries numpy's settings.
     threads = min(thread_count(), count) if share else 1
+    # Each thread gets a copy of the context, because numpy keeps its error settings there.
     helpers = [_pool(os.getpid()).submit(copy_context().run, take_turns) for _ in range(threads - 1)]
     take_turns()
     for helper in helpers:
-        # One that has not begun has nothing left to do, and waiting for it could deadlock a busy pool.
+        # All the blocks are taken by now. Waiting for a thread that has not started could deadlock a busy pool.
         if not helper.cancel():
             helper.result()
     return [results[index] for index in range(count)]
@@ -50,7 +50,7 @@ def thread_count() -> int:
 
 @cache
 def _pool(process: int) -> "ThreadPoolExecutor":
-    """One for each process, because threads do not survive a fork."""
+    """Each process has its own pool, because threads do not survive a fork."""
     from concurrent.futures import ThreadPoolExecutor
 
     return ThreadPoolExecutor(MOST_THREADS - 1, f"explainer-{process}")

@@ -24,7 +24,7 @@ FORMAT = 1
 NO_CLUSTER = -1
 # What `explainer.export` writes.
 EXPORTS = (".gif", ".mp4", ".png", ".svg", ".pdf", ".html")
-# With the steps that open and close a run, this makes at most 200.
+# DBSCAN and a hierarchy add up to three steps to these, so they record at most 200.
 GROUPED_STEPS = 197
 # Captions and blocks expect the exact phases and marks of a run that has one of these names.
 _BUILT_IN = ("k-means", "mini-batch", "k-medoids", "gaussian-mixture", "dbscan", "hierarchical")
@@ -38,7 +38,7 @@ class Record(NamedTuple):
     phase: str
     round: int
     centroids: Floats
-    # 32 bits keep a long run on a million points small. None until a step gives labels.
+    # Rows are kept in 32 bits to save memory in a long run. `changed` is None until a step gives labels.
     changed: NDArray[np.int32] | None
     to: NDArray[np.int32]
     measures: Mapping[str, Any]
@@ -112,7 +112,7 @@ class Recorder:
         measures: Mapping[str, Any] = _NOTHING,
         marks: Mapping[str, Any] = _NOTHING,
     ) -> None:
-        """`step` without its checks and copies. One run gives either `labels`, or `switches`: rows, and where to."""
+        """`step` without its checks and copies. A run gives `labels`, or else `switches`: rows and their new labels."""
         if labels is not None:
             rows = (labels != (NO_CLUSTER if self._labels is None else self._labels)).nonzero()[0]
             switches, self._labels = (rows, labels[rows]), labels
@@ -212,7 +212,7 @@ class Trace:
 
     @cached_property
     def distances(self) -> Floats:
-        """From each point to its centroid, by the run's metric; not squared."""
+        """The distance from each point to its centroid, by the run's metric. It is not squared."""
         self._need_centroids("distances")
         if self.metric == "manhattan":
             return frozen(np.asarray(np.abs(self.points - self.centroids[self.labels]).sum(axis=1)))
@@ -319,7 +319,7 @@ class Trace:
 
     @cached_property
     def _sizes_by_step(self) -> list[Ints | None]:
-        """Adjusted by each step's switches. Counts are one place up, to leave room for NO_CLUSTER."""
+        """Each step's sizes, from those of the step before. Cluster c is counted at c + 1, and NO_CLUSTER at 0."""
         highest = np.concatenate([record.to for record in self._records]).max(initial=0)
         room = 1 + max(int(highest) + 1, *(len(record.centroids) for record in self._records))
         places, counts = np.zeros(len(self.points), np.intp), np.zeros(room, np.intp)
@@ -411,7 +411,7 @@ class Step:
 
 
 def grouped(events: int, first_alone: int = 0, last_alone: int = 0) -> list[slice]:
-    """Share events out among at most GROUPED_STEPS steps, evenly but for those at the ends that stand alone."""
+    """Divide events evenly among at most GROUPED_STEPS steps. The first and last few get a step each."""
     edges = list(range(events + 1))
     if events > GROUPED_STEPS:
         shared = np.linspace(first_alone, events - last_alone, GROUPED_STEPS - first_alone - last_alone + 1)

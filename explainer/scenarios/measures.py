@@ -13,7 +13,7 @@ from explainer.cache import Cache, digest
 from explainer.core import Floats, Ints, Trace
 from explainer.core.arrays import sample_rows
 from explainer.core.checks import count_distinct
-from explainer.core.fast.neighbours import k_distances
+from explainer.core.dbscan import k_distances
 from explainer.core.gap import Gap, affordable_sample, chosen_k, gap
 from explainer.core.measures import Silhouettes, adjusted_rand_index, contingency, margins, silhouettes
 from explainer.core.outcomes import BestAtK, Outcome, best_at_k, outcomes, sweep

@@ -11,6 +11,7 @@ from sklearn.metrics import silhouette_score
 
 from explainer.core import STARTS
 from explainer.core.kmeans import kmeans
+from explainer.core.kmeans.fast.clusters import PreparedPoints
 from explainer.core.measures import silhouette
 from tests.benchmarks.rows import Row
 
@@ -101,7 +102,7 @@ def measure_others():
 
     def plus_plus(points):
         return (
-            lambda: STARTS["k-means++"](points, 30, np.random.RandomState(0)),
+            lambda: PreparedPoints(points).place(30, "k-means++", np.random.RandomState(0)),
             lambda: kmeans_plusplus(points, 30, random_state=0, n_local_trials=1),
         )
 

@@ -7,9 +7,9 @@ import pytest
 
 from explainer.core.checks import count_distinct
 from explainer.core.kmeans import kmeans
+from explainer.core.kmeans.fast.runs import EndedTrace
 from explainer.core.kmeans.runs import runs
 from explainer.core.kmeans.starts import STARTS
-from explainer.core.kmeans.trace import EndedTrace
 from tests.core.textbook import SHAPES
 
 

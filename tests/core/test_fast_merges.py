@@ -6,7 +6,6 @@ import pytest
 from explainer.core import hierarchical as plain
 from explainer.core.dendrogram import Dendrogram
 from explainer.core.distances import distances
-from explainer.core.fast import single_linkage
 from explainer.core.fast.pairwise import exact_pairwise, pairwise
 from tests.core.test_algorithms import LINKAGES
 from tests.core.textbook import SHAPES
@@ -34,8 +33,7 @@ def awkward_sets():
 
 @pytest.mark.parametrize(("name", "metric"), LINKAGES)
 def test_quick_merges_settle_ties_as_the_plain_loop_does(monkeypatch, name, metric):
-    for index, points in enumerate(awkward_sets()):
-        monkeypatch.setattr(single_linkage, "TABLE_ROWS", 1000 * (index % 2))
+    for points in awkward_sets():
         slow, quick = both_ways(monkeypatch, points, name, metric)
         assert np.allclose(quick.merges, slow.merges, rtol=1e-10, atol=0) and quick.ties == slow.ties
 

@@ -52,8 +52,8 @@ def test_distances_to_the_nearest_pick_are_the_textbooks(shape, n, d):
     points = SHAPES[shape](np.random.RandomState(0), n, d)
     nearest_pick = NearestPick(points)
     for row in range(6):
-        squared = nearest_pick.add(row)
-    assert np.array_equal(squared, squared_table(points, points[:6]).min(axis=1))
+        nearest_pick.add(row)
+    assert np.array_equal(nearest_pick.squared, squared_table(points, points[:6]).min(axis=1))
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -61,8 +61,8 @@ def test_distances_found_by_a_product_keep_ten_digits_and_their_zeros(shape):
     points = SHAPES[shape](np.random.RandomState(0), 12_000, 7)
     nearest_pick = NearestPick(points)
     for row in range(8):
-        squared = nearest_pick.add(row)
-    np.testing.assert_allclose(squared, squared_table(points, points[:8]).min(axis=1), rtol=1e-10)
+        nearest_pick.add(row)
+    np.testing.assert_allclose(nearest_pick.squared, squared_table(points, points[:8]).min(axis=1), rtol=1e-10)
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -72,7 +72,7 @@ def test_a_large_set_draws_the_rows_that_one_running_total_would(shape):
     picks = [random.randint(len(points))]
     while len(picks) < k and (running := squared_table(points, points[picks]).min(axis=1).cumsum())[-1] > 1e-300:
         picks.append(running.searchsorted(random.random_sample() * running[-1], side="right"))
-    assert STARTS["k-means++"](points, k, np.random.RandomState(3)).picks.tolist()[: len(picks)] == picks
+    assert kmeans(points, k, seed=3, max_iter=1).picks.tolist()[: len(picks)] == picks
 
 
 @pytest.mark.parametrize("init", STARTS)

@@ -20,16 +20,16 @@ Precision = type[np.float32] | type[np.float64]
 # Squared lengths in this range, and sums of them, neither overflow nor vanish in float32.
 SINGLE_RANGE = (1e-24, 1e32)
 EPSILON = {np.float32: 2.0**-23, np.float64: 2.0**-52}
-# Added to upper bounds, to cover whatever underflows.
+# This is added to upper bounds, to cover squares that are too small to represent.
 UNDERFLOW = {np.float32: 1e-34, np.float64: 1e-300}
-# BLAS keeps a product of up to this many multiplications on the calling thread, which leaves the cores to us.
+# BLAS starts no threads of its own for a product of up to this many multiplications, so ours do not compete with them.
 TILE_PRODUCTS = 500_000
-# The same, for a table times a vector.
+# This is the same limit for a table times a vector.
 TILE_CELLS = 400_000
 
 
 class DistanceBounds:
-    """Points measured from their middle, where least is lost, and laid out for the product when first needed."""
+    """The points' side of the product. They are centred first, because smaller numbers lose fewer digits."""
 
     def __init__(self, points: Floats) -> None:
         self.points = points
@@ -47,19 +47,14 @@ class DistanceBounds:
     def _reach(self) -> float:
         return float(self.single[:, -2].max())
 
-    @cached_property
-    def _origins(self) -> Floats:
-        """A block's worth, because numpy subtracts two tables much faster than it subtracts a short row from one."""
-        return np.tile(self.origin, (min(len(self.points), BLOCK_CELLS // len(self.origin)), 1))
-
     def suits_single(self, centroids: Floats, error: float = 0.0) -> bool:
-        """Whether float32 can hold these centroids, and so all that can follow from them, even if out by `error`."""
+        """Whether the squares of these points and centroids fit in float32, and are large beside `error`."""
         farthest = float(squared_lengths(centroids - self.origin).max())
         least = max(SINGLE_RANGE[0], 1e10 * error * error)
         return least < self._reach and max(self._reach, farthest) < SINGLE_RANGE[1]
 
     def keep_double(self) -> None:
-        """Lay all the points out in float64 too, rather than a few at a time, for data that float32 cannot settle."""
+        """Keep a float64 copy of the whole table too, for data on which float32 leaves many labels in doubt."""
         if self._double is None:
             self._double = self._augment(self.points, np.float64)
 
@@ -85,11 +80,7 @@ class DistanceBounds:
 
         @np.errstate(over="ignore", invalid="ignore")
         def augment(block: slice) -> None:
-            centred = augmented[block, :-2]
-            if columns <= 6:
-                np.subtract(points[block].T, self.origin[:, None], out=centred.T, order="C")
-            else:
-                np.subtract(points[block], self._origins[: len(centred)], out=centred)
+            np.subtract(points[block], self.origin, out=augmented[block, :-2])
             augmented[block, -2] = squared_lengths(augmented[block])
             augmented[block, -1] = 1
 
@@ -98,19 +89,14 @@ class DistanceBounds:
 
 
 def rounding_error(columns: int, precision: Precision) -> float:
-    """The most that the product can be out, as a share of |x|² + |c|²."""
+    """The largest error of the product, as a share of |x|² + |c|²."""
     return (1.5 * columns + 8) * EPSILON[precision]
 
 
-def bounds_table(k: int, count: int, precision: Precision) -> Reals:
-    # Lines whose length is a power of two would all compete for the same part of the cache.
-    return np.empty((k, (count + 15) // 16 * 16 | 16), precision)
-
-
 def lower_bounds(rows: Reals, weights: Reals, table: Reals | None = None) -> Reals:
-    """At most the squared distance from each centroid to each row: (k, rows or a few more, which are junk)."""
+    """A (k, rows) table of lower bounds on the squared distances. A `table` to fill may have spare columns."""
     (count, width), k = rows.shape, len(weights)
-    bounds = bounds_table(k, count, rows.dtype.type) if table is None else table
+    bounds = np.empty((k, count), rows.dtype) if table is None else table
     tile = max(64, TILE_PRODUCTS // (k * width) // 16 * 16)
     whole = count - count % tile
     if whole:
@@ -121,7 +107,7 @@ def lower_bounds(rows: Reals, weights: Reals, table: Reals | None = None) -> Rea
 
 
 def upper_allowance(rows: Reals, k: int) -> tuple[Reals, float]:
-    """What to add to a row's lower bound, and then multiply it by, to be sure of at least the squared distance."""
+    """Each row's slack, and a stretch, such that (lower bound + slack) × stretch is an upper bound."""
     # The lower bound is short by at most 2 error (|x|² + |c|²), and |c|² ≤ 2 |x|² + 2 |x - c|².
     precision = rows.dtype.type
     error = rounding_error(rows.shape[1] - 2, precision)
@@ -133,14 +119,17 @@ def upper_allowance(rows: Reals, k: int) -> tuple[Reals, float]:
 def least_margins(rows: Reals, weights: Reals, guess: Ints | None) -> tuple[Ints, Reals, Reals]:
     """A centroid for each row (the `guess`, or else the likeliest), its margin, and its distance.
 
-    The margin is at most how much nearer it is than any other: above 0, it proves that the textbook would choose that
-    centroid too. The distance errs on the long side.
+    The margin is a lower bound on how much nearer that centroid is than any other. So a margin above 0 proves that the
+    textbook would choose it too. The distance is an upper bound.
     """
-    padded = lower_bounds(rows, weights)
+    table = lower_bounds(rows, weights)
     if guess is None:
-        guess, own, other = _two_least(padded, len(rows))
+        guess, own, other = _two_least(table)
     else:
-        own, other = own_and_least_other(padded, guess * padded.shape[1] + np.arange(len(guess)))
+        own_cells = guess * len(rows) + np.arange(len(rows))
+        own = table.take(own_cells)
+        table.ravel()[own_cells] = np.inf
+        other = np.minimum.reduce(table)
     slack, stretch = upper_allowance(rows, len(weights))
     own += slack
     own *= stretch
@@ -149,30 +138,21 @@ def least_margins(rows: Reals, weights: Reals, guess: Ints | None) -> tuple[Ints
     return guess, margin, own
 
 
-def _two_least(padded: Reals, count: int) -> tuple[Ints, Reals, Reals]:
-    """For each column: the line of its least value, that value, and the next. Each may be out by 2k in the last place.
+def _two_least(table: Reals) -> tuple[Ints, Reals, Reals]:
+    """For each column: the index of its least value, that value, and the second least. Their lowest bits are lost.
 
-    numpy's argmin is slow down the columns of a table. But floats of one sign sort as their bits do, so a plain
-    minimum of the bits finds the line too, once the lowest few have been overwritten with its number.
+    numpy's argmin is slow along the first axis. But positive floats sort in the same order as their bits do. So each
+    value's index is written into its lowest bits, and a plain minimum of the bits finds both the value and the index.
     """
-    signed, unsigned = (np.int32, np.uint32) if padded.itemsize == 4 else (np.int64, np.uint64)
-    bits: NDArray[np.signedinteger[Any]] = padded.view(signed)
-    low = (1 << (len(padded) - 1).bit_length()) - 1
+    signed, unsigned = (np.int32, np.uint32) if table.itemsize == 4 else (np.int64, np.uint64)
+    bits: NDArray[np.signedinteger[Any]] = table.view(signed)
+    low = (1 << (len(table) - 1).bit_length()) - 1
     bits &= ~low
-    bits = bits[:, :count]
-    bits |= np.arange(len(padded), dtype=bits.dtype)[:, None]
+    bits |= np.arange(len(table), dtype=bits.dtype)[:, None]
     least = np.minimum.reduce(bits)
-    # This wraps the least round to the top, and leaves the others in order.
+    # As an unsigned number, the least value now overflows to the largest, so the next minimum finds the second least.
     above = least + 1
     bits -= above
     second = np.minimum.reduce(bits.view(unsigned)).view(signed)
     second += above
-    return least & low, least.view(padded.dtype), second.view(padded.dtype)
-
-
-def own_and_least_other(padded: Reals, own_cells: Ints) -> tuple[Reals, Reals]:
-    """For each column: the value in its own cell, which is then overwritten, and the least of the others."""
-    cells = padded.ravel()
-    own = cells.take(own_cells)
-    cells[own_cells] = np.inf
-    return own, np.minimum.reduce(padded[:, : len(own_cells)])
+    return least & low, least.view(table.dtype), second.view(table.dtype)

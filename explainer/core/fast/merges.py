@@ -1,4 +1,4 @@
-"""The merges of hierarchical.py's loop, found in another order and then sorted into its own."""
+"""The merges of hierarchical.py's loop, found in a quicker order and then sorted into that loop's order."""
 
 import numpy as np
 
@@ -8,6 +8,8 @@ from explainer.core.distances import tie_groups
 from explainer.core.fast.mutual_pairs import Formula, MutualPairs
 from explainer.core.fast.pairwise import pairwise
 from explainer.core.fast.single_linkage import single_linkage
+
+__all__ = ["Formula", "quick_merges"]
 
 
 def quick_merges(points: Floats, metric: str, linkage: str, formula: Formula) -> tuple[Ints, Floats, bool]:
@@ -19,14 +21,11 @@ def quick_merges(points: Floats, metric: str, linkage: str, formula: Formula) ->
     sizes = np.bincount(firsts).astype(float)
     distinct = sizes.nonzero()[0]
     sizes = sizes[distinct]
-    # Single and complete linkage only compare distances, so their squares do as well, and save a root for each.
-    squared = metric == "euclidean" and linkage in ("single", "complete")
-    metric = "squared" if squared else metric
+    between = pairwise(points[distinct], metric)
     if linkage == "single":
-        # Here every tie shows as equal heights.
-        (pairs, heights), tied = single_linkage(points[distinct], metric), False
+        # With single linkage, every tie gives two equal heights, which the last line detects.
+        (pairs, heights), tied = single_linkage(between), False
     else:
-        between = pairwise(points[distinct], metric)
         # Ward's distance grows with the sizes of the two clusters.
         for row in (sizes > 1).nonzero()[0].tolist() if linkage == "ward" else ():
             between[row] *= 2 * sizes[row] * sizes / (sizes[row] + sizes)
@@ -34,7 +33,7 @@ def quick_merges(points: Floats, metric: str, linkage: str, formula: Formula) ->
         pairs, heights, tied = MutualPairs(between, sizes, formula).merge_all()
 
     pairs = np.concatenate([np.column_stack([firsts[repeats], repeats]), distinct[pairs]])
-    heights = np.concatenate([np.zeros(len(repeats)), np.sqrt(heights) if squared else heights])
+    heights = np.concatenate([np.zeros(len(repeats)), heights])
     # Among equal heights the lowest row goes first, and one cluster's merges stay in the order found.
     levels = tie_groups(heights)
     order = np.lexsort((pairs[:, 0], levels))

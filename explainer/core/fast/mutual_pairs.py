@@ -1,7 +1,7 @@
-"""Merge many pairs at once: two clusters that are each other's nearest will merge sooner or later.
+"""Merge many pairs at once: two clusters that are each other's nearest are certain to merge.
 
-That holds because no merge brings a cluster nearer than its nearest was (the linkages are "reducible"). It holds with
-ties too, if the nearest is the lowest of the tied rows, but not for single linkage.
+This is true because a merged cluster is never nearer to a third than its nearer part was: the linkages are "reducible".
+With ties it stays true if the lowest of the tied rows counts as the nearest, except for single linkage.
 """
 
 from collections.abc import Callable
@@ -13,7 +13,7 @@ from explainer.core.distances import TIE
 
 Formula = Callable[[Floats, Floats, Floats, Floats, Floats, Floats], Floats]
 
-# The table is packed again when only this share of its clusters are left.
+# The table is made smaller when only this share of its clusters are left.
 PACK_SHARE = 0.55
 
 
@@ -25,20 +25,18 @@ class MutualPairs:
         np.fill_diagonal(between, np.inf)
         self.between, self.sizes, self.formula = between, sizes, formula
         self.rows = np.arange(n)
-        # Infinity for a cluster that has merged away, and else 0.
+        # This is infinity for a cluster that has merged into another, and otherwise 0.
         self.gone = np.zeros(n)
         # Where a cluster is stale, `nearest` is out of date and `least` is only a lower bound.
         self.nearest, self.least, self.stale = np.zeros(n, np.intp), np.zeros(n), np.ones(n, bool)
         self.tied = False
 
-    @np.errstate()
     def merge_all(self) -> tuple[Ints, Floats, bool]:
-        """Each merge's two lowest rows and its height, and whether a cluster had two nearest when its turn came."""
-        np.setbufsize(256)
+        """For each merge, the lowest rows of its two clusters and its height; and whether any merge had a tie."""
         left = enough = len(self.rows)
         pairs, heights = [np.empty((0, 2), np.intp)], [np.empty(0)]
         while left > 1:
-            if 64 < left < PACK_SHARE * len(self.rows):
+            if left < PACK_SHARE * len(self.rows):
                 self._pack()
             self._renew(enough)
             a, b = self._pairs()
@@ -51,7 +49,7 @@ class MutualPairs:
             merged[a] = True
             self.stale |= merged.take(self.nearest)
             self.stale[b], self.nearest[b] = False, b
-            # One cluster may be the nearest of most others. Renewing them all after each of its merges would be cubic.
+            # One merge can make most clusters stale. Renewing them all every time would take n³ steps, so limit it.
             left, enough = left - len(a), 48 + 3 * len(a)
         return np.concatenate(pairs), np.concatenate(heights), self.tied
 
@@ -77,7 +75,8 @@ class MutualPairs:
                 self.nearest[these[rivalled]] = np.minimum(nearest[rivalled], rivals)
                 contested.append(these[rivalled])
         if contested and not self.tied:
-            # A rival may merge away first. So until one tie is known to count, a cluster with two nearest waits.
+            # A cluster with two nearest is not a tie if one of them merges elsewhere first. So it waits until it has
+            # the least distance of all, unless a tie has been found already.
             waiting = np.concatenate(contested)
             self.tied = bool(self.least[waiting].min() <= self.least.min() * (1 + TIE))
             self.stale[waiting] = not self.tied
@@ -87,7 +86,7 @@ class MutualPairs:
         places = np.arange(len(fresh))
         a = ((fresh.take(self.nearest) == places) & (fresh > places)).nonzero()[0]
         if not len(a) and not self.stale[first := int(self.least.argmin())] and not self.stale[self.nearest[first]]:
-            # Amounts that only nearly tie can lead round in a circle. The least of all is always a right merge.
+            # Near ties can leave no two clusters that are each other's nearest. The closest pair is always safe.
             self.tied = self.stale[first] = self.stale[self.nearest[first]] = True
             lower, higher = np.sort([[first], [self.nearest[first]]], axis=0)
             return lower, higher
@@ -102,7 +101,7 @@ class MutualPairs:
         between[a], between[:, a] = joined, joined.T
 
     def _pack(self) -> None:
-        """Drop the clusters that have gone, in place."""
+        """Remove the rows and columns of clusters that have merged into others, without copying the table."""
         kept = (self.gone == 0).nonzero()[0]
         packed = self.between.ravel()[: len(kept) ** 2].reshape(len(kept), -1)
         for block in blocks(len(kept), len(self.rows)):

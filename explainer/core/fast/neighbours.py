@@ -19,11 +19,10 @@ FEW_PAIRS = 250
 
 
 class Neighbours:
-    """For each point, the rows at a distance of `eps` or less, its own among them. `tied` if any is at just `eps`."""
+    """For each point, the rows within `eps` of it, with its own row. `tied` says whether a distance equals `eps`."""
 
     @np.errstate(under="ignore")
     def __init__(self, points: Floats, eps: float, metric: str) -> None:
-        np.setbufsize(256)
         n, d = points.shape
         order, firsts, lasts = _strips(points, reach(eps))
         ordered, rows = points.take(order, axis=0), order.astype(np.int32)
@@ -66,13 +65,13 @@ class Neighbours:
         self._views = self._firsts.data, self.counts.data, self._rows.data, self._free.data
 
     def claim(self, row: int) -> bool:
-        """Take the row, unless it is taken already."""
+        """Mark the row as in a cluster. Returns False if it was in one already."""
         free = self._views[3]
         was_free, free[row] = free[row], False
         return bool(was_free)
 
     def claim_near(self, rows: list[int]) -> list[int]:
-        """Take every neighbour of `rows` that is not taken yet. Returns those."""
+        """Claim every neighbour of `rows` that is in no cluster yet, and return them."""
         firsts, counts, near, free = self._views
         found, pairs = [], 0
         for row in rows:
@@ -94,8 +93,7 @@ class Neighbours:
 
 @np.errstate(under="ignore")
 def k_distances(points: Floats, k: int, metric: str, rows: Ints) -> Floats:
-    """From each of `rows` to its k-th nearest point, counting itself: the least `eps` at which it is core."""
-    np.setbufsize(256)
+    """The distance from each of `rows` to its k-th nearest point, counting itself. It is core from that `eps` up."""
     n, every = len(points), slice(0, len(points))
     rough = rough_distances(
         points, metric, np.sort(distances(points[rows[:1]], points, metric).ravel())[k - 1 :][:3].max()
@@ -104,7 +102,7 @@ def k_distances(points: Floats, k: int, metric: str, rows: Ints) -> Floats:
 
     def find(block: slice) -> Floats:
         table = rough.at_least(rows[block], every)
-        # The k-th least of some of the points is no less than the k-th least of all, and is quicker to find.
+        # The k-th least distance in a subset is an upper bound on the k-th least of all, and is quicker to find.
         some = table[:, : n - n % fold].reshape(len(table), fold, -1).min(axis=1)
         limit = rough.at_most(np.partition(some, k - 1, axis=1)[:, k - 1], rows[block])
         lines, others = np.divmod((table <= limit[:, None]).ravel().nonzero()[0], n)
@@ -117,7 +115,7 @@ def k_distances(points: Floats, k: int, metric: str, rows: Ints) -> Floats:
 
 
 def _measured(points: Floats, rows: Ints, strip: slice, lines: Ints, others: Ints, metric: str) -> Floats:
-    """The textbook's distance from `rows[line]` to the other, which is in the strip, for each line and other."""
+    """The exact distance of each pair (rows[lines[i]], others[i]). All the others lie in the strip."""
     if len(lines) * 6 > len(rows) * (strip.stop - strip.start):
         return np.asarray(distances(points[rows], points[strip], metric)[lines, others - strip.start])
     exact = np.empty(len(lines))
@@ -133,6 +131,6 @@ def _strips(points: Floats, eps: float) -> tuple[Ints, Ints, Ints]:
     column = points[:, (sample[-1 - len(sample) // 10] - sample[len(sample) // 10]).argmax()]
     order = column.argsort()
     along = column[order]
-    # A little more than eps, so that rounding leaves no neighbour outside the strip.
+    # The strip is a little wider than eps, so that rounding leaves no neighbour outside the strip.
     width = eps * (1 + 1e-9) + 4 * np.spacing(np.abs(along)) + 1e-150
     return order, along.searchsorted(along - width), along.searchsorted(along + width, side="right")

@@ -11,12 +11,12 @@ from explainer.core.threads import by_block
 
 # With this many columns, a product is quicker than subtracting and squaring.
 PRODUCT_COLUMNS = 4
-# A square below this share of the points' own has lost three digits to cancellation, and is measured the plain way.
+# A squared distance below this share of the points' squared lengths has lost three digits, so it is measured again.
 CANCELLED = 1e-3
 
 
 def pairwise(points: Floats, metric: str) -> Floats:
-    """(n, n). The metric may also be "squared"."""
+    """The (n, n) table. The metric may also be "squared"."""
     if metric == "manhattan" or points.shape[1] < PRODUCT_COLUMNS:
         return exact_pairwise(points, metric)
     n, d = points.shape
@@ -30,7 +30,7 @@ def pairwise(points: Floats, metric: str) -> Floats:
         squares = np.empty((len(these), len(later)))
         for tile in blocks(len(later), left[block].size, TILE_PRODUCTS):
             np.matmul(left[block], right[:, block.start :][:, tile], out=squares[:, tile])
-        # Points that near each other are about as far from the middle, so one's length serves for both.
+        # Two close points have about the same length, so twice the length of one stands for the sum of both.
         close = (squares <= 2 * CANCELLED * lengths[block, None] + 1e-290).ravel().nonzero()[0]
         if len(close) * 4 > squares.size:
             return distances(these, later, metric)
@@ -51,7 +51,8 @@ def exact_pairwise(points: Floats, metric: str) -> Floats:
 
 @np.errstate()
 def _mirrored(n: int, measure: Callable[[slice], Floats], nanoseconds: float) -> Floats:
-    """`measure` gives a block of rows from its diagonal on, at about `nanoseconds` a pair. The rest is copied."""
+    """Fill the upper triangle by `measure`, which takes about `nanoseconds` a pair, and copy it to the lower."""
+    # numpy copies rows that are shorter than its buffer, which costs a quarter more time. errstate restores the size.
     np.setbufsize(256)
     table = np.empty((n, n))
 

@@ -1,6 +1,6 @@
 """Rough distances, many times quicker than the textbook's, for ruling out the pairs of points that are far apart.
 
-Each gives lower bounds in units of its own, and says how much more the true distance can be.
+Each kind gives lower bounds in units of its own, and can turn them into upper bounds.
 """
 
 from typing import Any, Protocol
@@ -16,16 +16,16 @@ Amounts = NDArray[Any]
 
 class RoughDistances(Protocol):
     def at_least(self, rows: Ints, others: slice) -> Amounts:
-        """A table with a line for each of `rows`."""
+        """Lower bounds on the distances from `rows` to `others`, as a table."""
 
     def at_most(self, lower: Amounts, rows: Ints) -> Amounts:
-        """For lower bounds that each come from the line of that row."""
+        """The upper bound that goes with each lower bound. `rows` says which row each was measured from."""
 
     def units(self, distance: float) -> float: ...
 
 
 def rough_distances(points: Floats, metric: str, distance: float) -> RoughDistances:
-    """One that suits pairs at about this distance."""
+    """A kind that is precise enough for pairs at about this distance."""
     return WholeNumberDistances(points) if metric == "manhattan" else ProductDistances(points, distance)
 
 
@@ -52,13 +52,13 @@ class ProductDistances:
 
 
 class WholeNumberDistances:
-    """Manhattan distances in 16 bits, of which a processor takes four times as many at once."""
+    """Manhattan distances as 16-bit whole numbers, which a processor adds four times as quickly as floats."""
 
     def __init__(self, points: Floats) -> None:
         shifted = points.T - points.min(axis=0)[:, None]
         self.step = max(float(shifted.max(axis=1).sum()) / 30_000, 1e-300)
         self.columns = np.ascontiguousarray(shifted / self.step, np.int16)
-        # Each column's difference is out by less than one step.
+        # Each column's difference is wrong by less than one step.
         self.error = len(self.columns) + 1
 
     def at_least(self, rows: Ints, others: slice) -> Amounts:

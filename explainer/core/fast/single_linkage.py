@@ -1,46 +1,24 @@
 """Single linkage from Prim's minimum spanning tree.
 
-In the order in which Prim's method reaches the points, every cluster is one stretch. Each gap between two points in
-that order closes at the distance from which the later was reached.
+List the points in the order in which Prim's method reaches them. Every cluster is then one stretch of the list.
+Two stretches that are side by side merge at the distance from which the first point of the later one was reached.
 """
-
-from collections.abc import Callable
 
 import numpy as np
 
 from explainer.core.arrays import Floats, Ints, blocks
-from explainer.core.distances import TIE, distances, tie_groups
-from explainer.core.fast.pairwise import pairwise
-
-# With more rows and no more columns than these, it is quicker to measure a row when it is needed than to keep a table.
-TABLE_ROWS = 2_000
-FEW_COLUMNS = 3
+from explainer.core.distances import TIE, tie_groups
 
 
-@np.errstate()
-def single_linkage(points: Floats, metric: str) -> tuple[Ints, Floats]:
-    """Each merge's two lowest rows, and its height, by the metric "manhattan" or "squared"."""
-    np.setbufsize(256)
-    n, d = points.shape
-    table = pairwise(points, metric) if n <= TABLE_ROWS or d > FEW_COLUMNS else None
-    columns, term = np.ascontiguousarray(points.T), np.abs if metric == "manhattan" else np.square
-
-    def from_row(row: int) -> Floats:
-        apart = columns - columns[:, row, None]
-        total: Floats = np.add.reduce(term(apart, out=apart))
-        return total
-
-    def between(rows: Ints, others: Ints) -> Floats:
-        if table is None:
-            return distances(points.take(rows, axis=0), points.take(others, axis=0), metric)
-        return table.take(rows, axis=0).take(others, axis=1)
-
-    order, gaps = _prim(n, from_row if table is None else table.__getitem__)
+def single_linkage(between: Floats) -> tuple[Ints, Floats]:
+    """For each merge, the lowest rows of its two clusters and its height. `between` is the (n, n) table."""
+    order, gaps = _prim(between)
     levels = tie_groups(gaps)
     closing, level_of = levels.argsort(kind="stable"), levels.tolist()
-    # For the place at either end of a stretch: the place at its other end, and its lowest row.
+    # At each end of a stretch, these lists hold the place of its other end, and its lowest row.
     other_end, lowest = list(range(len(order))), order.tolist()
     pairs: list[int] = []
+    # `run` collects gaps that are side by side and close at the same height, since the rule for ties must order them.
     run: list[int] = []
     for gap, following in zip(closing.tolist(), [*closing[1:].tolist(), -1], strict=False):
         first, last = other_end[gap], other_end[gap + 1]
@@ -62,32 +40,31 @@ def single_linkage(points: Floats, metric: str) -> tuple[Ints, Floats]:
     return np.array(pairs, np.intp).reshape(-1, 2), gaps[closing]
 
 
-def _prim(n: int, from_row: Callable[[int], Floats]) -> tuple[Ints, Floats]:
+def _prim(between: Floats) -> tuple[Ints, Floats]:
     """The rows in the order reached, and for each but the first, how far it was from those before."""
+    n = len(between)
     nearest, reached = np.full(n, np.inf), np.zeros(n)
     order, gaps, row = [0], [], 0
     for _ in range(n - 1):
         reached[row] = np.inf
-        np.minimum(nearest, from_row(row), out=nearest)
+        np.minimum(nearest, between[row], out=nearest)
         nearest += reached
         order.append(row := int(nearest.argmin()))
         gaps.append(nearest[row])
     return np.array(order), np.array(gaps)
 
 
-def _tied_order(
-    between: Callable[[Ints, Ints], Floats], order: Ints, edges: list[int], lowest: list[int], height: float
-) -> list[int]:
-    """Stretches that become one at this height, by their lowest rows: the first, then always the lowest it touches."""
+def _tied_order(between: Floats, order: Ints, edges: list[int], lowest: list[int], height: float) -> list[int]:
+    """The lowest rows of stretches that merge at one height, in the order in which the rule for ties joins them."""
     sizes, members = np.diff(edges), order[edges[0] : edges[-1]]
     ranked = sorted(lowest)
     ranks = np.searchsorted(ranked, lowest).repeat(sizes)
-    # Leaving out the largest stretch keeps the work of all heights together to one pass over the table.
+    # The largest stretch is measured only from the others, so that it is not read again at every height.
     outside = (ranks != ranked.index(lowest[sizes.argmax()])).nonzero()[0]
     touches = np.zeros((len(ranked), len(ranked)), bool)
     for block in blocks(len(outside), len(order)):
         these = outside[block]
-        table = between(members[these], members)
+        table = between.take(members[these], axis=0).take(members, axis=1)
         ones, others = np.divmod((table <= height * (1 + TIE)).ravel().nonzero()[0], len(members))
         ones, others = ranks[these[ones]], ranks[others]
         touches[ones, others] = touches[others, ones] = True

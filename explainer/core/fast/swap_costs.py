@@ -1,26 +1,30 @@
 """The cost of every swap of a medoid for a point, in one pass, as in Schubert and Rousseeuw's FastPAM1.
 
-After a swap, a point goes to the newcomer or stays with its medoid. If it was its own medoid that left, it goes to the
-newcomer or to its second nearest. A cluster's sums hold until one of its points has a new nearest or second nearest.
+After a swap, each point goes to the new medoid or stays with its own. If its own was removed, it goes to the new medoid
+or to its second nearest. A cluster's sums are reused until one of its points has a new nearest or second nearest.
 """
 
 import numpy as np
 
 from explainer.core.arrays import BLOCK_CELLS, Floats, Ints
+from explainer.core.fast.pairwise import exact_pairwise
 from explainer.core.threads import by_block
+
+__all__ = ["SwapCosts", "exact_pairwise"]
 
 
 class SwapCosts:
     def __init__(self, between: Floats, k: int) -> None:
         self.between = between
-        # What each cluster's points would cost with each newcomer, if their medoid is kept and if it is removed.
+        # These hold the cost of each cluster's points with each new medoid, if their own is kept or is removed.
         self.if_kept, self.if_removed = np.zeros((2, k, len(between)))
         self.labels = np.zeros(len(between), np.intp)
         self.nearest, self.second = np.full((2, len(between)), np.nan)
 
     @np.errstate()
     def __call__(self, medoids: Ints) -> Floats:
-        """As a (k, n) table. It is quickest when the medoids differ little from the last call's."""
+        """The cost after each swap, as a (k, n) table. It is quickest when the medoids are like the last call's."""
+        # numpy copies rows that are shorter than its buffer, which is slow. errstate restores the size.
         np.setbufsize(256)
         to_medoids = self.between[medoids]
         nearest = to_medoids.min(axis=0)
@@ -34,7 +38,7 @@ class SwapCosts:
             )
         self.labels, self.nearest, self.second = labels, nearest, second
 
-        # Adding the other clusters, rather than taking one from the total, keeps a small cost's digits.
+        # Subtracting one cluster from the total would lose the digits of a small cost, so add up the others instead.
         costs = self.if_removed.copy()
         for clusters in range(len(medoids)), reversed(range(len(medoids))):
             others = np.zeros(len(labels))
@@ -44,13 +48,13 @@ class SwapCosts:
         return costs
 
     def _sums(self, rows: Ints, second: Floats, nearest: Floats) -> Floats:
-        """The rows' distances to each newcomer, added up: when none counts for more than `second`, and `nearest`."""
+        """The sums of the rows' distances to each new medoid: first capped at `second`, and then at `nearest`."""
         n = len(self.between)
 
         def add_up(block: slice) -> Floats:
             table, sums = self.between.take(rows[block], axis=0), np.empty((2, n))
             for caps, total in zip((second, nearest), sums, strict=True):
-                # numpy clips to a bound for each line quicker than it takes the minimum.
+                # Here numpy's clip is quicker than its minimum.
                 np.add.reduce(table.clip(0, caps[rows[block], None], out=table), out=total)
             return sums
 

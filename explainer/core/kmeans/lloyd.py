@@ -28,10 +28,10 @@ def means(sums: Floats, sizes: Ints, if_empty: Floats) -> Floats:
 
 
 class Clusters(Protocol):
-    """The two moves, on points whose labels are remembered. `fast/` has a quicker kind, with the same labels."""
+    """Points that remember their labels, with the two moves. `fast/` has a quicker kind that gives the same labels."""
 
     def assign(self, centroids: Floats) -> tuple[Ints, Ints]:
-        """Returns the rows that switched, and where to."""
+        """Returns the rows that switched, and their new clusters."""
 
     def update(self, centroids: Floats) -> Floats: ...
 

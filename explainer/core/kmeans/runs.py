@@ -1,12 +1,8 @@
 """`kmeans`: check the input, place a start, run Lloyd's loop, and keep the best of the restarts."""
 
-from __future__ import annotations
-
-import threading
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import islice, repeat
-from typing import TYPE_CHECKING
+from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,18 +10,10 @@ from numpy.typing import ArrayLike
 from explainer import limits
 from explainer.core import checks
 from explainer.core.arrays import frozen
-from explainer.core.kmeans.fast.batch import BATCH_RUNS, Batch, contenders
-from explainer.core.kmeans.fast.batch_picks import plus_plus_picks
-from explainer.core.kmeans.fast.clusters import PreparedPoints
+from explainer.core.kmeans.fast.runs import BATCH_RUNS, PreparedPoints, QuickTrace, side_by_side
 from explainer.core.kmeans.lloyd import lloyd
-from explainer.core.kmeans.starts import Start, place
-from explainer.core.kmeans.trace import EndedTrace, KMeansTrace
+from explainer.core.kmeans.starts import Start, start_name, streams
 from explainer.core.trace import Recorder, Trace
-
-if TYPE_CHECKING:
-    from numpy.random import RandomState
-
-_THREAD = threading.local()
 
 
 def kmeans(
@@ -69,64 +57,26 @@ def runs(
     k = checks.cluster_count(k, table)
     seeds = (checks.whole_number("seed", seed, 0, checks.LARGEST_SEED) for seed in seeds)
     prepared = PreparedPoints(table)
+    run = partial(_run, init=start_name(init), max_iter=max_iter, tol=tol)
     if not isinstance(init, str):
         start = Start(checks.as_start(init, table, k))
-        yield from (_run(prepared, start, "given", max_iter, tol) for _ in seeds)
+        yield from (run(prepared, start) for _ in seeds)
         return
     restarts = restarts if k > 1 else 1
     while some := list(islice(seeds, max(1, BATCH_RUNS // restarts))):
-        if prepared.suits_batch(k, len(some) * restarts) and (
-            traces := _side_by_side(prepared, k, some, init, max_iter, tol, restarts)
-        ):
+        if traces := side_by_side(prepared, k, some, init, max_iter, tol, restarts, run):
             yield from traces
             continue
-        starts = (place(table, k, init, random) for random in _streams(some, restarts))
+        starts = (prepared.place(k, init, random) for random in streams(some, restarts))
         for _ in some:
-            tries = (_run(prepared, start, init, max_iter, tol) for start in islice(starts, restarts))
+            tries = (run(prepared, start) for start in islice(starts, restarts))
             yield next(tries) if restarts == 1 else min(tries, key=lambda trace: trace.inertia)
-
-
-def _streams(seeds: list[int], restarts: int) -> Iterator[RandomState]:
-    """What each start draws from. A seed's restarts draw one after another."""
-    for seed in seeds:
-        # Making a RandomState takes longer than a small run does, so each thread keeps one.
-        if (random := getattr(_THREAD, "random", None)) is None:
-            random = _THREAD.random = np.random.RandomState()
-        random.seed(seed)
-        yield from repeat(random, restarts)
 
 
 @np.errstate(under="ignore")
 def _run(prepared: PreparedPoints, start: Start, init: str, max_iter: int, tol: float) -> Trace:
-    # numpy copies lines shorter than its buffer before it works on them. errstate puts the size back.
-    np.setbufsize(1024)
     recorder = Recorder(prepared.points, checked=True)
     clusters = prepared.clusters(len(start.centroids))
-    trace = KMeansTrace(recorder, lloyd(clusters, start.centroids, max_iter, tol, recorder), init, start.picks)
+    trace = QuickTrace(recorder, lloyd(clusters, start.centroids, max_iter, tol, recorder), init, start.picks)
     trace.labels = frozen(clusters.labels)
     return trace
-
-
-@np.errstate(under="ignore")
-def _side_by_side(
-    prepared: PreparedPoints, k: int, seeds: list[int], init: str, max_iter: int, tol: float, restarts: int
-) -> list[Trace] | None:
-    """The same traces as one by one, or None if the points do not suit a batch."""
-    np.setbufsize(1024)
-    points, streams = prepared.points, partial(_streams, seeds, restarts)
-    if init == "k-means++" and (picks := plus_plus_picks(prepared.bounds, k, streams())) is not None:
-        starts = list(map(Start, points[picks], frozen(picks)))
-    else:
-        starts = [place(points, k, init, random) for random in streams()]
-    endings = Batch(prepared.bounds, k).endings(np.array([start.centroids for start in starts]), max_iter, tol)
-    if endings is None:
-        return None
-
-    def trace(run: int) -> Trace:
-        again = partial(_run, PreparedPoints(points), starts[run], init, max_iter, tol)
-        return EndedTrace(points, endings[run], init, starts[run].picks, again)
-
-    if restarts == 1:
-        return [trace(run) for run in range(len(endings))]
-    tries = (contenders(endings, range(first, first + restarts)) for first in range(0, len(endings), restarts))
-    return [min(map(trace, each), key=lambda trace: trace.inertia) for each in tries]

@@ -1,18 +1,11 @@
 """A k-means Trace: it measures the inertia of its steps when first asked, and has the format's k-means keys."""
 
-from collections.abc import Callable
 from functools import cached_property, partial
 from typing import Any
 
-import numpy as np
-
-from explainer.core.arrays import Floats, Ints, frozen
-from explainer.core.distances import ROW_ORDER_POINTS, Inertia, has_tie, measure_inertia
-from explainer.core.kmeans.fast.batch import Ending
-from explainer.core.kmeans.fast.clusters import nearest_centroids
-from explainer.core.kmeans.fast.running_inertia import running_inertia
-from explainer.core.kmeans.lloyd import update
-from explainer.core.trace import Record, Recorder, Step, Trace
+from explainer.core.arrays import Floats, Ints
+from explainer.core.distances import Inertia, has_tie, measure_inertia, nearest
+from explainer.core.trace import Recorder, Step, Trace
 
 
 class KMeansTrace(Trace):
@@ -26,7 +19,7 @@ class KMeansTrace(Trace):
             iterations=records[-1].round - 1,
             settings={"init": init},
             picks=picks,
-            predict=partial(nearest_centroids, centroids=records[-1].centroids),
+            predict=partial(nearest, centroids=records[-1].centroids),
         )
 
     def __repr__(self) -> str:
@@ -59,35 +52,13 @@ class KMeansTrace(Trace):
 
     @cached_property
     def _inertia_by_step(self) -> list[Inertia]:
-        """For every step after the start."""
-        if len(self.points) > ROW_ORDER_POINTS:
-            steps = list(running_inertia(self.points, self.steps[1:-1]))
-        else:
-            labelled = ((step, labels) for step, labels in self.replay() if labels is not None and not step.last)
-            steps = [measure_inertia(self.points, step.centroids, labels) for step, labels in labelled]
+        """The inertia of every step after the start."""
+        steps = self._earlier_inertias()
         if self.stop == "converged":
+            # The last assign changed nothing, so the step before it must show exactly the same inertia.
             steps[-1] = self._inertia
         return [*steps, self._inertia]
 
-
-class EndedTrace(KMeansTrace):
-    """A run of which a batch kept only the ending. It is run again, and recorded, when its steps are first wanted."""
-
-    def __init__(
-        self, points: Floats, ending: Ending, init: str, picks: Ints | None, again: Callable[[], Trace]
-    ) -> None:
-        last = Recorder(points, checked=True)
-        centroids = update(points, ending.labels_before.astype(np.intp), ending.rough_centroids)
-        last.add("assign", centroids=centroids, round=ending.iterations + 1)
-        super().__init__(last, ending.stop, init, picks)
-        del self._records
-        self.labels = frozen(ending.labels.astype(np.intp))
-        self._again, self._empty_cluster = again, ending.empty_cluster
-
-    @property
-    def empty_cluster(self) -> bool:
-        return self._empty_cluster
-
-    @cached_property
-    def _records(self) -> list[Record]:  # type: ignore[override]
-        return self._again()._records
+    def _earlier_inertias(self) -> list[Inertia]:
+        labelled = ((step, labels) for step, labels in self.replay() if labels is not None and not step.last)
+        return [measure_inertia(self.points, step.centroids, labels) for step, labels in labelled]

@@ -1,1 +1,1 @@
-"""Quicker ways to the labels and means of lloyd.py. Start reading at clusters.py."""
+"""Quicker ways to the labels and means of lloyd.py. Start reading at clusters.py, then runs.py."""

@@ -1,7 +1,7 @@
 """Many runs on the same points, side by side, so that each numpy call serves them all. Only their endings are kept.
 
-Sums are adjusted by the points that switch, so a centroid may be out by `error`. A label counts only if it holds in
-spite of that. For any other, the run's centroids are worked out the textbook's way, and so is the label.
+The points are rounded slightly, so that sums can be adjusted exactly as points switch. So a centroid may be wrong
+by up to `error`. Where that could change a label, the run's centroids and the label are worked out exactly.
 """
 
 import math
@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from explainer.core.arrays import Floats, Ints, blocks
+from explainer.core.arrays import Floats, Ints, blocks, split_key
 from explainer.core.distances import TIE, add_squares, cluster_sums
 from explainer.core.fast.distance_bounds import TILE_PRODUCTS, DistanceBounds, Reals, lower_bounds, upper_allowance
 from explainer.core.kmeans.lloyd import longest_move, update
@@ -24,15 +24,15 @@ BATCH_RUNS = 128
 TABLE_CELLS = 160_000
 # When a round leaves this share of the labels to the textbook, the runs are quicker one by one.
 MOST_DOUBT = 0.1
-# Only with this many columns and multiplications a run is a numpy call long enough for threads to pay.
+# Threads save time only when a run has at least this many columns, and this many multiplications in a round.
 SHARED_COLUMNS = 16
 SHARED_PRODUCTS = 1_500_000
-# A distance that is out by e has a square that is out by at most this share, plus e² (1 + 1 / this).
+# For any share s, (distance + error)² ≤ (1 + s) distance² + (1 + 1 / s) error². This is the s that the bounds use.
 SHARE = 2.0**-20
 
 
 class Ending(NamedTuple):
-    """`update(points, labels_before, rough_centroids)` gives the last centroids. The inertia lies in its range."""
+    """How one run ended. `update(points, labels_before, rough_centroids)` gives its exact last centroids."""
 
     labels: Labels
     labels_before: Labels
@@ -44,7 +44,7 @@ class Ending(NamedTuple):
 
 
 def contenders(endings: list[Ending], runs: range) -> list[int]:
-    """Those of the runs that may be the first of lowest inertia. Runs that converge on one split have one inertia."""
+    """The runs that may have the lowest inertia. Of those that converge on the same split, only the first is kept."""
     at_most = min(endings[run].inertia_range[1] for run in runs)
     firsts: dict[bytes | int, int] = {}
     for run in runs:
@@ -53,27 +53,21 @@ def contenders(endings: list[Ending], runs: range) -> list[int]:
     return list(firsts.values())
 
 
-def split_key(labels: Ints | Labels) -> bytes:
-    """The same for equal splits, because it renumbers the clusters in the order of their first rows."""
-    text = labels.astype(np.uint8).tobytes()
-    order = sorted(filter(text.__contains__, range(int(labels.max()) + 1)), key=text.find)
-    return text.translate(bytes.maketrans(bytes(order), bytes(range(len(order)))))
-
-
 class Batch:
     def __init__(self, bounds: DistanceBounds, k: int) -> None:
         self.bounds, self.points, self.k = bounds, bounds.points, k
         n, d = self.points.shape
-        # On a grid this fine, every sum of points is exact, in any order. Whole numbers are on it already.
+        # Once the points are rounded to multiples of `grid`, every sum of them is exact in any order.
         grid = 2.0 ** max(math.frexp(n * max(self.points.max(), -self.points.min()))[1] - 52, -1000)
         self.terms, self.error = np.empty((n, d + 1)), 0.0
         for block in blocks(n, d, 16_000):
+            # Adding and then subtracting this large number does the rounding.
             rounded = self.points[block] + 1.5 * 2**52 * grid
             rounded -= 1.5 * 2**52 * grid
             self.terms[block, :-1], self.terms[block, -1] = rounded, 1
             if not self.error and (rounded != self.points[block]).any():
                 self.error = 2 * grid * d**0.5
-        self.rows = np.asfortranarray(bounds.single) if d < 8 else bounds.single
+        self.rows = bounds.single
         self.numbers = np.arange(k, dtype=np.uint8)[:, None]
 
     @cached_property
@@ -115,7 +109,7 @@ class Batch:
             switched = labels != before
             sums = self._switch(sums, switched.ravel().nonzero()[0], before, labels)
             if not sums[:, :, -1].all():
-                # A centroid that loses its points stays as it is, and no later round could put it right.
+                # A centroid that loses its points is never worked out again, so it must be made exact now.
                 losers = ((sums[:, :, -1:] == 0) & (sizes > 0)).any(axis=(1, 2)).nonzero()[0]
                 self._make_exact(centroids, before, losers)
                 emptied[going[losers]] = True
@@ -137,7 +131,7 @@ class Batch:
         return [found[run] for run in range(len(found))]
 
     def _assign(self, centroids: Floats, before: Labels | None) -> tuple[Labels, Reals] | None:
-        """(runs, n) labels, and at least each point's squared distance. `before` are the labels behind the means."""
+        """The (runs, n) labels, and upper bounds on the squared distances. The centroids are the means of `before`."""
         (runs, k, d), n = centroids.shape, len(self.points)
         weights = self.bounds.weights(centroids.reshape(-1, d), np.float32).reshape(runs, k, -1).transpose(1, 0, 2)
         labels, rivals = np.empty((2, runs, n), np.uint8)
@@ -148,7 +142,7 @@ class Batch:
             np.minimum.reduce(table, out=limit.ravel())
             limit += slack
             limit *= stretch
-            # Which centroids may be the nearest. Where there is just one, this sum of bytes is its number.
+            # `near` marks the centroids that may be nearest. Where only one is marked, the last sum is its number.
             near = (table <= limit.ravel()).view(np.uint8)
             np.add.reduce(near, out=rivals[block].ravel())
             near *= self.numbers
@@ -177,7 +171,7 @@ class Batch:
             centroids[run] = update(self.points, labels[run].astype(np.intp), centroids[run])
 
     def _sums(self, labels: Labels) -> Floats:
-        """(runs, k, d + 1): each cluster's sum, and then its size."""
+        """A (runs, k, d + 1) table that holds each cluster's sum, and then its size."""
         (runs, n), k, width = labels.shape, self.k, self.terms.shape[1]
         if self._product_cost() > 1.5 * width:
             return np.array([cluster_sums(self.terms, each.astype(np.intp), k) for each in labels])
@@ -189,7 +183,7 @@ class Batch:
         return sums
 
     def _switch(self, sums: Floats, cells: Ints, before: Labels, labels: Labels) -> Floats:
-        """The sums once these cells of `before` have become as in `labels`."""
+        """Adjust the sums for the points that switched. `cells` are their places in the flattened labels."""
         width = self.terms.shape[1]
         if len(cells) * (4 * width + 10) > labels.size * min(self._product_cost(), 1.5 * width):
             return self._sums(labels)

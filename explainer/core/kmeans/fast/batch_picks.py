@@ -1,4 +1,4 @@
-"""k-means++ for many runs at once, from a matrix product, and only if its rounding cannot have changed a pick."""
+"""The k-means++ picks of many runs at once, from a matrix product. They are used only if rounding cannot matter."""
 
 from collections.abc import Iterable
 
@@ -18,7 +18,7 @@ def plus_plus_picks(bounds: DistanceBounds, k: int, streams: Iterable["np.random
     firsts, shares = map(np.array, zip(*draws, strict=True))
     rows = bounds.rows(slice(None), np.float64)
     padded = -(-n // STRETCH) * STRETCH
-    # The most that a running total can be out: by the product, and by adding in another order.
+    # This bounds the error that the matrix product can put into a running total.
     error = n * (8 * rounding_error(d, np.float64) * rows[:, -2].max() + UNDERFLOW[np.float64])
     picks, ones = np.column_stack([firsts, np.empty(shares.shape, np.intp)]), np.ones(STRETCH)
     for block in blocks(len(picks), padded, 100_000):

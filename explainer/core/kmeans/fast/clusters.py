@@ -1,22 +1,22 @@
-"""The two moves of k-means for runs that are not small: the textbook's labels, for a fraction of the work."""
+"""The two moves of k-means for runs that are not small: the textbook's labels, with much less work."""
 
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from explainer.core.arrays import Floats, Ints
 from explainer.core.distances import ROW_ORDER_POINTS
 from explainer.core.fast.distance_bounds import DistanceBounds
 from explainer.core.kmeans.fast.duplicates import DuplicateRows, find_duplicates
+from explainer.core.kmeans.fast.nearest_pick import NearestPick
 from explainer.core.kmeans.fast.relabel import Relabeller
 from explainer.core.kmeans.fast.running_sums import RunningSums
 from explainer.core.kmeans.lloyd import PlainClusters, assign, update
+from explainer.core.kmeans.starts import Start, place
 
 # Up to this many subtractions a round, the plain way is the quicker.
 PLAIN_TERMS = 40_000
-# A batch measures every distance in every round. Past this many, skipping points saves more.
-BATCH_DISTANCES = 1_000_000
-BATCH_CENTROID_CELLS = 4_000_000
 
 
 class PreparedPoints:
@@ -25,20 +25,18 @@ class PreparedPoints:
     def __init__(self, points: Floats) -> None:
         self.points = points
 
+    def place(self, k: int, init: str | ArrayLike, random: "np.random.RandomState") -> Start:
+        return place(self.points, k, init, random, NearestPick)
+
     def clusters(self, k: int) -> "PlainClusters | FastClusters":
         return PlainClusters(self.points) if k == 1 or self.points.size * k <= PLAIN_TERMS else FastClusters(self)
 
     def nearest(self, centroids: Floats) -> Ints:
-        """One assign, with nothing kept for a next."""
+        """Each point's nearest centroid, for a caller that needs only one assign."""
         if len(centroids) == 1 or self.points.size * len(centroids) <= 3 * PLAIN_TERMS:
             return assign(self.points, centroids)
         labels = Relabeller(self.bounds, centroids).labels
         return self.duplicates.spread(labels) if self.duplicates else labels
-
-    def suits_batch(self, k: int, runs: int) -> bool:
-        n, d = self.points.shape
-        fits = n <= ROW_ORDER_POINTS and n * k <= BATCH_DISTANCES and runs * k * d <= BATCH_CENTROID_CELLS
-        return runs >= 4 and k > 1 and fits
 
     @cached_property
     def duplicates(self) -> DuplicateRows | None:

@@ -1,11 +1,10 @@
 """How much of its margin a point can lose when the centroids move.
 
-At most, its own centroid's move plus the longest other move (Hamerly). But then one far-off centroid that moves a long
-way uses up every margin. So where it pays, a move counts only against the clusters that it can reach. A point's span is
-its margin plus twice the distance to its centroid, and no centroid further than that from its own can narrow it.
+It loses at most its own centroid's move plus the longest move of another (Hamerly). By that rule, one distant centroid
+that moves far would use up every margin. So with many clusters, a move counts only against the clusters near it.
+A point's span is its margin plus twice the distance to its centroid. By the triangle inequality, a centroid that is
+further than the span from the point's own centroid cannot reduce its margin.
 """
-
-import math
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from explainer.core.arrays import Floats, Ints
 from explainer.core.distances import squared_distances, squared_lengths
 from explainer.core.fast.distance_bounds import Reals
 
-# The extra thousandth covers the rounding of a thousand rounds.
+# Each loss is overstated by this factor, which covers the rounding errors of the longest run.
 ROOM = 1.001
 # With fewer clusters or more columns than these, nearly every centroid is within reach of every cluster.
 LOCAL_K = 24
@@ -25,11 +24,11 @@ class CentroidDrift:
         k, columns = start.shape
         self.underflow = underflow
         self.local = k >= LOCAL_K and columns <= LOCAL_COLUMNS and k * k * columns <= 8 * count
-        # For each cluster, at least the largest span of its points.
+        # Each cluster's entry is an upper bound on the spans of its points.
         self.spans = np.zeros(k)
 
     def spans_of(self, labels: Ints, margins: Reals, distances: Reals) -> Reals:
-        """The largest in each cluster, among points whose margins have just been renewed."""
+        """The largest span in each cluster, among the points whose margins have just been renewed."""
         spans = np.zeros(len(self.spans), margins.dtype)
         np.maximum.at(spans, labels, margins + 2 * distances)
         return spans
@@ -39,11 +38,6 @@ class CentroidDrift:
         moves = np.sqrt(squared_lengths(after - before) + self.underflow)
         lost: Floats = (moves + self._longest_other(moves, after)) * ROOM
         return lost
-
-    def most_lost(self, before: Floats, after: Floats) -> float:
-        """The most that any point can lose by this move."""
-        second, longest = sorted(squared_lengths(after - before).tolist())[-2:]
-        return (math.sqrt(second + self.underflow) + math.sqrt(longest + self.underflow)) * ROOM
 
     def _longest_other(self, moves: Floats, centroids: Floats) -> Floats:
         others: Floats

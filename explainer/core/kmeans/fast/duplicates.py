@@ -11,10 +11,10 @@ ROW_BITS = 24
 
 
 class DuplicateRows:
-    """The rows grouped by their coordinates. A clash of hashes may split a group, which costs only time."""
+    """The rows grouped by their coordinates. If two hashes collide, a group may be split, which costs only time."""
 
     def __init__(self, points: Floats) -> None:
-        # Sorting numbers that carry their row in the low bits is several times quicker than argsort.
+        # Each key holds its row's number in its low bits, because a plain sort is several times quicker than argsort.
         keys = _hashes(points) << ROW_BITS | np.arange(len(points))
         keys.sort()
         self.rows = (keys & (1 << ROW_BITS) - 1).astype(np.intp, copy=False)
@@ -40,7 +40,7 @@ class DuplicateRows:
 
 
 def find_duplicates(points: Floats) -> DuplicateRows | None:
-    """None when too few points repeat for grouping to pay."""
+    """The groups of equal points, or None when too few points repeat for grouping to save time."""
     if points.shape[1] > MOST_COLUMNS or len(points) < 10 * SAMPLE:
         return None
     sample = np.sort(_hashes(points[:: len(points) // SAMPLE]))

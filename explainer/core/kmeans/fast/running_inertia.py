@@ -8,7 +8,7 @@ from explainer.core.arrays import Floats, Ints, blocks, frozen
 from explainer.core.distances import Inertia, squared_lengths, squared_to_own
 from explainer.core.trace import Step
 
-# Rounding of 1e-16 in amounts that add up to this many times a share leaves it right to about ten digits.
+# A cluster's inertia keeps about ten digits until the amounts added and subtracted reach this many times its size.
 MOST_ROUNDING = 1e6
 
 
@@ -25,7 +25,7 @@ def running_inertia(points: Floats, steps: list[Step]) -> Iterator[Inertia]:
         return total
 
     def settled(centroids: Floats) -> Inertia:
-        """Measures afresh each cluster whose share is small beside all that was added to it and taken from it."""
+        """The inertia now. Any cluster whose share may have lost too many digits is measured again first."""
         inexact = rounding > MOST_ROUNDING * shares
         if inexact.any():
             shares[inexact] = shares_of(inexact[labels].nonzero()[0], centroids)[inexact]
@@ -42,7 +42,7 @@ def running_inertia(points: Floats, steps: list[Step]) -> Iterator[Inertia]:
             labels[rows] = assign.to
             shares += shares_of(rows, before)
         yield settled(before)
-        # Moving to the mean saves size times move², but only as nearly as the mean is exact.
+        # Moving a centroid to its mean lowers the inertia by size × move². An error in the mean adds to the rounding.
         moves = squared_lengths(after - before)
         shares -= sizes * moves
         rounding += 100 * sizes * np.sqrt(moves) * np.abs(after).max(axis=1)

@@ -11,11 +11,12 @@ from explainer.core.fast.distance_bounds import TILE_CELLS, TILE_PRODUCTS
 from explainer.core.kmeans.lloyd import means
 from explainer.core.threads import by_block
 
-# Rounding loses 1e-16 of each amount that is added. A sum is redone before that comes to 1e-12 of what it is now.
+# Each addition loses up to 1e-16 of its size. A sum is worked out again before the losses reach 1e-12 of its value.
 MOST_ROUNDING = 1e4
-# Up to this many multiplications, a switch costs little more than its numpy calls, so it makes the fewest.
+# The three limits below choose the order of the additions, so changing one changes the last digits of a large run.
+# Up to this many multiplications, the method with the fewest numpy calls is the quickest.
 FEW_PRODUCTS = 100_000
-# Sorting pays with this many columns and clusters, and this many cells for each cluster.
+# Sorting the rows by cluster saves time from this many columns and clusters, and this many cells in a cluster.
 SORT_LEAST = 12
 SORT_CELLS = 3_000
 
@@ -51,7 +52,7 @@ class RunningSums:
         self.rounding += magnitudes
         inexact = self.rounding > MOST_ROUNDING * (magnitudes + self.sizes[:, None] * self.usual)
         if np.count_nonzero(inexact):
-            # Say a huge value has passed through a cluster, and taken the low digits of its sum with it.
+            # This happens when a huge value joins a cluster and leaves it, which destroys the low digits of the sum.
             clusters, labels = inexact.any(axis=1), current_labels()
             rows = clusters.take(labels).nonzero()[0]
             self.sums[clusters] = self._change(rows, labels[rows])[0][clusters]
@@ -59,7 +60,7 @@ class RunningSums:
         return means(self.sums, self.sizes, if_empty)
 
     def _change(self, rows: Ints | None, joined: Ints, left: Ints | None = None) -> tuple[Floats, Floats | float]:
-        """What the sums gain when `rows` (or all) join those clusters and leave these, and the leavers' magnitudes."""
+        """The change in the sums when `rows` (or all rows) switch, and the total size of the values subtracted."""
         k, columns = self.k, self.points.shape[1]
         by_sorting = min(k, columns) >= SORT_LEAST and len(joined) * columns > SORT_CELLS * k
         sums = _sums_by_sorting if by_sorting else cluster_sums
@@ -80,7 +81,7 @@ class RunningSums:
         return gained, magnitudes
 
     def _change_by_product(self, moved: Floats, joined: Ints, left: Ints | None) -> Floats:
-        """With few clusters, multiplying by a table of 1, -1 and 0 beats adding cell by cell."""
+        """With few clusters, multiplying by a table of 1, -1 and 0 is quicker than adding cell by cell."""
         signs = self.unit.take(joined, axis=0)
         if left is not None:
             signs -= self.unit.take(left, axis=0)

@@ -1,0 +1,51 @@
+"""Silhouettes (Rousseeuw, 1987): how much nearer each point is to its own cluster than to the next nearest."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from explainer.core.arrays import Floats, Ints, sample_rows
+from explainer.core.fast.distance_sums import distances_to_clusters
+
+# Silhouettes compare every pair of points, so larger runs are measured on a sample of this size.
+SILHOUETTE_POINTS = 5_000
+
+
+@dataclass(frozen=True)
+class Silhouettes:
+    """The silhouette (`values`) and cluster (`labels`) of each of the `rows` that were measured."""
+
+    values: Floats
+    labels: Ints
+    rows: Ints
+    sampled: bool
+
+    @property
+    def mean(self) -> float:
+        return float(self.values.mean())
+
+
+def silhouettes(points: Floats, labels: Ints, sample: int = SILHOUETTE_POINTS) -> Silhouettes:
+    """A point's silhouette is (b - a) / max(a, b). It is 0 for a point alone in its cluster, or with one cluster.
+
+    a is its mean distance to the rest of its cluster, and b is its least mean distance to another cluster.
+    """
+    rows = sample_rows(len(points), sample)
+    own = np.unique(labels[rows], return_inverse=True)[1]
+    sizes, order = np.bincount(own), own.argsort(kind="stable")
+    values = np.zeros(len(rows))
+    if len(sizes) > 1:
+        totals = np.empty((len(rows), len(sizes)))
+        totals[order] = distances_to_clusters(np.asarray(points[rows[order]], np.float64), sizes)
+        mine = np.arange(len(rows)), own
+        within = totals[mine] / np.maximum(sizes[own] - 1, 1)
+        totals[mine] = np.inf
+        between = (totals / sizes).min(axis=1)
+        larger = np.maximum(within, between)
+        np.divide(between - within, larger, out=values, where=(sizes[own] > 1) & (larger > 0))
+    return Silhouettes(values, labels[rows], rows, len(rows) < len(points))
+
+
+def silhouette(points: Floats, labels: Ints, sample: int = SILHOUETTE_POINTS) -> float:
+    """The mean of `silhouettes`."""
+    return silhouettes(points, labels, sample).mean
