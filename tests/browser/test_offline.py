@@ -38,9 +38,14 @@ class CachingHost(Host):
         pass
 
 
+class FaultyHost(CachingHost):
+    def do_GET(self):
+        self.send_error(503)
+
+
 @contextmanager
-def hosted(folder, port=0):
-    with ThreadingHTTPServer(("127.0.0.1", port), partial(CachingHost, directory=folder)) as server:
+def hosted(folder, port=0, host=CachingHost):
+    with ThreadingHTTPServer(("127.0.0.1", port), partial(host, directory=folder)) as server:
         Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}"
@@ -94,7 +99,7 @@ def test_every_lesson_opens_and_a_lab_runs_with_the_server_stopped(page, tmp_pat
         address = f"{host}/school/year%201/"
         page.goto(address)
         expect(page.locator("[data-offline]")).to_be_visible()
-        stated = float(re.search(r"takes ([\d.]+) MB", page.locator("[data-offline]").inner_text())[1])
+        stated = float(re.search(r"takes ([\d.]+)\sMB", page.locator("[data-offline]").inner_text())[1])
         assert page.evaluate(SCOPES) == [] and saved(page) == [] and axe_violations(page) == []
         assert page.context.new_cdp_session(page).send("Page.getAppManifest")["manifest"]["startUrl"] == address
 
@@ -132,7 +137,8 @@ def test_a_republished_course_is_seen_at_the_next_visit_and_the_copy_follows(pag
     with hosted(tmp_path / "host", port_of(host)):
         page.goto(f"{host}/a/")
         eventually(lambda: "/a/gone.html" not in saved(page))
-    assert [heading(page, f"{host}/a/{slug}.html") for slug in ("two", "three")] == ["New two", "Three"]
+    with hosted(tmp_path / "host", port_of(host), FaultyHost):
+        assert [heading(page, f"{host}/a/{slug}.html") for slug in ("two", "three")] == ["New two", "Three"]
 
 
 def test_courses_on_one_host_keep_their_own_copies_and_removing_one_keeps_the_work(page, tmp_path):
@@ -165,3 +171,14 @@ def test_a_file_offers_no_copy_and_an_edit_changes_no_other_lesson(visit, tmp_pa
     page = visit(site / "index.html")
     expect(page.get_by_role("button", name="Save my work")).to_be_visible()
     expect(page.get_by_role("button", name="Save for offline")).to_have_count(0)
+
+
+def test_other_browsers_save_a_course_too(engine, tmp_path):
+    publish(tmp_path, "a", "Maths", one="# One")
+    with hosted(tmp_path / "host") as host:
+        engine.open(f"{host}/a/")
+        engine.wait_for("[data-offline]:not([hidden])")
+        engine.click("[data-do=save]")
+        engine.wait_for("[data-offline] p", "node.textContent.includes('is saved')")
+    engine.open(f"{host}/a/one.html")
+    engine.wait_for("h1", "node.textContent === 'One'")

@@ -90,6 +90,20 @@ def test_code_follows_its_lab_through_an_edit_or_is_still_offered(visit, course)
         expect(page.get_by_text("Other code that you saved (3)")).to_be_visible()
 
 
+def test_a_tab_with_the_old_lesson_does_not_take_the_code_back(visit, course):
+    course.scenario("four")
+    course.lesson(lab("Old words."))
+    with served(course.build()) as address:
+        old = opened(visit, f"{address}/intro.html")
+        editors(old).fill("mine")
+        course.lesson(lab("New words."))
+        course.build()
+        new = old.context.new_page()
+        new.goto(f"{old.url}?new")
+        expect(old.locator(".other-code pre")).to_have_text("mine")
+        assert code_in(new) == (["mine"], []) and code_in(old) == ([None], ["mine"])
+
+
 @pytest.fixture(scope="module")
 def address(tmp_path_factory):
     course = Course(tmp_path_factory.mktemp("work"))

@@ -109,7 +109,7 @@ function likeness(lab, name) {
   const [question, prompt, starter, place, count] = lab.id.split(".").map((trait, at) => Number(trait === traits[at]));
   const isSameLesson = name === nameOf({ ...lab, id });
   const from = lessonOf(name);
-  const mayHaveMoved = lab.marked ? question && !from?.questions.includes(lab.key) : question && prompt && !from;
+  const mayHaveMoved = question && (lab.marked ? !from?.questions.includes(lab.key) : prompt && starter && !from);
   const isAlike = question + prompt + starter >= 2 || (lab.marked && question);
   if (!isAlike || !(isSameLesson || mayHaveMoved)) return 0;
   return Number(isSameLesson) * 32 + question * 16 + prompt * 8 + starter * 4 + place * 2 + count;
@@ -141,7 +141,8 @@ async function takeCodeFromAnswers() {
   }
 }
 
-export async function loadCode() {
+/** @param {boolean} [isOpening] Only then is code moved, or tabs with two versions of a lesson would take it in turns. */
+export async function loadCode(isOpening = false) {
   await loaded;
   const before = new Map(codes);
   for (const name of new Set([...codes.keys(), ...(await keys(prefix)).map((key) => key.slice(prefix.length))])) {
@@ -152,10 +153,12 @@ export async function loadCode() {
     if (isCode(kept)) codes.set(name, kept);
     else codes.delete(name);
   }
-  await followEdits();
-  await takeCodeFromAnswers();
+  if (isOpening) {
+    await followEdits();
+    await takeCodeFromAnswers();
+  }
   for (const listener of listeners) listener();
 }
 
-loadCode();
-onChangeElsewhere(loadCode);
+loadCode(true);
+onChangeElsewhere(() => loadCode());

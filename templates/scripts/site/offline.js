@@ -49,8 +49,8 @@ async function mount(root, { lessons, python }) {
     await navigator.serviceWorker.register("offline.js");
     await updateCopy(withPython(), (share) => (bar.value = share));
     await navigator.serviceWorker.ready;
-    // Otherwise the browser may clear the copy when the device is short of room.
-    navigator.storage.persist();
+    // Otherwise the browser may clear the copy when the device is short of room. WebKitGTK has no such request.
+    navigator.storage?.persist();
   }
 
   save.addEventListener("click", async () => {

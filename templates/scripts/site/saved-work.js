@@ -26,7 +26,7 @@ async function load(file) {
     ...[...work.entries].map(mergeEntry),
     ...[...work.codes].map(([name, kept]) => mergeCode(name, kept)),
   ]);
-  await loadCode();
+  await loadCode(true);
   if (!taken.every(Boolean)) return t("work.no_room");
   const labs = [...work.codes.values()].filter((kept) => textsOf(kept).length).length;
   const answers = [...work.entries.values()].filter(({ result }) => result !== "read").length;
