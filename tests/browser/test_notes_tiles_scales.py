@@ -128,7 +128,7 @@ def test_a_centroids_picture_has_its_values_as_ink(site, visit):
     tiles.get_by_role("slider", name="History").fill("2")
     first = tiles.get_by_role("button", name="Picture of cluster 1, 2 points")
     first.click()
-    expect(tiles.locator(".tile-detail")).to_contain_text("Point 1: 2 away. Point 2: 2 away.")
+    expect(tiles.locator(".tile-detail p")).to_have_text(["Point 1: 2 away.", "Point 2: 2 away."])
     pixels = first.locator("canvas").first.evaluate("c => [...c.getContext('2d').getImageData(0, 0, 3, 2).data]")
     assert np.array(pixels[3::4]) / 255 * 8 == pytest.approx([6, 0, 0, 8, 0, 0], abs=0.05)
     assert pixels[0] > 200

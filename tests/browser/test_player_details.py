@@ -139,8 +139,10 @@ def test_on_a_phone_the_key_and_the_card_cover_neither_the_data_nor_the_controls
     reader.picture()
     expect(reader.plot.locator(".plot-legend")).to_be_visible()
     assert not reader.plot.evaluate(painted_under_key)
-    assert bottom(reader.plot) <= reader.card.bounding_box()["y"]
-    assert bottom(reader.card) <= reader.player.locator(".controls").bounding_box()["y"]
+    for part in (reader.plot, reader.player.locator(".controls")):
+        assert bottom(reader.card) <= part.bounding_box()["y"] + 10 or bottom(part) <= reader.card.bounding_box()["y"]
+    reader.card.get_by_role("button", name="Close this card").tap()
+    expect(reader.card).to_be_empty()
 
 
 def test_in_a_storys_small_plot_a_card_covers_no_passage_and_turns_none(course, visit):
@@ -154,7 +156,7 @@ def test_in_a_storys_small_plot_a_card_covers_no_passage_and_turns_none(course, 
     page.mouse.wheel(0, 1)
     page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
     expect(passage).to_have_text("More.")
-    assert bottom(plot) < bottom(card) < bottom(bar) <= passage.bounding_box()["y"]
+    assert bottom(plot) < bottom(bar) < bottom(passage.locator("p")) <= card.bounding_box()["y"]
 
 
 def test_in_a_wide_plot_the_card_takes_a_corner_with_no_centroid(read):

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from explainer.core import Ints
+from explainer.core import Floats, Ints
 from explainer.figures.draw.canvas import Canvas, TextStyle
 from explainer.figures.draw.colours import cluster_colour
 from explainer.figures.draw.points import draw_marker
@@ -17,6 +17,8 @@ from explainer.theme.palette import LIGHT
 # A branch narrower than this many line widths is drawn as one stroke, so a tree costs no more than its pixels.
 _NARROWEST = 2.5
 _MOST_ON_A_FIXED_AXIS = 40
+# The last merges join this many branches, and each of them is given about this many pixels at least.
+_TOP_BRANCHES, _NARROWEST_TOP_BRANCH = 8, 12
 
 
 class TreePlot:
@@ -31,14 +33,27 @@ class TreePlot:
         self.spacing = (right - left - 4 * self.zoom) / self.n
         self.width = self.zoom * float(np.clip(0.3 * self.spacing / self.zoom, 1, 2))
         self.parts = tree.dendrogram.merges[:, :2].astype(int)
-        across = (left + self.spacing * (tree.dendrogram.places + 0.5)).tolist()
+        self.edges = self._leaf_edges()
+        across = ((self.edges[:-1] + self.edges[1:]) / 2)[tree.dendrogram.places].tolist()
         for one, other in self.parts.tolist():
             across.append((across[one] + across[other]) / 2)
         self.x = np.array(across)
         self.first_rows = tree.dendrogram.leaves[tree.dendrogram.firsts]
-        self.narrow = np.array(tree.dendrogram.sizes) * self.spacing < _NARROWEST * self.width
+        firsts = np.array(tree.dendrogram.firsts)
+        self.narrow = self.edges[firsts + tree.dendrogram.sizes] - self.edges[firsts] < _NARROWEST * self.width
         if layout.tick_size:
             self._draw_axes()
+
+    def _leaf_edges(self) -> Floats:
+        """Where each leaf's room begins, from left to right, and where the last one's ends.
+
+        A small branch that merges late gets extra room. Without it, the last merges of single linkage would be drawn
+        on top of each other.
+        """
+        dendrogram = self.tree.dendrogram
+        branches = dendrogram.labels(max(0, self.n - _TOP_BRANCHES))[dendrogram.leaves]
+        widths = np.maximum(self.spacing, _NARROWEST_TOP_BRANCH * self.zoom / np.bincount(branches)[branches])
+        return self.box[0] + np.append(0, widths.cumsum()) * (self.n * self.spacing / widths.sum())
 
     def _draw_axes(self) -> None:
         canvas, size, (left, bottom, right, _) = self.canvas, self.style.size, self.box
@@ -99,7 +114,9 @@ class TreePlot:
                 draw_marker(self.canvas, at, radius, cluster, cluster_colour(cluster))
             return
         left, columns = self.box[0], np.arange(round(self.n * self.spacing))
-        shown = hues[self.tree.dendrogram.leaves[(columns / self.spacing).astype(int).clip(0, self.n - 1)]]
+        shown = hues[
+            self.tree.dendrogram.leaves[(self.edges.searchsorted(left + columns, "right") - 1).clip(0, self.n - 1)]
+        ]
         edges = np.concatenate([[0], np.flatnonzero(np.diff(shown)) + 1, [len(shown)]])
         runs = np.stack([left + edges[:-1], left + edges[1:]], axis=1)
         for hue in np.unique(shown).tolist():

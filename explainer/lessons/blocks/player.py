@@ -1,6 +1,7 @@
 """`/// player | NAME`: a run, step by step."""
 
 import json
+from urllib.parse import quote
 
 from explainer.errors import Place, Report, suggest
 from explainer.lessons.block import Block
@@ -11,7 +12,7 @@ from explainer.lessons.playback.options import LAYERS, PlayerOptions, layer_lack
 from explainer.lessons.playback.panels import panels_for
 from explainer.lessons.playback.strip import frame_urls, strip
 from explainer.lessons.playback.vary import Variation, read_variation
-from explainer.lessons.playback.views import default_view, prepare_view, row_notes
+from explainer.lessons.playback.views import default_view, prepare_view, row_notes, scale_notes
 from explainer.scenarios import Run
 from explainer.theme.captions import caption as step_caption
 
@@ -99,7 +100,7 @@ def render(block: Block, page: Page) -> str:
         layers=offered if view in ("scatter", "parallel") else [],
         status=step_caption(run.trace, step, page.strings, run.dataset.names),
         notes=row_notes(run, view, page.strings)
-        + ([page.strings(run.scaling.string("player.note_"))] if run.scaling and one_scale and view != "tiles" else []),
+        + (scale_notes(run, page.strings) if one_scale and view != "tiles" else []),
         frames=frame_urls(run, page) if view == "frames" else "",
         opening=opening,
         strip=strip(run, page, notes=notes, tiles=run.has_tiles and view in ("tiles", "frames")),
@@ -120,8 +121,13 @@ def _embed_variation(variation: Variation, view: str, page: Page, place: Place) 
     page.offer_script("player/vary")
     page.use(styles=["vary"])
     runs = [
-        {"data": prepare_view(view, run, page, place), "run": embed_run(run, page), "label": label}
-        for run, label in zip(variation.runs, variation.labels, strict=True)
+        {
+            "data": prepare_view(view, run, page, place),
+            "run": embed_run(run, page),
+            "label": label,
+            "value": quote(str(value)),
+        }
+        for run, label, value in zip(variation.runs, variation.labels, variation.values, strict=True)
     ]
     return json.dumps({"own": variation.own, "runs": runs}, separators=(",", ":"))
 

@@ -16,6 +16,7 @@ class Variation:
     """`own` is the place of the scenario's own value among `runs`, and `labels` are the values as readers see them."""
 
     setting: str
+    values: list[str | float]
     labels: list[str]
     numeric: bool
     runs: list[Run]
@@ -57,7 +58,7 @@ def read_variation(text: str, run: Run, strings: Strings, place: Place) -> Varia
         except ValueError as error:
             raise place.error(f"with {setting} = {value}: {error}") from None
     labels = [value if isinstance(value, str) else strings.localise(str(value).removesuffix(".0")) for value in values]
-    return Variation(setting, labels, numeric, runs, values.index(own))
+    return Variation(setting, values, labels, numeric, runs, values.index(own))
 
 
 def _value(text: str) -> str | float:

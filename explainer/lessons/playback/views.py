@@ -82,6 +82,14 @@ def row_notes(run: Run, view: str, strings: Strings) -> list[str]:
     return notes
 
 
+def scale_notes(run: Run, strings: Strings) -> list[str]:
+    """How the columns were scaled, and what the ticks then show."""
+    if not run.scaling:
+        return []
+    notes = [strings(run.scaling.string("player.note_"))]
+    return [*notes, strings("player.note_components")] if run.plane.kind == "components" else notes
+
+
 def plot_notes(runs: list[Run], view: str, page: Page) -> list[str]:
     """What a reader must be told about small plots, which may have no axes or tools to say it."""
     notes = []

@@ -97,7 +97,7 @@ async function mountPlots(root, plots, playback) {
       from: own(from),
     });
     const stage = find(box, ".compare-stage");
-    const options = { data, adapt, label: title, ticks: wantsTicks(trace, stage), inspect: false, small: true };
+    const options = { data, adapt, label: title, ticks: () => wantsTicks(trace, stage), inspect: false, small: true };
     mountView(view, playback, stage, options);
   });
 }

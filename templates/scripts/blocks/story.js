@@ -32,7 +32,7 @@ function mount(root) {
   });
   const stage = find(root, ".story-stage");
   whenNear(root, () => {
-    mountView(root.dataset.view ?? "", playback, stage, { data, ticks: wantsTicks(playback.state.trace, stage) });
+    mountView(root.dataset.view ?? "", playback, stage, { data, ticks: () => wantsTicks(playback.state.trace, stage) });
     for (const tree of findAll(".story-tree", root)) mountView("dendrogram", playback, tree);
   });
 }

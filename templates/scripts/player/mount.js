@@ -5,9 +5,9 @@ import { offeredScript } from "explainer/lib/page";
 import { embeddedTrace } from "explainer/model/packing";
 import { mountView } from "explainer/player/attach";
 import { mountControls } from "explainer/player/controls";
+import { followPlaces } from "explainer/player/place";
 import { Playback, reducedMotion } from "explainer/player/playback";
 import { mountStatus } from "explainer/player/status";
-import { picksInTurn } from "explainer/views/shared/view";
 
 /**
  * @param {HTMLElement} root
@@ -22,41 +22,18 @@ export function mountPlayer(root) {
   mountControls(root, playback);
   mountStatus(root, playback);
   if (autoplay && !reducedMotion.matches) playback.play({ wait: true });
-  followLinks(root, playback);
+  /** @type {(vary?: (value?: string) => void) => void} */
+  let onLoad;
+  followPlaces(root, playback, new Promise((resolve) => (onLoad = resolve)));
 
   return async () => {
     await mountView(root.dataset.view ?? "", playback, find(root, ".player-stage"), { data });
     const tree = root.querySelector(".player-tree");
     if (tree instanceof HTMLElement) await mountView("dendrogram", playback, tree);
-    if (root.querySelector(".vary")) (await offeredScript("player/vary")).mountVary(root, playback);
+    onLoad(root.querySelector(".vary") ? (await offeredScript("player/vary")).mountVary(root, playback) : undefined);
     await whenIdle(root);
     const { mountTools } = await import("explainer/player/tools");
     root.classList.remove("opening");
     mountTools(root, playback);
   };
-}
-
-/**
- * Go to the step that the page's address names, as in page.html#player-iris-N1-step-3 or …-step-0-pick-2.
- * @param {HTMLElement} root
- * @param {Playback} playback
- */
-function followLinks(root, playback) {
-  const link = root.querySelector("[data-tool=link]");
-  const start = `#${encodeURIComponent(root.id)}-step-`;
-
-  function follow() {
-    const [, step, pick] = /^(\d+)(?:-pick-([1-9]\d*))?$/.exec(location.hash.slice(start.length)) ?? [];
-    if (!location.hash.startsWith(start) || !step) return;
-    const { trace } = playback.state;
-    playback.pauseAt(Number(step), { tween: false });
-    if (pick && step === "0" && picksInTurn(trace)) playback.set({ pick: Math.min(Number(pick), trace.k) });
-    root.scrollIntoView({ block: "nearest", behavior: "instant" });
-  }
-
-  playback.watch(["step", "pick"], ({ step, pick }) => {
-    link?.setAttribute("href", start + step + (pick ? `-pick-${pick}` : ""));
-  });
-  addEventListener("hashchange", follow);
-  follow();
 }

@@ -123,7 +123,7 @@ export class Playback {
 
   #leave() {
     cancelAnimationFrame(this.#frame);
-    if (this.state.labels) this.state = { ...this.state, labels: null, caption: null };
+    if (this.state.labels) this.state = { ...this.state, labels: null, caption: null, cut: null };
   }
 
   #advance() {

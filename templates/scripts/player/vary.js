@@ -8,11 +8,12 @@ import { mountView } from "explainer/player/attach";
 /**
  * @param {HTMLElement} root
  * @param {Playback} playback
+ * @returns {(value?: string) => void} goes to the run with this value, or else to the scenario's own
  */
 export function mountVary(root, playback) {
   const box = find(root, ".vary");
   const control = /** @type {HTMLInputElement | HTMLSelectElement} */ (find(box, "input, select"));
-  /** @type {{own: number, runs: {run: string, data: unknown, label: string}[]}} */
+  /** @type {{own: number, runs: {run: string, data: unknown, label: string, value: string}[]}} */
   const { own, runs } = JSON.parse(box.dataset.runs ?? "");
   const view = root.dataset.view ?? "";
   // These two draw whichever run they are given. The others are made for one run, so each run gets its own.
@@ -28,11 +29,12 @@ export function mountVary(root, playback) {
     const index = Number(control.value);
     if (index === chosen) return;
     chosen = index;
-    const { run, data, label } = runs[index];
+    const { run, data, label, value } = runs[index];
     const trace = embeddedTrace(run);
     const { step, count } = playback.state;
+    const varied = index === own ? null : value;
     // Whoever is looking at the result wants to compare results.
-    playback.load(trace, { step: step === count - 1 ? trace.last : step, lit: null, pointed: null });
+    playback.load(trace, { step: step === count - 1 ? trace.last : step, lit: null, pointed: null, varied });
     if (control instanceof HTMLInputElement) control.ariaValueText = label;
     box.querySelector(".vary-value")?.replaceChildren(label);
     for (const host of hosts) {
@@ -48,4 +50,9 @@ export function mountVary(root, playback) {
   control.addEventListener("input", choose);
   // It may have been moved before this script ran.
   choose();
+  return (value) => {
+    const index = runs.findIndex((run) => run.value === value);
+    control.value = String(index < 0 ? own : index);
+    choose();
+  };
 }

@@ -5,7 +5,7 @@ const version = document.querySelector("[data-preview-version]")?.getAttribute("
 const showsProblems = document.querySelector("[data-preview-problems]") !== null;
 
 /**
- * The state of each fold, tab, layer switch and History slider, as text, with a way to set it.
+ * The state of each fold, tab, layer switch, History slider and player, as text, with a way to set it.
  * Each has a name that survives the adding of other figures.
  */
 function controls() {
@@ -27,12 +27,17 @@ function controls() {
     const player = input.closest("[data-player]")?.getAttribute("data-player");
     if (input.matches(".layers [type=checkbox]")) {
       add(`layer ${player} ${input.dataset.layer}`, input.checked, () => input.click());
-    } else if (input.matches(".controls [type=range]")) {
+    } else if (input.matches(".controls [type=range]") && !input.closest("[data-place]")) {
       add(`step ${player}`, input.value, (step) => {
         input.value = step;
         input.dispatchEvent(new Event("input", { bubbles: true }));
       });
     }
+  }
+  for (const player of document.querySelectorAll("[data-place]")) {
+    add(`place ${player.getAttribute("data-player")}`, player.getAttribute("data-place"), (detail) => {
+      player.dispatchEvent(new CustomEvent("place", { detail }));
+    });
   }
   return named;
 }

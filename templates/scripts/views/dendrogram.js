@@ -39,11 +39,9 @@ export function createView(host, { set, showStep }) {
   let layout;
   /** @type {number | null} the node that the reader is on */
   let chosen = null;
-  /** @type {{merged: number, height: number} | null} the reader's own cut */
-  let own = null;
 
   function redraw() {
-    const { trace, step, labels, pointed } = state;
+    const { trace, step, cut: own, pointed } = state;
     const { clientWidth: width, clientHeight: height } = root;
     if (!trace.merges || width < 60 || height < 60) return;
     const tree = dendrogramOf(trace.merges);
@@ -51,13 +49,13 @@ export function createView(host, { set, showStep }) {
     const pen = clearedPen(canvas, [width, height]);
     pen.font = `${fontSize} ${fontFamily}`;
 
-    if (!labels) own = null;
     const growth = growthAt(trace, step);
-    const merged = own?.merged ?? growth.merged;
+    const merged = own ? tree.n - own.clusters : growth.merged;
     layout = layOut(pen, state, tree, [width, height], Number.parseFloat(fontSize));
     const leaf = pointed === null ? null : trace.rowNumber(pointed) - 1;
-    paintTree(pen, layout, { merged, chosen, leaf, isCut: growth.isCut });
-    cut.place(growth.isCut ? layout : null, merged, own?.height ?? tree.cutHeight(merged));
+    const cutHeight = own?.height ?? tree.cutHeight(merged);
+    paintTree(pen, layout, { merged, chosen, leaf, isCut: growth.isCut, cutHeight });
+    cut.place(growth.isCut ? layout : null, merged, cutHeight);
     skip.hidden = growth.isCut || !growthAt(trace, trace.last).isCut;
     root.classList.toggle("reading", chosen !== null);
   }
@@ -79,18 +77,10 @@ export function createView(host, { set, showStep }) {
    */
   function moveCut(merged, height) {
     if (!layout) return;
-    const { tree } = layout;
-    const { sample } = state.trace;
-    const all = tree.labels(merged);
-    const same = own?.merged === merged && state.labels;
+    const patch = cutInto(state, layout.tree.n - merged, height);
     if (state.playing) showStep(state.step);
-    own = { merged, height };
     choose(null);
-    const [below, above] = tree.heightsAround(merged);
-    const values = { count: tree.n - merged, height, below, above };
-    const range = merged === tree.n - 1 ? "above" : below === above ? "tied" : "between";
-    const caption = `${t("dendrogram.cut", values)} ${t(`dendrogram.cut_${range}`, values)}`;
-    set({ caption, labels: same || (sample ? Int32Array.from(sample, (row) => all[row]) : all) });
+    set(patch);
   }
 
   /** @param {PointerEvent} event */
@@ -130,6 +120,29 @@ export function createView(host, { set, showStep }) {
       if (moved) choose(null);
       redraw();
     },
+  };
+}
+
+/**
+ * The change of state that cuts the finished tree into this many clusters. It is empty at a step that has no cut.
+ * @param {State} state
+ * @param {number} clusters
+ * @param {number} [height] by default, halfway between the two merges that the cut passes between
+ * @returns {Partial<State>}
+ */
+export function cutInto({ trace, step, cut, labels }, clusters, height) {
+  if (!trace.merges || clusters > trace.total || !growthAt(trace, step).isCut) return {};
+  const tree = dendrogramOf(trace.merges);
+  const merged = tree.n - clusters;
+  const [below, above] = tree.heightsAround(merged);
+  const values = { count: clusters, height: height ?? tree.cutHeight(merged), below, above };
+  const range = clusters === 1 ? "above" : below === above ? "tied" : "between";
+  const all = tree.labels(merged);
+  const onPage = trace.sample ? Int32Array.from(trace.sample, (row) => all[row]) : all;
+  return {
+    cut: { clusters, height: values.height },
+    caption: `${t("dendrogram.cut", values)} ${t(`dendrogram.cut_${range}`, values)}`,
+    labels: cut?.clusters === clusters ? labels : onPage,
   };
 }
 

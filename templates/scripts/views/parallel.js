@@ -66,7 +66,7 @@ export function createView(host, context) {
   const below = element("div", { class: "parallel-selection tables" }, brushes.element, rows.element, note);
   (host.parentElement?.querySelector(".status") ?? host).after(below);
 
-  const scatter = createScatter(beside, { ...context, ticks: host.clientWidth >= UPRIGHT_FROM });
+  const scatter = createScatter(beside, { ...context, ticks: () => host.clientWidth >= UPRIGHT_FROM });
   let paintedMarks = scatter.marks;
   scatter.overlays.add((pen) => {
     enlargeSelected(pen, scatter, selection, colours());

@@ -23,7 +23,7 @@ import { clearedPen, clipTo, stroke } from "explainer/views/shared/pen";
  * @typedef {{kind: "point" | "centroid", index: number}} Item
  * @typedef {object} Options
  * @property {boolean} [inspect] show a point's or a centroid's arithmetic on demand
- * @property {boolean} [ticks]
+ * @property {boolean | (() => boolean)} [ticks] a function is asked again whenever the plot is resized
  * @property {string} [label]
  * @property {(patch: Partial<State>) => void} [set] lets the reader choose the axes of a run with many columns
  */
@@ -49,7 +49,8 @@ export class Scatter {
   #framing = "";
   #canvas = element("canvas", { "aria-hidden": "true" });
   #size = { width: 0, height: 0, em: 12, family: "" };
-  #ticks;
+  #ticks = true;
+  #wantsTicks;
   #legend;
   /** @type {Set<string>} the optional scripts that have been asked for */
   #scripts = new Set();
@@ -61,7 +62,7 @@ export class Scatter {
   constructor(host, { inspect = true, ticks = true, label = t("player.plot"), set }) {
     this.inspect = inspect;
     this.set = set;
-    this.#ticks = ticks;
+    this.#wantsTicks = typeof ticks === "function" ? ticks : () => ticks;
     this.element = element(
       "div",
       { class: "plot", tabindex: 0, role: "application", "aria-label": label },
@@ -174,6 +175,7 @@ export class Scatter {
     if (width === this.#size.width && height === this.#size.height) return false;
     const { fontSize, fontFamily: family } = getComputedStyle(this.element);
     this.#size = { width, height, em: Number.parseFloat(fontSize), family };
+    this.#ticks = this.#wantsTicks();
     return true;
   }
 

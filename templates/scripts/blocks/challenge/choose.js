@@ -1,10 +1,10 @@
 /** A choice of one option, with what the build says to draw: links to choose among, named points, or a point's reach. */
 
-import { clickNearest, drawLink, linkStyle } from "explainer/blocks/challenge/prediction";
+import { pathsApart } from "explainer/blocks/challenge/bows";
+import { clickNearest, drawLink, drawPath, linkStyle } from "explainer/blocks/challenge/prediction";
 import { createKind } from "explainer/blocks/quiz/choice";
 import { colour } from "explainer/lib/palette";
 import { planeOf } from "explainer/model/plane";
-import { between } from "explainer/model/regions";
 import { drawRingedNames } from "explainer/views/scatter/names";
 import { clipTo, drawRing, stroke } from "explainer/views/shared/pen";
 
@@ -27,7 +27,8 @@ import { clipTo, drawRing, stroke } from "explainer/views/shared/pen";
 const CLOSE_UP = 2.4;
 // A reach in Manhattan distance is a diamond. The first corner comes again, to close it.
 const DIAMOND_CORNERS = [0, 1, 2, 3, 4].map((quarter) => (quarter * Math.PI) / 2);
-const TAPS_ALONG = [0.3, 0.4, 0.5, 0.6, 0.7];
+// A line between two clusters is chosen anywhere but near its ends, which other lines may share.
+const CORNERS_AT_AN_END = 5;
 
 /** @type {import("explainer/blocks/challenge/prediction").Predict<{step: number}>} */
 export function predict(caseRoot, { step }, scatter, trace) {
@@ -40,6 +41,12 @@ export function predict(caseRoot, { step }, scatter, trace) {
   /** @param {Spot} spot */
   const pixelOf = (spot) =>
     typeof spot === "number" ? scatter.locate({ kind: "point", index: spot }) : scatter.toPixel(plane.project(spot));
+
+  /** The corners of each option's line. Only lines between clusters are bent, as only they are chosen along their length. */
+  function paths() {
+    const lines = links.map((ends) => ends.map(pixelOf));
+    return betweenClusters && scatter.scene ? pathsApart(lines, scatter.scene) : lines;
+  }
 
   /** @type {(pen: Pen, row: number, token: string) => void} */
   function drawReach(pen, row, token) {
@@ -65,24 +72,23 @@ export function predict(caseRoot, { step }, scatter, trace) {
     },
 
     tap(pixel) {
-      // A line between two clusters is chosen along its middle, and any other by its far end.
-      const stops = betweenClusters ? TAPS_ALONG : [1];
-      const places = links.flatMap((ends) => {
-        const [from, to] = ends.map(pixelOf);
-        return stops.map((share) => between(from, to, share));
-      });
-      const owners = inputs.flatMap((input) => stops.map(() => input));
-      clickNearest(owners, places, pixel);
+      const targets = paths().map((path) =>
+        betweenClusters ? path.slice(CORNERS_AT_AN_END, -CORNERS_AT_AN_END) : path.slice(-1),
+      );
+      const owners = targets.flatMap((places, at) => places.map(() => inputs[at]));
+      clickNearest(owners, targets.flat(), pixel);
     },
 
     paint(pen, committed) {
       clipTo(pen, scatter.area);
-      for (const [at, ends] of links.entries()) {
+      for (const [at, path] of paths().entries()) {
         if (!committed && !inputs[at].checked && point !== undefined) continue;
-        const [from, to] = ends.map(pixelOf);
-        drawLink(pen, from, to, linkStyle(inputs[at], committed), committed && betweenClusters ? 2 : undefined);
+        const style = linkStyle(inputs[at], committed);
+        if (!betweenClusters) drawLink(pen, path[0], path[1], style);
+        // The true merge is drawn by the step itself, as the key shows it.
+        else if (style.token !== "right") drawPath(pen, path, style);
       }
-      for (const [row] of names) {
+      for (const [row] of betweenClusters ? [] : names) {
         drawRing(pen, pixelOf(row), 9, colour("paper"), 4);
         drawRing(pen, pixelOf(row), 9, colour("ink"), 1.5);
       }

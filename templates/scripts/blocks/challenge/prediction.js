@@ -50,11 +50,15 @@ export function clickNearest(inputs, places, [x, y]) {
  * @param {number[]} to
  * @param {{token: string, dashed?: boolean}} style
  */
-export function drawLink(pen, from, to, { token, dashed = false }, margin = MARGIN) {
+export function drawLink(pen, from, to, style, margin = MARGIN) {
   const share = margin / Math.hypot(to[0] - from[0], to[1] - from[1]);
   if (share >= 0.5) return;
-  const ends = [between(from, to, share), between(to, from, share)];
-  drawLine(pen, ends, colour(token), dashed ? 1.25 : 2, dashed ? [4, 5] : []);
+  drawPath(pen, [between(from, to, share), between(to, from, share)], style);
+}
+
+/** @type {(pen: Pen, corners: number[][], style: {token: string, dashed?: boolean}) => void} */
+export function drawPath(pen, corners, { token, dashed = false }) {
+  drawLine(pen, corners, colour(token), dashed ? 1.25 : 2, dashed ? [4, 5] : []);
 }
 
 /**

@@ -1,5 +1,5 @@
 // Which passage of a story the reader is at, and the buttons that turn to the next or the last.
-import { find, onTurn } from "explainer/lib/dom";
+import { onTurn } from "explainer/lib/dom";
 import { reducedMotion } from "explainer/player/playback";
 
 // A passage takes over this many pixels before it reaches its resting place.
@@ -69,11 +69,6 @@ export function followPassages(root, onChange) {
   for (const type of ["wheel", "touchmove"]) {
     root.addEventListener(type, () => (aim = null), { passive: true });
   }
-  const stage = find(root, ".story-stage");
-  new ResizeObserver(() => {
-    const room = stage.offsetHeight - Number.parseFloat(getComputedStyle(stage).minHeight);
-    root.style.setProperty("--card-room", `${room > 1 ? room : 0}px`);
-  }).observe(stage);
   new IntersectionObserver((entries) => {
     const listen = entries[entries.length - 1].isIntersecting ? addEventListener : removeEventListener;
     for (const type of ["scroll", "resize"]) listen(type, follow);

@@ -12,6 +12,9 @@ import { roundGap } from "explainer/views/shared/axes";
 
 const MOST_NAMED = 40;
 const MOST_ON_A_FIXED_AXIS = 40;
+// The last merges join this many branches, and each of them is given about this many pixels at least.
+const TOP_BRANCHES = 8;
+const NARROWEST_TOP_BRANCH = 12;
 
 /**
  * How many merges have been made by a step, how many are in force, and whether the step cuts the finished tree.
@@ -53,7 +56,8 @@ export function layOut(pen, { trace, step, from, progress }, tree, [width, heigh
   const bottom = Math.round(height - (nameRows ? (1.05 + 1.15 * nameRows) * em : nameRoom + 1.1 * em));
 
   const x = new Float64Array(2 * n - 1);
-  for (let row = 0; row < n; row++) x[row] = left + 2 * zoom + spacing * (firsts[row] + 0.5);
+  const edges = leafEdges(tree, left + 2 * zoom, spacing, NARROWEST_TOP_BRANCH * zoom);
+  for (let row = 0; row < n; row++) x[row] = (edges[firsts[row]] + edges[firsts[row] + 1]) / 2;
   for (let node = n; node < x.length; node++) x[node] = tree.parts(node).reduce((sum, part) => sum + x[part] / 2, 0);
   const yOf = (/** @type {number} */ value) => bottom - (value / tallest) * (bottom - top);
   const heightAt = (/** @type {number} */ y) => ((bottom - y) / (bottom - top)) * tallest;
@@ -72,14 +76,20 @@ export function layOut(pen, { trace, step, from, progress }, tree, [width, heigh
   }
 
   return {
-    ...{ tree, em, zoom, spacing, x, yOf, heightAt, nameOf, named, nameRows, nameRoom, grown, before, progress },
+    ...{ tree, em, zoom, spacing, edges, x, yOf, heightAt, nameOf, named, nameRows, nameRoom, grown, before, progress },
     area: [left, top, right, bottom],
     ticks: ticks.map((value) => ({ text: formatNumber(value), at: Math.floor(yOf(value)) })),
     tallestNode: () => (grown ? n + grown - 1 : leaves[0]),
     /** @type {(across: number, down: number) => number | null} the cluster under a pixel, at that pixel's height */
     nodeAt(across, down) {
       if (across < left || down < top - em / 2) return null;
-      const place = Math.min(n - 1, Math.max(0, Math.floor((across - left - 2 * zoom) / spacing)));
+      const place = Math.min(
+        n - 1,
+        Math.max(
+          0,
+          edges.findLastIndex((edge) => edge <= across),
+        ),
+      );
       return down > bottom ? leaves[place] : climb(place, heightAt(down - 5 * zoom));
     },
     /** @type {(node: number, key: string) => number} */
@@ -95,6 +105,23 @@ export function layOut(pen, { trace, step, from, progress }, tree, [width, heigh
       return other;
     },
   };
+}
+
+/**
+ * Where each leaf's room begins, from left to right, and where the last one's ends. A small branch that merges late
+ * gets extra room. Without it, the last merges of single linkage would be drawn on top of each other.
+ * @param {Dendrogram} tree
+ * @param {number} start
+ * @param {number} spacing the room of a leaf, if all had the same
+ * @param {number} least the room of a top branch
+ */
+function leafEdges(tree, start, spacing, least) {
+  const labels = tree.labels(Math.max(0, tree.n - TOP_BRANCHES));
+  const sizes = new Int32Array(TOP_BRANCHES);
+  for (const label of labels) sizes[label]++;
+  const edges = [0];
+  for (const row of tree.leaves) edges.push(edges[edges.length - 1] + Math.max(spacing, least / sizes[labels[row]]));
+  return edges.map((edge) => start + (edge * spacing * tree.n) / edges[tree.n]);
 }
 
 /**

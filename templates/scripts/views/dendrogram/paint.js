@@ -15,9 +15,9 @@ const FAINT = 0.3;
 /**
  * @param {Pen} pen
  * @param {Layout} layout
- * @param {{merged: number, chosen: number | null, leaf: number | null, isCut: boolean}} shown
+ * @param {{merged: number, chosen: number | null, leaf: number | null, isCut: boolean, cutHeight: number}} shown
  */
-export function paintTree(pen, layout, { merged, chosen, leaf, isCut }) {
+export function paintTree(pen, layout, { merged, chosen, leaf, isCut, cutHeight }) {
   const { tree, grown, before, zoom, spacing, progress } = layout;
   const { n, firsts, sizes, leaves, parents } = tree;
   const labels = tree.labels(merged);
@@ -30,7 +30,10 @@ export function paintTree(pen, layout, { merged, chosen, leaf, isCut }) {
   const width = zoom * Math.max(1, Math.min(2, (0.3 * spacing) / zoom));
 
   if (chosen !== null) shadeBranch(pen, layout, chosen);
-  drawGrid(pen, layout, [[], layout.ticks], ["", t("dendrogram.height")]);
+  // The handle of the cut lies over the axis, and would hide a part of any number that is near it.
+  const isUnderHandle = (/** @type {number} */ at) => isCut && Math.abs(at - layout.yOf(cutHeight)) < 1.5 * layout.em;
+  const ticks = layout.ticks.map(({ text, at }) => ({ text: isUnderHandle(at) ? "" : text, at }));
+  drawGrid(pen, layout, [[], ticks], ["", t("dendrogram.height")]);
   /** @type {Map<string, number[]>} */
   const groups = new Map();
   for (let node = n; node < n + (progress < 1 ? Math.max(grown, before) : grown); node++) {
@@ -62,8 +65,8 @@ export function paintTree(pen, layout, { merged, chosen, leaf, isCut }) {
  * @param {Layout} layout
  * @param {number[]} nodes
  */
-function traceLinks(pen, { tree, x, yOf, grown, before, progress, spacing, area }, nodes) {
-  const { n, heights, sizes } = tree;
+function traceLinks(pen, { tree, x, yOf, grown, before, progress, edges, area }, nodes) {
+  const { n, heights, sizes, firsts } = tree;
   const settled = n + Math.min(grown, before);
   const risen = grown > before ? progress : 1 - progress;
   const floor = heights[settled - 1];
@@ -78,7 +81,7 @@ function traceLinks(pen, { tree, x, yOf, grown, before, progress, spacing, area 
   const columns = new Map();
   const links = [];
   for (const node of nodes) {
-    if (sizes[node] * spacing < NARROWEST) {
+    if (edges[firsts[node] + sizes[node]] - edges[firsts[node]] < NARROWEST) {
       columns.set(crisp(x[node]), y(node));
       continue;
     }
@@ -100,11 +103,11 @@ function traceLinks(pen, { tree, x, yOf, grown, before, progress, spacing, area 
  * @param {Layout} layout
  * @param {number} node
  */
-function shadeBranch(pen, { tree, x, yOf, spacing, area, zoom }, node) {
-  const start = x[tree.leaves[tree.firsts[node]]] - spacing / 2;
+function shadeBranch(pen, { tree, edges, yOf, area, zoom }, node) {
+  const [start, end] = [edges[tree.firsts[node]], edges[tree.firsts[node] + tree.sizes[node]]];
   const y = yOf(tree.heights[node]) - 8 * zoom;
   pen.beginPath();
-  pen.roundRect(start - 1, y, tree.sizes[node] * spacing + 2, area[3] + 9 * zoom - y, 4);
+  pen.roundRect(start - 1, y, end - start + 2, area[3] + 9 * zoom - y, 4);
   fill(pen, colour("surface"));
 }
 
@@ -116,12 +119,12 @@ function shadeBranch(pen, { tree, x, yOf, spacing, area, zoom }, node) {
  * @param {(place: number) => number} strength
  */
 function paintLeaves(pen, layout, hueOf, strength) {
-  const { tree, x, spacing, zoom, em } = layout;
+  const { tree, x, spacing, edges, zoom, em } = layout;
   const [left, , right, bottom] = layout.area;
   const radius = Math.min(0.36 * spacing, 5 * zoom);
-  let painted = Math.round(x[tree.leaves[0]] - spacing / 2);
+  let painted = Math.round(edges[0]);
   for (const [place, row] of tree.leaves.entries()) {
-    const [start, end] = [painted, Math.round(x[row] + spacing / 2)];
+    const [start, end] = [painted, Math.round(edges[place + 1])];
     if (end === start) continue;
     painted = end;
     const hue = hueOf(row);

@@ -48,8 +48,9 @@ export function rangeBetween({ min, max, unit }, first, second) {
  * @param {Axis} axis
  * @param {Range} range
  */
-export function endsOf({ categories }, [low, high]) {
-  return categories ? [categories[low], categories[high - 1]] : [formatNumber(low), formatNumber(high)];
+export function endsOf({ categories, log }, [low, high]) {
+  if (categories) return [categories[low], categories[high - 1]];
+  return [low, high].map((end) => formatNumber(log ? 10 ** end : end));
 }
 
 export class AxisControl {

@@ -94,8 +94,8 @@ export class Lines {
     const earlier = trace.steps[from].centroids;
     const paths = trace.steps[step].centroids.slice(0, pick ?? undefined).map((centroid, cluster) => {
       const place = between(earlier[cluster] ?? centroid, centroid, progress);
-      return this.#placed.flatMap(({ axis: { column }, at }) =>
-        column === undefined ? [] : [at(trace.toDataUnits(place[column], column))],
+      return this.#placed.flatMap(({ axis: { column, log }, at }) =>
+        column === undefined ? [] : [at(log ? place[column] : trace.toDataUnits(place[column], column))],
       );
     });
     paths.forEach((path, cluster) => {

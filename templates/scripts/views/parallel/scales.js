@@ -16,8 +16,11 @@ import { extent, jitter } from "explainer/model/plane";
  * @property {number} unit brushes end on multiples of this
  * @property {(row: number) => string} text a row's value, to read
  * @property {number} [column]
+ * @property {boolean} [log] whether `values`, `min`, `max` and `unit` are logarithms to base 10
  * @property {string[]} [categories] category i fills the axis from i to i + 1
  */
+
+const LEAST_DECADES = 1.5;
 
 /**
  * The nearest multiple of `unit`, without the rounding error that would leave 5.1 outside a brush ending at 5.1.
@@ -58,10 +61,16 @@ function numberAxis(id, name, values, others) {
 export function columnAxis(trace, column) {
   const cells = trace.cells.values;
   const values = new Float64Array(trace.n).map((_, row) => cells[row * trace.d + column]);
-  const starts = trace.steps
-    .flatMap((step) => step.centroids)
-    .map((centroid) => trace.toDataUnits(centroid[column], column));
-  return { ...numberAxis(`column-${column}`, trace.columns[column], values, [starts]), column };
+  const [id, name] = [`column-${column}`, trace.columns[column]];
+  const visited = [...new Set(trace.steps.map((step) => step.centroids))].flat().map((centroid) => centroid[column]);
+  if (trace.scaling?.kind !== "log") {
+    return { ...numberAxis(id, name, values, [visited.map((place) => trace.toDataUnits(place, column))]), column };
+  }
+  const logarithms = values.map(Math.log10);
+  const [low, high] = extent([logarithms, visited]);
+  // A long axis ends on powers of ten, which are easy to read.
+  const ends = high - low > LEAST_DECADES ? [Math.floor(low), Math.ceil(high)] : [low, high];
+  return { ...numberAxis(id, name, logarithms, [ends]), text: (row) => formatNumber(values[row]), column, log: true };
 }
 
 /**

@@ -17,6 +17,9 @@ const NUMBER_CORNERS = [
   [-1.3, 1.4],
 ];
 const NUMBER_CLEARANCE = 1.8;
+// A centroid's marker fades to an outline as the share of its points that it would hide rises between these two.
+const SOLID_UP_TO = 0.4;
+const HOLLOW_FROM = 0.6;
 
 /**
  * @param {Pen} pen
@@ -84,8 +87,12 @@ export function drawTrails(pen, { state, trace, centroids, centroidsAt, centroid
  * @param {Scene} scene
  * @param {boolean} numbered
  */
-export function drawCentroids(pen, { centroids, centroidRadius: radius, hue, area }, numbered) {
-  for (const [cluster, place] of centroids.entries()) drawCentroid(pen, place, hue(cluster), radius);
+export function drawCentroids(pen, scene, numbered) {
+  const { centroids, centroidRadius: radius, hue, area } = scene;
+  for (const [cluster, hidden] of sharesHidden(scene).entries()) {
+    const solid = (HOLLOW_FROM - hidden) / (HOLLOW_FROM - SOLID_UP_TO);
+    drawCentroid(pen, centroids[cluster], hue(cluster), radius, Math.max(0, Math.min(1, solid)));
+  }
   if (!numbered || centroids.length > MOST_NUMBERED) return;
   const taken = [...centroids];
   const isFree = (/** @type {number[]} */ [x, y]) =>
@@ -97,4 +104,21 @@ export function drawCentroids(pen, { centroids, centroidRadius: radius, hue, are
     taken.push(corner);
     drawLabel(pen, corner, String(cluster + 1), undefined, corner[0] > x ? "left" : "right");
   }
+}
+
+/**
+ * For each centroid, the share of its own points that its marker would hide. One point under a marker is not counted,
+ * since a start or a medoid is always on a point.
+ * @param {Scene} scene
+ */
+function sharesHidden({ x, y, labels, centroids, centroidRadius }) {
+  const counts = centroids.map(() => ({ all: 0, hidden: 0 }));
+  const stride = Math.ceil(x.length / MOST_LINES);
+  for (let row = 0; labels && row < x.length; row += stride) {
+    const [centroid, count] = [centroids[labels[row]], counts[labels[row]]];
+    if (!centroid) continue;
+    count.all++;
+    if (Math.hypot(x[row] - centroid[0], y[row] - centroid[1]) < 1.2 * centroidRadius) count.hidden++;
+  }
+  return counts.map(({ all, hidden }) => (hidden > 1 ? hidden / all : 0));
 }

@@ -5,6 +5,7 @@ import { clusterColour, colour } from "explainer/lib/palette";
 import { drawCentroidLines } from "explainer/views/scatter/centroids";
 import { cheapestItem, createCursor, nearestItem } from "explainer/views/scatter/cursor";
 import { bestFew, centroidScores } from "explainer/views/shared/card";
+import { Card, SUBJECT_COST } from "explainer/views/shared/card-box";
 import { drawLine, drawRing } from "explainer/views/shared/pen";
 
 /** @import { Pen } from "explainer/views/shared/pen" */
@@ -12,22 +13,26 @@ import { drawLine, drawRing } from "explainer/views/shared/pen";
 /** @import { Scene } from "explainer/views/scatter/scene" */
 
 const TOUCH_REACH = 24;
-// In a plot narrower than this many of its ems, the card goes below.
+// A plot that is narrower than this many of its ems has no corner to spare for the card.
 const NARROWEST_WITH_CARD = 40;
+const MOST_POINTS_AVOIDED = 200;
+// What it costs the card to cover a part of the plot. `points` is for all of them together.
+const COSTS = { widePlot: -1.5, narrowPlot: 3, centroid: 0.5, points: 3 };
 
 /** @param {Scatter} scatter */
 export function addTo(scatter) {
   const plot = scatter.element;
-  const card = element("div", { class: "plot-card", "aria-live": "polite" });
-  const keys = element("p", { class: "plot-keys" });
-  plot.append(card, keys);
+  const keys = plot.appendChild(element("p", { class: "plot-keys" }));
+  const card = new Card(plot, () => {
+    cursor.moveTo(null);
+    plot.focus({ preventScroll: true });
+  });
   /** @type {Item[]} */
   let hovered = [];
   /** @type {Item[]} */
   let pinned = [];
   /** @type {unknown[]} */
   let explained = [];
-  let room = 0;
 
   const cursor = createCursor(scatter, {
     enabled: () => scatter.inspect,
@@ -61,7 +66,10 @@ export function addTo(scatter) {
     scatter.redraw();
   }
 
-  plot.addEventListener("pointermove", (event) => event.pointerType !== "touch" && hover(itemsAt(event)));
+  plot.addEventListener("pointermove", (event) => {
+    const isOnCard = event.target instanceof Node && card.element.contains(event.target);
+    if (event.pointerType !== "touch") hover(isOnCard ? [] : itemsAt(event));
+  });
   plot.addEventListener("pointerleave", () => hover([]));
   plot.addEventListener("click", (event) => {
     if (!scatter.inspect || event.target instanceof HTMLButtonElement) return;
@@ -77,29 +85,34 @@ export function addTo(scatter) {
     const { trace, state, centroids } = scene;
     // Another run may have other rows.
     if (explained[0] && explained[0] !== trace) [hovered, pinned, cursor.item] = [[], [], null];
+    // A card that the reader has opened stays, or it would change while the mouse goes to its close button.
     const kept = cursor.item ? [cursor.item] : pinned;
-    const items = (hovered.length ? hovered : kept).filter(
+    const items = (kept.length ? kept : hovered).filter(
       ({ kind, index }) => scatter.inspect && !state.bare && (kind === "point" || index < centroids.length),
     );
     // A linked view shows which row the reader is on.
     const pointed = items.find(({ kind }) => kind === "point")?.index ?? null;
     if (pointed !== state.pointed) scatter.set?.({ pointed });
     keys.hidden = !scatter.inspect;
-    const below = scatter.area[2] < NARROWEST_WITH_CARD * scene.em;
-    const subject = [trace, state.step, state.layers, state.labels, centroids.length, keyOf(items), kept.length, below];
+    const subject = [
+      trace,
+      state.step,
+      state.layers,
+      state.labels,
+      centroids.length,
+      keyOf(items),
+      kept.length,
+      scene.x,
+    ];
     if (subject.some((part, i) => part !== explained[i])) {
-      const parts = items.map(({ kind, index }) => marks.explain(scene, kind, index));
-      card.replaceChildren(
-        ...parts.map((lines, i) => element("div", {}, scatter.pictureOf?.(scene, items[i]) ?? "", ...lines)),
+      const parts = items.map((item) =>
+        element("div", {}, scatter.pictureOf?.(scene, item) ?? "", ...marks.explain(scene, item.kind, item.index)),
       );
+      card.fill(parts, kept.length > 0);
+      if (items.length) placeCard(card, items[0], scene);
       keys.textContent = marks.keyboardHelp;
-      card.classList.toggle("below", below);
-      // Room for a card that stays open. It never shrinks meanwhile, so the controls hold still.
-      room = below && kept.length && items.length ? Math.max(room, card.offsetHeight + scene.em / 2) : 0;
-      plot.style.marginBottom = room ? `${room}px` : "";
       explained = subject;
     }
-    card.style.translate = items.length && !below ? cornerFor(card, scatter.locate(items[0]), scene) : "";
     for (const item of items) {
       const at = scatter.locate(item);
       const isPoint = item.kind === "point";
@@ -110,22 +123,26 @@ export function addTo(scatter) {
 }
 
 /**
- * The corner where the card leaves its subject in view, hides the fewest centroids, and is farthest off.
- * @param {HTMLElement} card
- * @param {number[]} subject
+ * Keep the card off its subject, and off as many centroids and points as it can, where they are when the step ends.
+ * @param {Card} card
+ * @param {Item} item
  * @param {Scene} scene
  */
-function cornerFor(card, subject, { area: [left, top, right, bottom], centroids, em }) {
-  const [width, height] = [card.offsetWidth / 2 + em / 2, card.offsetHeight / 2 + em / 2];
-  const costOf = (/** @type {number[]} */ [x, y]) => {
-    const hides = (/** @type {number[]} */ [u, v]) => Math.abs(u - x) < width + em && Math.abs(v - y) < height + em;
-    return (
-      1000 * Number(hides(subject)) + centroids.filter(hides).length - Math.hypot(x - subject[0], y - subject[1]) / 1e4
-    );
-  };
-  const corners = [left + width, right - width].flatMap((x) => [top + height, bottom - height].map((y) => [x, y]));
-  const [[x, y]] = corners.sort((a, b) => costOf(a) - costOf(b));
-  return `${x - width + em / 2}px ${y - height + em / 2}px`;
+function placeCard(card, { kind, index }, { state, area, centroidsAt, x, y, em }) {
+  /** @type {(place: number[], reach: number, cost: number) => import("explainer/views/shared/card-box").Obstacle} */
+  const around = ([u, v], reach, cost) => ({ box: [u - reach, v - reach, u + reach, v + reach], cost });
+  const centroids = centroidsAt(state.step);
+  const obstacles = [
+    around(kind === "point" ? [x[index], y[index]] : centroids[index], 2.5 * em, SUBJECT_COST),
+    ...centroids.map((place) => around(place, em, COSTS.centroid)),
+  ];
+  const stride = Math.ceil(x.length / MOST_POINTS_AVOIDED);
+  for (let row = 0; row < x.length; row += stride) {
+    obstacles.push(around([x[row], y[row]], em / 2, (COSTS.points * stride) / x.length));
+  }
+  const withTicks = [0, 0, area[2], area[3] + 3 * em];
+  const isNarrow = area[2] < NARROWEST_WITH_CARD * em;
+  card.place(obstacles, isNarrow ? { box: withTicks, cost: COSTS.narrowPlot } : { box: area, cost: COSTS.widePlot });
 }
 
 const keyOf = (/** @type {Item[]} */ items) => JSON.stringify(items);

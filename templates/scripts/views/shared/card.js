@@ -8,7 +8,7 @@ import { distanceIn } from "explainer/model/metric";
 /** @import { Trace } from "explainer/model/trace" */
 /** @import { Scene } from "explainer/views/scatter/scene" */
 
-const MOST_CLUSTERS = 8;
+const MOST_CLUSTERS = 10;
 const MOST_COLUMNS = 6;
 
 /** @type {(name: Node | string, sum: string, won?: boolean) => HTMLElement} */
@@ -48,14 +48,18 @@ export const bestFew = (scores, most = MOST_CLUSTERS) =>
   [...scores.keys()].sort((a, b) => scores[a] - scores[b]).slice(0, most);
 
 /**
- * A line for each of these clusters in order of number, with the best in bold.
+ * A line for each of these clusters in order of number, with the best in bold. A note says if any are left out.
  * @param {Scene} scene
  * @param {number[]} ranked best first
  * @param {(cluster: number) => string} sumOf
  */
-export function clusterLines({ hue }, ranked, sumOf, bold = ranked[0]) {
+export function clusterLines({ hue, centroids }, ranked, sumOf, bold = ranked[0]) {
   const nameOf = (/** @type {number} */ cluster) => element("span", {}, marker(hue(cluster)), ` ${cluster + 1}`);
-  return ranked.toSorted((a, b) => a - b).map((cluster) => line(nameOf(cluster), sumOf(cluster), cluster === bold));
+  const lines = ranked
+    .toSorted((a, b) => a - b)
+    .map((cluster) => line(nameOf(cluster), sumOf(cluster), cluster === bold));
+  const counts = { count: ranked.length, total: centroids.length };
+  return counts.count < counts.total ? [...lines, note(t("player.best_few", counts))] : lines;
 }
 
 /**
@@ -94,5 +98,5 @@ export function distanceLines(scene, row, title = distancesTitle(scene.trace)) {
  */
 export function columnLines({ columns, d }, sumOf) {
   const lines = columns.slice(0, MOST_COLUMNS).map((name, column) => line(name, sumOf(column)));
-  return [...lines, note(d > MOST_COLUMNS && "…")];
+  return [...lines, note(d > MOST_COLUMNS && t("player.first_columns", { count: MOST_COLUMNS, total: d }))];
 }

@@ -84,11 +84,16 @@ export function clipTo(pen, [left, top, right, bottom]) {
  * @param {Pen} pen
  * @param {number[]} at
  * @param {number} hue
+ * @param {number} [radius]
+ * @param {number} [solid] from 1 for a filled marker, to 0 for an outline through which points can be seen
  */
-export function drawCentroid(pen, at, hue, radius = 8) {
+export function drawCentroid(pen, at, hue, radius = 8, solid = 1) {
   markerPath(pen, at, hue, radius);
+  pen.save();
+  pen.globalAlpha *= solid;
   stroke(pen, colour("paper"), radius * 0.8);
   fill(pen, clusterColour(hue));
+  pen.restore();
   stroke(pen, colour("ink"), radius / 4.5);
 }
 

@@ -23,6 +23,8 @@
  * @property {boolean} bare show the points alone, as they are before the start
  * @property {string | null} caption words to show in place of the step's own
  * @property {Int32Array | null} labels to show in place of the step's own, until the step or the run changes
+ * @property {{clusters: number, height: number} | null} cut where the reader has cut a tree; it comes with `labels`
+ * @property {string | null} varied the value of a varied setting, unless it is the scenario's own
  * @property {ArrayLike<number> | null} lit rows to light in place of the step's own.
  * @property {number | null} pointed the row that the reader is inspecting
  * @property {(number | number[])[][]} [keepClear] the ringed ends of lines that a block draws, which words keep off.
@@ -58,6 +60,8 @@ export function initialState(patch) {
     bare: false,
     caption: null,
     labels: null,
+    cut: null,
+    varied: null,
     lit: null,
     pointed: null,
     ...patch,

@@ -43,6 +43,17 @@ function swapCosts(trace, medoids, row) {
 }
 
 /**
+ * Two costs, rounded to the last digit that is printed of the larger, and their difference. So the printed sum adds up.
+ * @param {number} cost
+ * @param {number} after
+ */
+function roundedSum(cost, after) {
+  const unit = Math.min(1, 10 ** (Math.floor(Math.log10(Math.max(cost, after) || 1)) - 3));
+  const [before, result] = [cost, after].map((value) => Math.round(value / unit));
+  return { before: before * unit, change: (result - before) * unit, result: result * unit };
+}
+
+/**
  * @param {Pen} pen
  * @param {number[]} from
  * @param {number[]} to
@@ -100,14 +111,13 @@ export const painter = {
     const [best] = ranked;
     const helps = after[best] < cost * (1 - TIE);
     const sumOf = (/** @type {number} */ cluster) => {
-      const change = after[cluster] - cost;
-      const size = formatNumber(Math.abs(change) > cost * TIE ? Math.abs(change) : 0);
-      return `${formatNumber(cost)} ${change < 0 ? "−" : "+"} ${size} = ${formatNumber(after[cluster])}`;
+      const { before, change, result } = roundedSum(cost, after[cluster]);
+      return `${formatNumber(before)} ${change < 0 ? "−" : "+"} ${formatNumber(Math.abs(change))} = ${formatNumber(result)}`;
     };
     const lines = clusterLines(scene, ranked, sumOf, helps ? best : -1);
     const verdict = t(helps ? "marks.medoid_saves" : "marks.medoid_no_saving", {
       cluster: best + 1,
-      saved: cost - after[best],
+      saved: -roundedSum(cost, after[best]).change || cost - after[best],
     });
     return [...distances, note(t("marks.medoid_costs")), ...lines, note(verdict)];
   },

@@ -41,7 +41,7 @@ function outline(pen, { x, y, radius }, rows, gap = radius * 1.3 + 1.5) {
 }
 
 /** @type {(scene: Scene, step: number) => boolean} */
-const isCut = ({ trace, state }, step) => step === trace.last || !!state.labels;
+const isCut = ({ trace, state }, step) => step === trace.last || !!state.cut;
 
 /**
  * Each cluster's number, beside its highest point.
