@@ -80,6 +80,10 @@ def site(tmp_path_factory):
     course.scenario("tree", 'algorithm = "hierarchical"\nk = 2\n[data]\ngenerator = "blobs"\nn = 40')
     course.lesson(LESSON)
     course.write("lessons/02-wrapped.md", '<div align="center">\n\n# Wrapped\n\n</div>\n\n- A point\n')
+    course.lesson(
+        "<p style='height: 400vh'>Far.</p>\n\n/// slide | First\n///\n\n/// playground | four\n    step: last\n///",
+        "03-live",
+    )
     return course.build()
 
 
@@ -177,3 +181,13 @@ def test_a_swipe_and_the_buttons_turn_the_slides_of_a_phone(site, visit):
     expect(page.locator(".presented")).to_have_text("A point")
     page.get_by_role("button", name="Go back").tap()
     expect(page.locator(".presented")).to_contain_text("Wrapped")
+
+
+def test_a_playground_that_starts_late_still_opens_at_its_first_step(site, visit):
+    page = visit(site / "live.html", reduced_motion="reduce")
+    assert page.locator("[data-playground]").get_attribute("data-ready") is None
+    page.get_by_role("button", name="Present").click()
+    expect(page.locator(".presented")).to_be_visible()
+    page.keyboard.press("PageDown")
+    page.keyboard.press("PageDown")
+    expect(page.locator(".presented[data-playground][data-ready]")).to_have_attribute("data-step", "0")

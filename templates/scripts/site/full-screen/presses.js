@@ -32,6 +32,11 @@ export function stepOnce(figure, direction) {
  * @param {number} direction
  */
 export function arrive(figure, direction) {
+  // A playground starts only once it is seen, and then sets its own step.
+  if (figure.matches("[data-playground]:not([data-ready])")) {
+    const observer = new MutationObserver(() => figure.matches(".presented") && arrive(figure, direction));
+    observer.observe(figure, { attributeFilter: ["data-ready"] });
+  }
   const { history, vary } = controlsOf(figure);
   if (!history) {
     for (let turns = 0; turns < MOST_TURNS && stepOnce(figure, -direction); turns++);
