@@ -2,16 +2,16 @@
 
 import hashlib
 import json
+import sys
 import time
 from contextlib import suppress
 from functools import cache
 from io import BytesIO
 from pathlib import Path
 
-from explainer.files import replace_file
+from explainer.files import BUNDLED, replace_file
 
 DEFAULT_FOLDER = Path("build/cache")
-_LIBRARIES = ("matplotlib", "numpy", "pillow")
 _SUFFIX = ".explainer-cache"
 _KEEP_UNUSED_SECONDS = 30 * 24 * 3600
 
@@ -27,10 +27,12 @@ def digest(*parts: str | bytes) -> str:
 
 @cache
 def _software() -> str:
-    from importlib.metadata import version
-
-    sources = sorted(Path(__file__).parent.rglob("*.py"))
-    return digest(*map(version, _LIBRARIES), *(source.read_bytes() for source in sources))
+    """A digest of Python, of the installed libraries, and of our own code and templates."""
+    # The name of each of these folders has a library's version.
+    libraries = sorted({path.name for folder in sys.path for path in Path(folder).glob("*.*-info")})
+    package = Path(__file__).parent
+    ours = [*package.rglob("*.py"), *(path for path in BUNDLED.rglob("*.*") if path.is_file())]
+    return digest(sys.version, *libraries, *(path.read_bytes() for path in sorted(ours, key=str)))
 
 
 class Cache:

@@ -10,6 +10,10 @@ from pathlib import Path
 from explainer import limits
 from explainer.errors import Place, suggest
 
+_PACKAGE = Path(__file__).parent
+# Our own templates. A wheel carries the folder inside the package; a checkout keeps it alongside.
+BUNDLED = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent / "templates"
+
 
 def read_text(path: Path, encoding: str | None = None) -> str:
     """Text as editors and spreadsheets save it, with every line ending as `\\n`."""
@@ -41,6 +45,15 @@ def signature(path: Path) -> str:
             return hashlib.file_digest(file, "sha256").hexdigest() + os.path.realpath(path)
     except OSError:
         return ""
+
+
+def stamp(folder: Path, name: str) -> str:
+    """What the system knows of a file without reading it. Any write changes this. Empty for a missing file."""
+    try:
+        found = os.lstat(f"{folder}/{name}")
+    except OSError:
+        return ""
+    return f"{found.st_size} {found.st_mtime_ns} {found.st_ctime_ns} {found.st_ino}"
 
 
 def data_url(media_type: str, content: bytes) -> str:

@@ -20,7 +20,8 @@ def test_what_is_put_comes_back(tmp_path_factory, files):
 
 def test_an_upgrade_misses_the_old_entries(tmp_path, monkeypatch):
     Cache(tmp_path).put("key", [b"1"])
-    monkeypatch.setattr("importlib.metadata.version", lambda library: "99")
+    (tmp_path / "numpy-99.0.dist-info").mkdir()
+    monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(cache, "_software", cache._software.__wrapped__)
     assert Cache(tmp_path).get("key") is None
 

@@ -20,7 +20,7 @@ def check(course: Path, cache_dir: Path | None = None) -> list[Problem]:
     if course.suffix.lower() in MARKDOWN_SUFFIXES and not course.is_dir():
         return _check_lesson(HeldBackLesson.open(course, cache, draft=True))
     report = Report()
-    with closing(Builder(course, cache, draft=True)) as builder, report.collecting():
+    with closing(Builder(course, cache, draft=True, only_checking=True)) as builder, report.collecting():
         report.include(builder.assemble().report)
     report.include(builder.warnings)
     for name in builder.unused:

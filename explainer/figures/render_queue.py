@@ -8,6 +8,7 @@ from weakref import WeakValueDictionary
 
 from explainer.cache import Cache, digest
 from explainer.errors import Report
+from explainer.figures.fonts import Fallbacks
 from explainer.theme import Strings
 
 if TYPE_CHECKING:
@@ -40,6 +41,8 @@ class RenderQueue:
         self.cache = cache
         self.strings = strings
         self.report = report
+        # What each search of the installed fonts has found.
+        self.fonts: set[Fallbacks] = set()
         self.on_progress: Callable[[int, int], None] | None = None
         self._worker_count = workers
         self._workers: Workers | None = None

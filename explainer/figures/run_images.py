@@ -72,6 +72,7 @@ def _fonts(queue: RenderQueue, run: Run) -> Fallbacks:
     names = (run.dataset.names or [])[:MOST_NAMED_LEAVES] if run.trace.merges is not None else []
     captions = dict.fromkeys(step.caption for step in run.trace.steps if step.caption)
     fonts = fallbacks(" ".join([run.title, *axis_names, *names, *captions, *words]))
+    queue.fonts.add(fonts)
     if fonts.missing and not any(fonts.remedy in notice.message for notice in queue.report.notices):
         message = f"no installed font has '{fonts.missing[:8]}', so frames show boxes there. {fonts.remedy}"
         queue.report.notice(Place(run.path), message)

@@ -11,7 +11,7 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 from explainer.errors import Place, Report
-from explainer.files import data_url, existing_file
+from explainer.files import data_url, existing_file, signature
 from explainer.lessons.link_targets import LinkTarget, find_by_name
 from explainer.lessons.markdown.source import Source
 from explainer.lessons.pictures import publishable, publishable_url, with_publishable_urls, without_editors_data
@@ -58,7 +58,8 @@ class PageLinks:
     report: Report
     warnings: Report
     links: list[Link] = field(default_factory=list)
-    files: list[Path] = field(default_factory=list)
+    # Each path that was looked at, with its signature just before.
+    files: dict[Path, str] = field(default_factory=dict)
     # Given a tag's name and its address in the site, the address to write. An exam is read away from the site.
     readdress: Callable[[str, str], str] = lambda _tag, address: address
 
@@ -152,9 +153,12 @@ def _link(key: str, address: str, place: Place, page: PageLinks) -> dict[str, st
         url = _inlined(path, place, page)
         return {key: url, "download": _download_name(path, url)}
     elif path.suffix.lower() == ".md" and path.is_file():
+        page.files[path] = signature(path)
         page.warnings.problem(place, f"'{path.name}' is not published, so this link is shown as text. Remove the link.")
         return {key: ""}
     else:
+        # The link changes if a file comes to have this name.
+        page.files[path] = ""
         target = quote(_normal(unquote(name)).removeprefix("./"))
     page.links.append(Link(place, unquote(target), _normal(unquote(anchor))))
     return {key: f"{target if name else ''}{asks}{query}{'#' if anchor else ''}{anchor}" or "#"}
@@ -195,6 +199,7 @@ def _normal(text: str) -> str:
 
 def _inlined(path: Path, place: Place, page: PageLinks) -> str:
     path = existing_file(path, page.root, place)
+    page.files[path] = signature(path)
     if any(part.startswith(".") for part in path.resolve().relative_to(page.root.resolve()).parts):
         raise place.error(f"'{path.name}' is a hidden file, which is never published. Copy it to a plain name.")
     if picture := publishable(path):
@@ -205,5 +210,4 @@ def _inlined(path: Path, place: Place, page: PageLinks) -> str:
         # A new table, because the shared one differs from machine to machine.
         media_type = mimetypes.MimeTypes().guess_type(path.name)[0] or "application/octet-stream"
         content = path.read_bytes()
-    page.files.append(path)
     return data_url(media_type, content)

@@ -5,6 +5,7 @@ import secrets
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache, cached_property
 from pathlib import Path
 from urllib.parse import quote
 
@@ -12,6 +13,7 @@ from markupsafe import Markup, escape
 
 from explainer.errors import Place, Report
 from explainer.figures.render_queue import RenderQueue
+from explainer.files import signature
 from explainer.lessons import values
 from explainer.lessons.block import Block
 from explainer.lessons.link_targets import LinkTarget
@@ -30,6 +32,7 @@ Producer = Callable[[], Iterable[bytes]]
 # Random, so that no lesson or table can spell a placeholder. It never reaches the output.
 _LATER = f"later-{secrets.token_hex(8)}"
 OPENING_SPOT = f"{_LATER}-opening"
+PLACEHOLDER = re.compile(rf"({_LATER}-(?:\d+-|opening))")
 _TRANSLATED = {"note", "tip", "important", "warning", "caution", "hint", "example", "solution", "answer", "code"}
 
 
@@ -60,6 +63,8 @@ class Page:
         # What `explainer check` fails on, but a build only mentions.
         self.warnings = Report()
         self.content = Markup()
+        # What stands for the lesson on the home page.
+        self.picture = Markup()
         self.outline = Outline()
         self.questions: list[str] = []
         self.labs: list[Place] = []
@@ -79,7 +84,11 @@ class Page:
         self.published_if_linked: dict[str, Producer] = {}
         self._later: list[Callable[[], str]] = []
         self._ids: Counter[str] = Counter()
-        self._renderer = Renderer(self, self.outline)
+
+    @cached_property
+    def _renderer(self) -> Renderer:
+        """A page that comes from the cache needs none."""
+        return Renderer(self, self.outline)
 
     @property
     def title(self) -> str:
@@ -123,8 +132,8 @@ class Page:
             return str(escape(self.strings("page.lesson_link", number=lesson.number)))
         if lesson.href == "index.html":
             return str(escape(self.strings("page.home")))
-        # A preview reads this page again when that title changes.
-        self.files.append(lesson.path)
+        # This page is read again when that title changes.
+        self.files[lesson.path] = signature(lesson.path)
         return title_html(LessonText(lesson.path, self.root).source(), self) or str(escape(lesson.path.stem))
 
     def directive(self, name: str, argument: str, place: Place, inside: Source) -> str:
@@ -172,7 +181,7 @@ class Page:
 
     def later(self, make: Callable[[], str]) -> Markup:
         """A placeholder for HTML that waits on a drawing, so that reading and drawing overlap."""
-        self._later.append(make)
+        self._later.append(cache(make))
         return Markup(f"{_LATER}-{len(self._later) - 1}-")
 
     def fill_in(self, html: str) -> str:
@@ -180,6 +189,7 @@ class Page:
         return re.sub(rf"{_LATER}-(\d+)-", lambda found: self.fill_in(str(self._later[int(found[1])]())), html)
 
     def publish(self, path: str, make: Producer, only_if_linked: bool = False) -> None:
+        """Add a file to the site. It may depend on its path, the theme and this page's runs, but on nothing else."""
         (self.published_if_linked if only_if_linked else self.published).setdefault(path, make)
 
     def publish_trace(self, run: Run) -> None:

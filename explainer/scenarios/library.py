@@ -1,6 +1,7 @@
 """Scenarios by name or by path, each read and run once."""
 
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -69,6 +70,10 @@ class Scenarios:
 
     def run_file(self, path: Path) -> Run:
         return self._run(self._read(path, Place(path), []))
+
+    def signatures(self, names: Iterable[str]) -> dict[str, str]:
+        """The files that these scenarios were read from, each as it was just before."""
+        return {str(path): was for name in names for path, was in self._loaded[name].file.inputs.items()}
 
     def refresh(self) -> None:
         """Forget which scenarios were used, every failure, and each run whose files have changed."""

@@ -57,7 +57,7 @@ class HeldBackLesson:
     def files(self, page: Page) -> dict[str, Producer]:
         """Those of a site that has only this lesson."""
         home = Page(self.context, self.context.root / "index.md", "index")
-        return site_files(self.course, home, [page], [LessonEntry.of(page, None)], {})
+        return site_files(self.course, home, [page], [LessonEntry.of(page, None)])
 
 
 def _course_of(lesson: Path) -> Path:

@@ -4,31 +4,42 @@ import json
 import logging
 import os
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from explainer.errors import Place, Report
-from explainer.files import refuse_file_as_folder, replace_file
+from explainer.files import refuse_file_as_folder, replace_file, stamp
 from explainer.lessons.page import Producer
 
 MANIFEST = ".explainer-manifest.json"
 
 
-def write_site(files: Mapping[str, Producer], out: Path) -> None:
-    """Stage every file, then swap them in. Any failure leaves the last site whole."""
+def write_site(files: Mapping[str, Producer], out: Path, unchanged: Mapping[str, str] | None = None) -> dict[str, str]:
+    """Stage every file, then swap them in. Any failure leaves the last site whole. Returns each file's stamp.
+
+    `unchanged` has the stamps of files that an earlier build wrote as they should be now. Those that nobody has
+    touched since then are left in place.
+    """
     try:
         refuse_file_as_folder(out)
         folder = out.resolve()
         with _staging_folder(folder) as staging:
-            ours = _read_manifest(folder)
+            left = {name: was for name, was in (unchanged or {}).items() if stamp(folder, name) == was}
+            ours = _read_manifest(folder, left)
             _refuse_to_overwrite(set(files), ours, out)
-            _stage(files, staging / "new")
-            _swap(set(files), ours, staging, folder)
+            _stage({name: files[name] for name in files if name not in left}, staging / "new")
+            _swap(set(files), ours, left, staging, folder)
+            return {name: left.get(name) or stamp(folder, name) for name in [*files, MANIFEST]}
     except OSError as error:
         raise Place(out).error(f"cannot write the site here ({error.strerror}). Give -o another folder.") from None
+
+
+def as_written(out: Path, name: str, was: str, make: Producer) -> Producer:
+    """A file that an earlier build wrote with this stamp. It is made again only if it has been touched."""
+    return lambda: [(out / name).read_bytes()] if stamp(out, name) == was else make()
 
 
 @contextmanager
@@ -52,12 +63,12 @@ def _staging_folder(out: Path) -> Iterator[Path]:
             shutil.rmtree(staging, ignore_errors=True)
 
 
-def _read_manifest(out: Path) -> set[str]:
+def _read_manifest(out: Path, left: Collection[str]) -> set[str]:
     path = out / MANIFEST
     if not path.exists():
         return set()
     try:
-        return {name for name in json.loads(path.read_bytes())["files"] if _stays_inside(name, out)}
+        return {name for name in json.loads(path.read_bytes())["files"] if name in left or _stays_inside(name, out)}
     except (ValueError, KeyError, TypeError):
         raise Place(path).error(
             "this list of the files that the last build wrote is damaged. Delete the old site, or build elsewhere."
@@ -102,7 +113,7 @@ def _stage(files: Mapping[str, Producer], staging: Path) -> None:
     report.raise_problems()
 
 
-def _swap(names: set[str], ours: set[str], staging: Path, out: Path) -> None:
+def _swap(names: set[str], ours: set[str], left: Collection[str], staging: Path, out: Path) -> None:
     """Move the old files aside and the new ones in. After a failure or Ctrl-C, undo each move, last first."""
 
     def move(name: str, source: Path, target: Path) -> None:
@@ -122,7 +133,7 @@ def _swap(names: set[str], ours: set[str], staging: Path, out: Path) -> None:
         for name in sorted(ours - names):
             move(name, out, staging / "old")
         _remove_empty_folders(ours - names, out)
-        for name in sorted(names):
+        for name in sorted(names.difference(left)):
             move(name, out, staging / "old")
             move(name, staging / "new", out)
         _write_manifest(names, out)

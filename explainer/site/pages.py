@@ -1,7 +1,7 @@
 """The files of a site from its pages, with the home page's search index and pictures."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from markupsafe import Markup
 
@@ -14,12 +14,9 @@ from explainer.site.course import Settings
 from explainer.site.layout import LessonEntry, document
 from explainer.theme.scripts import script_json
 
-# A run, and the index of the step to draw.
-Picture = tuple[Run, int]
-
 
 def site_files(
-    course: Settings, home: Page, lessons: Sequence[Page], entries: list[LessonEntry], pictures: Mapping[str, Picture]
+    course: Settings, home: Page, lessons: Sequence[Page], entries: list[LessonEntry]
 ) -> dict[str, Producer]:
     missing = Page(home.context, home.root / "404.md", "404")
     for page in [home, missing, *lessons]:
@@ -33,8 +30,10 @@ def site_files(
     )
     home.embedded["search"] = script_json([_search_entry(page) for page in [home, *lessons]])
 
+    pictures = {page.slug: page for page in lessons if page.picture}
+
     def picture(slug: str) -> Markup:
-        return home_picture(*pictures[slug]) if slug in pictures else Markup()
+        return Markup(pictures[slug].fill_in(pictures[slug].picture) if slug in pictures else "")
 
     files = {"index.html": document("home.html", home, course, entries, picture=picture, pictured=list(pictures))}
     neighbours = [None, *entries, None]
@@ -47,16 +46,19 @@ def site_files(
         sitemap = home.render("sitemap.xml", course=course, lessons=entries)
         files["sitemap.xml"] = lambda: [sitemap.encode()]
     linked = {link.target for page in [home, *lessons] for link in page.links}
-    for page in [home, *lessons]:
-        files = (
-            {name: make for name, make in page.published_if_linked.items() if name in linked} | page.published | files
-        )
-    return files
+    published: dict[str, Producer] = {}
+    for page in reversed([home, *lessons]):
+        published |= {name: make for name, make in page.published_if_linked.items() if name in linked} | page.published
+    return published | files
 
 
-def chosen_picture(page: Page) -> Picture | None:
-    """What stands for a lesson on the home page."""
-    text = LessonText(page.file, page.root)
+def chosen_picture(page: Page, text: LessonText) -> Markup:
+    """What stands for a lesson on the home page, if anything does."""
+    chosen = _chosen_step(page, text)
+    return page.later(lambda: home_picture(*chosen)) if chosen else Markup()
+
+
+def _chosen_step(page: Page, text: LessonText) -> tuple[Run, int] | None:
     written, place = text.settings.get("picture"), text.place_of("picture")
     if written is None:
         # A run that is only quoted keeps its rows private, so it must not be drawn.

@@ -6,11 +6,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from explainer.errors import Place
+from explainer.files import BUNDLED as BUNDLED
 from explainer.files import existing_file, folder_names, read_text
-
-_PACKAGE = Path(__file__).parent.parent
-# A wheel carries the folder inside the package; a checkout keeps it alongside.
-BUNDLED = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent / "templates"
 
 
 class Sources:

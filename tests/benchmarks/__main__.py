@@ -6,11 +6,12 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.benchmarks import algorithms, builds, core, features, gestures, labs, pages, restarts
+from tests.benchmarks import algorithms, builds, core, features, gestures, labs, pages, rebuilds, restarts
 from tests.support import REPOSITORY
 
 GROUPS = {
     "builds": builds.measure,
+    "rebuilds": rebuilds.measure,
     "pages": pages.measure,
     "kmeans": lambda folder: core.measure_kmeans(),
     "restarts": restarts.measure,

@@ -19,7 +19,7 @@ def folder(tmp_path, monkeypatch):
 
 
 def render(course=None):
-    return Theme(course).render("notebook.html", page="<p>")
+    return Theme(course).render("frame.html", page="<p>", title="", stills=None)
 
 
 def test_a_template_renders_the_same_from_a_whole_a_cut_and_a_missing_copy(folder):
@@ -35,7 +35,7 @@ def test_a_template_renders_the_same_from_a_whole_a_cut_and_a_missing_copy(folde
 
 
 def test_nothing_is_kept_of_a_courses_templates_or_when_python_keeps_nothing(folder, course, monkeypatch):
-    course.write("templates/notebook.html", "Mine")
+    course.write("templates/frame.html", "Mine")
     assert render(course.root) == "Mine"
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     assert "iframe" in render()

@@ -5,10 +5,9 @@ import signal
 import threading
 from contextlib import closing, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
-from explainer.cache import Cache
+from explainer.cache import DEFAULT_FOLDER, Cache
 from explainer.errors import Place, Report
 from explainer.figures.render_queue import RenderQueue
 from explainer.site.builder import Builder
@@ -25,8 +24,7 @@ def serve(course: Path, port: int) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (
         suppress(KeyboardInterrupt),
-        TemporaryDirectory(prefix="explainer-") as folder,
-        closing(_builder(course, Cache(Path(folder)))) as builder,
+        closing(_builder(course, Cache(DEFAULT_FOLDER, read_only=True))) as builder,
         _listen(preview := Preview(builder), course, port) as server,
     ):
         changes = Changes(course)
