@@ -22,6 +22,7 @@ from explainer.theme.scripts import Scripts
 from explainer.theme.sources import BUNDLED, Sources
 from explainer.theme.strings import load_strings
 from explainer.theme.styles import Styles
+from explainer.theme.words import translate_word
 
 # An override reaches the template that it replaces as "default/NAME", to extend it.
 _DEFAULT = "default"
@@ -49,6 +50,7 @@ class Theme:
         )
         self._environment.globals |= {"t": self.strings, "marker": marker}
         self._environment.filters["number"] = self.strings.number
+        self._environment.filters["word"] = lambda word: translate_word(word, self.strings)
 
     def render(self, template: str, /, **values: object) -> Markup:
         try:
