@@ -264,7 +264,7 @@ def test_caption_pseudocode_table_and_csv_follow_the_step(site, page):
     figure, trace = player(page, "dbscan"), trace_of(site, "dbscan")
     figure.get_by_role("slider", name="History").fill("3")
     expect(figure.get_by_role("status")).to_have_text(caption(trace, 3, Theme().strings))
-    expect(figure.locator(".pseudocode [aria-current]")).to_contain_text("Add all within eps")
+    expect(figure.locator(".pseudocode [aria-current]")).to_contain_text("Add every point within eps")
     expect(figure.locator("[data-chart=inertia] p")).to_have_text(["Points clustered", "3"])
     figure.get_by_text("Data and link").click()
     figure.get_by_text("Table of steps").click()
@@ -283,7 +283,7 @@ def test_an_authors_caption_stays_text(page):
 def test_vary_changes_the_run_by_keyboard_and_stays_at_the_end(page):
     figure = player(page, "dbscan", 1)
     figure.get_by_role("slider", name="eps").press("ArrowLeft")
-    expect(figure.get_by_role("status")).to_contain_text("8 points are out of reach")
+    expect(figure.get_by_role("status")).to_contain_text("8 points are not within eps")
     figure.get_by_role("slider", name="eps").press("End")
     expect(figure.get_by_role("status")).to_contain_text("The run found 1 cluster")
     expect(figure.get_by_role("slider", name="eps")).to_have_attribute("aria-valuetext", "20")
