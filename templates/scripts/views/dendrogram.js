@@ -1,4 +1,5 @@
-// A dendrogram beside the plot. It grows with the merges, lights a branch's points, and ends with a cut to move.
+// A dendrogram beside the plot. It grows with the merges, and highlights the points of a branch. At the end, the reader
+// can move its cut.
 
 import { element, isShortcut } from "explainer/lib/dom";
 import { onThemeChange } from "explainer/lib/palette";
@@ -91,7 +92,7 @@ export function createView(host, { set, showStep }) {
 
   branches.addEventListener("pointerdown", point);
   branches.addEventListener("pointermove", point);
-  // A tap's choice stays until the next tap, or until the focus moves on.
+  // A branch that was tapped stays chosen until the next tap, or until the tree loses the focus.
   branches.addEventListener("pointerleave", ({ pointerType }) => pointerType === "touch" || choose(null));
   branches.addEventListener("pointercancel", () => choose(null));
   branches.addEventListener("blur", () => choose(null));
@@ -105,7 +106,7 @@ export function createView(host, { set, showStep }) {
   });
   skip.addEventListener("click", () => {
     showStep(state.trace.last);
-    // The button is about to go, so the cut takes the focus as soon as it is drawn.
+    // The last step hides this button, so the cut is drawn at once and takes the focus.
     state = { ...state, step: state.trace.last, from: state.trace.last, progress: 1 };
     redraw();
     cut.element.focus({ preventScroll: true });

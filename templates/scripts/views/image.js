@@ -11,7 +11,7 @@ import { recolour } from "explainer/views/image/recolour";
 
 /**
  * @param {HTMLElement} host
- * @param {Context & {small?: boolean}} context `data` holds the picture's bytes before and after
+ * @param {Context & {small?: boolean}} context `data` holds the photo's size in bytes, before and after
  */
 export async function createView(host, { trace, data, small = false }) {
   const photo = await loadPhoto(trace.photo ?? "");

@@ -18,7 +18,7 @@ import { initialState } from "explainer/views/shared/view";
 /** @import { Axis } from "explainer/views/parallel/scales" */
 /** @import { Context, View } from "explainer/views/shared/view" */
 
-// On a narrower screen the axes lie flat, where names have room and a finger's drag is not a scroll.
+// In a view that is narrower than this, the axes are horizontal. Their names then fit, and a drag does not scroll.
 const UPRIGHT_FROM = 440;
 const UPRIGHT_SPACING = 38;
 const FLAT_SPACING = 32;
@@ -35,7 +35,7 @@ export function createView(host, context) {
   let state = initialState({ trace: context.trace });
   let extrasAt = extraAxes(state.trace);
   let extras = extrasAt(0);
-  /** @type {Axis[]} by column, made as they are first shown */
+  /** @type {Axis[]} The axis of each column, which is made when it is first shown. */
   let columns = [];
   /** @type {AxisControl[]} */
   let controls = [];
@@ -70,14 +70,14 @@ export function createView(host, context) {
   let paintedMarks = scatter.marks;
   scatter.overlays.add((pen) => {
     enlargeSelected(pen, scatter, selection, colours());
-    // A run's marks arrive after its first drawing.
+    // The painters load after the first drawing and may change the points' colours, so the lines are repainted.
     if (scatter.marks !== paintedMarks) requestAnimationFrame(repaint);
     paintedMarks = scatter.marks;
   });
   new ResizeObserver(layOut).observe(main);
   onThemeChange(repaint);
 
-  /** @returns {Colours} as the plot beside has them */
+  /** @returns {Colours} Each row's colour, the same as in the scatter plot. */
   function colours() {
     const { marks, scene } = scatter;
     const painted = scene?.trace === state.trace && marks?.colours(scene, state.step);
@@ -123,7 +123,7 @@ export function createView(host, context) {
     }
   }
 
-  /** The handles follow at once; the selection, which costs more, follows once a frame. */
+  /** The brush's handles move at once. The selection is slower to work out, so it is updated once a frame. */
   function onBrush() {
     showBrushes();
     cancelAnimationFrame(frame);
@@ -137,7 +137,8 @@ export function createView(host, context) {
     plot.classList.toggle("brushing", selection.interest !== null);
     lines.paintSelected(selection, colours());
     scatter.draw({ ...state, interest: selection.interest });
-    // Words wait for a pause: a table is slow to lay out, and a screen reader would announce every move.
+    // The text waits until the brush rests, because a table is slow to lay out and a screen reader would announce every
+    // move.
     clearTimeout(wordsTimer);
     wordsTimer = setTimeout(() => {
       brushes.show(axes, selection, state.trace.groups);

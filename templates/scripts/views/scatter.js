@@ -1,4 +1,4 @@
-// The scatter plot: state in, pixels out.
+// The scatter plot: it draws a state's points, centroids and marks on a canvas.
 
 import { element, whenIdle } from "explainer/lib/dom";
 import { offeredScript } from "explainer/lib/page";
@@ -32,7 +32,7 @@ import { clearedPen, clipTo, stroke } from "explainer/views/shared/pen";
 export const createView = (host, options = {}) => new Scatter(host, options);
 
 export class Scatter {
-  /** @type {Set<(pen: Pen, scatter: Scatter) => void>} painted last, in CSS pixels */
+  /** @type {Set<(pen: Pen, scatter: Scatter) => void>} Functions that paint over the finished plot. */
   overlays = new Set();
   /** @type {State | undefined} */
   state;
@@ -40,9 +40,12 @@ export class Scatter {
   scene;
   /** @type {Marks | undefined} draws and explains the run, once its painters are loaded */
   marks;
-  /** @type {((scene: Scene, item: Item) => Node) | undefined} for the card, when rows are pictures */
+  /** @type {((scene: Scene, item: Item) => Node) | undefined} Gives a card its picture, when rows are pictures. */
   pictureOf;
-  /** @type {((pen: Pen, scene: Scene) => void) | undefined} when the points are few and have names */
+  /**
+   * Writes the points' names, when there are few points and they have names.
+   * @type {((pen: Pen, scene: Scene) => void) | undefined}
+   */
   drawNames;
   /** @type {Frame | undefined} */
   #frame;
@@ -108,7 +111,7 @@ export class Scatter {
   draw(state) {
     this.#loadFor(state);
     this.state = state;
-    // A move that has not begun looks like the picture that is already there.
+    // At the very start of an animation the picture has not changed yet, so it is not drawn again.
     if (state.progress > 0 || !this.scene) this.redraw();
   }
 
@@ -149,13 +152,13 @@ export class Scatter {
     pen.save();
     clipTo(pen, scene.area);
     stroke(pen, colour("line"), 2);
-    // Flattened from more columns, a boundary drawn here would not be the true one.
+    // Regions are drawn only for one or two columns. In a projection of more, their borders would be false.
     if (state.layers.includes("regions") && state.trace.d <= 2 && state.trace.regions) drawRegions(pen, scene);
     marks?.under(pen, scene);
     if (state.layers.includes("lines")) drawCentroidLines(pen, scene);
     const painters = [marks?.points ?? drawPoints];
     if (state.layers.includes("trails")) painters.push(drawTrails);
-    // A crowd of points would bury the trails, but a trail's marks would disguise one of a few.
+    // Trails go over many points, which would hide them, but under a few, where a trail's mark could hide a point.
     for (const paint of state.trace.n > FEW_POINTS ? painters : painters.reverse()) paint(pen, scene);
     this.drawNames?.(pen, scene);
     pen.font = `600 ${pen.font}`;

@@ -1,4 +1,4 @@
-// The centroids as pictures, each over a few of its members, for rows that are pictures themselves.
+// The view for rows that are small pictures. It shows each centroid as a picture, above three of its members.
 
 import { element } from "explainer/lib/dom";
 import { marker, onThemeChange } from "explainer/lib/palette";
@@ -59,7 +59,7 @@ export function createView(host, { trace, data }) {
       size.textContent = count === undefined ? "" : formatNumber(count);
       const name = t("tiles.picture", { name: t("tiles.cluster", { number: cluster + 1 }) });
       button.setAttribute("aria-label", count === undefined ? name : `${name}, ${t("tiles.size", { count })}`);
-      // Empty places keep the cell's height, so that nothing below it moves.
+      // A missing member still gets a blank picture, so that the cell keeps its height from step to step.
       const pictures = Array.from({ length: MEMBERS }, (_, place) => {
         const member = members[cluster]?.[place];
         const canvas = tilePicture(trace, member === undefined ? [] : trace.point(member), "");
@@ -121,7 +121,7 @@ export function createView(host, { trace, data }) {
 }
 
 /**
- * Each cluster's nearest, middle and farthest rows: the nearest alone would flatter it.
+ * Each cluster's nearest, middle and farthest rows. The nearest rows alone would make it look more uniform than it is.
  * @param {Trace} trace
  * @param {number} step
  */

@@ -17,7 +17,7 @@ const TOP_BRANCHES = 8;
 const NARROWEST_TOP_BRANCH = 12;
 
 /**
- * How many merges have been made by a step, how many are in force, and whether the step cuts the finished tree.
+ * At a step: how many merges are in force (`merged`), how many are drawn (`grown`), and whether the tree is cut.
  * @param {Trace} trace
  * @param {number} step
  */
@@ -49,7 +49,7 @@ export function layOut(pen, { trace, step, from, progress }, tree, [width, heigh
   const named = n <= MOST_NAMED && spacing >= em;
   const longest = named ? Math.max(...Array.from(leaves, (row) => widthOf(nameOf(row)))) : 0;
   const nameRoom = Math.min(longest, 0.26 * height);
-  // Level names take one row, or two in turn, or three if that saves shortening them. With 0 rows they stand upright.
+  // Horizontal names alternate between up to three rows. If they still do not fit, there are 0 rows: they are vertical.
   const rowCounts = nameRoom < longest ? [1, 2, 3] : [1, 2];
   const nameRows = named ? (rowCounts.find((rows) => longest + 0.3 * em <= rows * spacing) ?? 0) : 1;
   const top = 2 * em;
@@ -65,7 +65,7 @@ export function layOut(pen, { trace, step, from, progress }, tree, [width, heigh
   const isMade = (/** @type {number} */ node) => node >= 0 && node < n + grown;
 
   /**
-   * The highest node over a leaf that is no higher than `limit`.
+   * The highest node above the leaf at this place whose height is at most `limit`.
    * @param {number} place
    * @param {number} limit
    */
@@ -99,7 +99,7 @@ export function layOut(pen, { trace, step, from, progress }, tree, [width, heigh
       const place = key === "ArrowLeft" ? firsts[node] - 1 : firsts[node] + sizes[node];
       if (place < 0 || place >= n) return node;
       if (node < n && isMade(parents[node])) return leaves[place];
-      // The next cluster along, as they stood just before this one merged.
+      // Go to the neighbouring cluster, as it was just before this one merged.
       let other = leaves[place];
       while (isMade(parents[other]) && parents[other] < parents[node]) other = parents[other];
       return other;
@@ -125,7 +125,7 @@ function leafEdges(tree, start, spacing, least) {
 }
 
 /**
- * It doubles as a large tree grows, or the early merges would be lost at its foot.
+ * The top of the height axis. It doubles as a large tree grows, so that the early, low merges can be seen.
  * @param {Dendrogram} tree
  * @param {number} grown
  */

@@ -8,7 +8,7 @@ import { drawLabel, drawLine, drawRing, fill, linePath, markerPath, stroke } fro
 /** @import { Layout } from "explainer/views/dendrogram/layout" */
 /** @import { Pen } from "explainer/views/shared/pen" */
 
-// A branch narrower than this many pixels is one stroke.
+// A branch that is narrower than this many pixels is drawn as one vertical line.
 const NARROWEST = 2.5;
 const FAINT = 0.3;
 
@@ -60,7 +60,7 @@ export function paintTree(pen, layout, { merged, chosen, leaf, isCut, cutHeight 
 }
 
 /**
- * A link that the step adds rises from its parts, and one that it takes away sinks back.
+ * Begin a path of these nodes' links. In an animation a new link rises from its parts, and an undone link sinks back.
  * @param {Pen} pen
  * @param {Layout} layout
  * @param {number[]} nodes
@@ -112,7 +112,7 @@ function shadeBranch(pen, { tree, edges, yOf, area, zoom }, node) {
 }
 
 /**
- * A marker for each leaf while they fit, and after that a band of their colours.
+ * Paint a marker for each leaf if there is room, and otherwise one band in the leaves' colours.
  * @param {Pen} pen
  * @param {Layout} layout
  * @param {(row: number) => number} hueOf
@@ -157,7 +157,7 @@ function paintName(pen, { x, area, em, nameOf, nameRows, nameRoom }, row, place)
     pen.textAlign = "center";
     pen.fillText(name, across, area[3] + em * (1.3 + 1.15 * (place % nameRows)));
   } else {
-    // The last letters are kept, since they tell "Student 12" from "Student 13".
+    // A long name is shortened in the middle, since its end may be what tells "Student 12" from "Student 13".
     const letters = [...name].slice(0, 60);
     const end = [...name].slice(-3).join("").split(" ").at(-1);
     while (letters.length > 1 && pen.measureText(name).width > nameRoom && letters.pop()) {
@@ -172,7 +172,7 @@ function paintName(pen, { x, area, em, nameOf, nameRows, nameRoom }, row, place)
 }
 
 /**
- * A leaf, and the way from it up through every merge that it has been part of.
+ * Highlight a leaf, and its path up through every merge that it has been part of.
  * @param {Pen} pen
  * @param {Layout} layout
  * @param {number} row

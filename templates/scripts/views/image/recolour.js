@@ -43,7 +43,7 @@ export function recolour(photo, centroids) {
     labels[i] = nearest(point, centroids);
   }
   const pixels = new Int32Array(colourOf.length);
-  /** Each cluster's pixels, in its colour. */
+  /** The photo's pixels, each in the colour that `palette` gives its cluster. */
   const paint = (/** @type {number[][]} */ palette) => {
     const packed = new Int32Array(Uint8ClampedArray.from(palette.flatMap((rgb) => [...rgb, 255])).buffer);
     for (let pixel = 0; pixel < pixels.length; pixel++) {

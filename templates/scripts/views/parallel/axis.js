@@ -5,7 +5,7 @@ import { snap } from "explainer/views/parallel/scales";
 
 /** @import { Axis } from "explainer/views/parallel/scales" */
 
-/** @typedef {[number, number]} Range the core of a brush */
+/** @typedef {[number, number]} Range the two ends of a brush, without its soft edges */
 
 const MOST_CATEGORY_TICKS = 6;
 const DRAG_PIXELS = 4;
@@ -148,7 +148,7 @@ export class AxisControl {
       const reach = axis.categories ? 0 : ((axis.max - axis.min) * CLICK_SHARE) / 2;
       this.#change(inside ? null : rangeBetween(axis, start - reach, start + reach));
     });
-    // The browser took the touch for a scroll.
+    // If the browser takes a touch for scrolling, the brush goes back to where it was.
     on("pointercancel", () => dragged && this.#change(range));
   }
 

@@ -1,4 +1,4 @@
-// The brushes of a parallel view, and the bar that sums them up and sets how they combine.
+// A brush is a range on an axis that selects rows. This holds the brushes, and the bar that describes the selection.
 import { element } from "explainer/lib/dom";
 import { formatNumber, t } from "explainer/lib/strings";
 import { endsOf, rangeBetween } from "explainer/views/parallel/axis";
@@ -17,7 +17,10 @@ import { endsOf, rangeBetween } from "explainer/views/parallel/axis";
 const MOST_GROUPS_NAMED = 5;
 
 export class Brushes {
-  /** @type {Map<string, {range: Range, min: number, max: number}>} by axis id, with the ends that the axis had then */
+  /**
+   * Each axis's brush by the axis's id, with the ends that the axis had when the brush was made.
+   * @type {Map<string, {range: Range, min: number, max: number}>}
+   */
   #ranges = new Map();
   #summary = element("p", { class: "brush-summary", "aria-live": "polite", tabindex: -1 });
   #chips = element("div", { class: "brush-chips" });
@@ -72,7 +75,7 @@ export class Brushes {
   }
 
   /**
-   * A row is in a known group or it is not, so that axis has no soft edge.
+   * The width of a brush's soft edge, in which rows are selected in part. The axis of known groups has none.
    * @param {Axis} axis
    */
   edge({ min, max, categories }) {
@@ -80,7 +83,7 @@ export class Brushes {
   }
 
   /**
-   * A row's degree of interest is 1 in a brush's core, and falls linearly to 0 across its edge.
+   * A row's degree of interest is 1 inside a brush, and falls linearly to 0 across the brush's soft edge.
    * Under several brushes it is the least of its degrees for the rule "all", and the greatest for "any".
    * @param {Axis[]} axes
    */
@@ -124,7 +127,7 @@ export class Brushes {
     this.#ruleLabel.hidden = brushed.length < 2;
     this.#softness.setAttribute("aria-valuetext", t("parallel.per_cent", { value: this.#softness.valueAsNumber }));
     const chips = brushed.map(({ axis, range }) => this.#chip(axis, range));
-    // Left alone when nothing changed, so that a focused chip survives a step.
+    // The buttons are replaced only when their words change, so that one with the focus keeps it during a step.
     if (chips.map((chip) => chip.textContent).join("") !== this.#chips.textContent)
       this.#chips.replaceChildren(...chips);
   }

@@ -1,4 +1,4 @@
-// Paints the parallel view on three canvases, so that a brush or a moving centroid repaints only its own.
+// Paints the parallel view. Rows, selected rows and centroids each have a canvas, so each can be repainted alone.
 
 import { element } from "explainer/lib/dom";
 import { clusterColour, colour } from "explainer/lib/palette";
@@ -60,7 +60,7 @@ export class Lines {
     const labels = trace.labelsAt(step);
     const before = trace.labelsReplacedAt(step);
     const all = Array.from({ length: trace.n }, (_, row) => row);
-    // A sample would likely miss the rows at the ends of an axis.
+    // The rows at the ends of each axis are always drawn, since a sample would probably miss them.
     const ends = this.#placed.flatMap(({ axis: { values } }) => extent([values]).map((end) => values.indexOf(end)));
     const rows = new Set([...thinned(all, MOST_LINES), ...ends]);
     const switched = [...rows].filter((row) => before && before[row] !== labels?.[row]);
@@ -78,7 +78,7 @@ export class Lines {
    */
   paintSelected({ interest, full, partial }, colours) {
     const pen = this.#cleared(1);
-    // Those selected in part are painted beneath.
+    // Rows that are selected only in part come first, so that fully selected rows lie over them.
     const rows = thinned(partial.concat(full), MOST_LINES / 2);
     const strength = Math.min(1, 7 / Math.sqrt(rows.length));
     if (rows.length <= 60) pen.lineWidth = 1.5;
@@ -121,7 +121,7 @@ export class Lines {
   /** @param {number} layer */
   #cleared(layer) {
     const pen = clearedPen(this.canvases[layer], this.#size);
-    // Lines one device pixel wide take a far quicker path through the browser.
+    // Browsers draw a line that is one device pixel wide much more quickly than any other.
     pen.lineWidth = 1 / devicePixelRatio;
     return pen;
   }

@@ -1,4 +1,4 @@
-// Turns through the columns of a table that has more of them than fit.
+// Buttons that page through the columns, when the view has more of them than fit.
 import { element } from "explainer/lib/dom";
 import { t } from "explainer/lib/strings";
 
@@ -14,7 +14,7 @@ export function createPager(total, turned) {
     const name = t(direction < 0 ? "parallel.earlier" : "parallel.later");
     const button = element("button", { type: "button", "aria-label": name, title: name }, direction < 0 ? "‹" : "›");
     button.addEventListener("click", () => {
-      // One column stays in view, so that every pair of neighbours can be seen.
+      // Two pages share one column, so that every two neighbouring columns can be seen together.
       first += direction * Math.max(1, room - 1);
       turned();
     });

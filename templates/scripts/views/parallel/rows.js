@@ -11,7 +11,7 @@ const FIRST_ROWS = 20;
 const MORE_ROWS = 200;
 
 /**
- * A row that is selected in part never reads as 0 or 100.
+ * A degree of interest as a percentage. A row that is selected in part is never rounded to 0 or 100.
  * @param {number} interest
  */
 const perCent = (interest) => (interest < 1 ? Math.min(99, Math.max(1, Math.round(100 * interest))) : 100);

@@ -10,11 +10,11 @@ import { extent, jitter } from "explainer/model/plane";
  * @typedef {object} Axis
  * @property {string} id
  * @property {string} name
- * @property {Float64Array} values one a row
+ * @property {Float64Array} values one for each row
  * @property {number} min
  * @property {number} max
  * @property {number} unit brushes end on multiples of this
- * @property {(row: number) => string} text a row's value, to read
+ * @property {(row: number) => string} text a row's value, as it is printed
  * @property {number} [column]
  * @property {boolean} [log] whether `values`, `min`, `max` and `unit` are logarithms to base 10
  * @property {string[]} [categories] category i fills the axis from i to i + 1
@@ -74,7 +74,7 @@ export function columnAxis(trace, column) {
 }
 
 /**
- * Rows fan out a little around their group's place, so that its mix of colours shows.
+ * The axis of known groups. A group's rows are spread a little, so that the reader sees which clusters they are in.
  * @param {import("explainer/model/trace").Groups} groups
  * @returns {Axis}
  */
@@ -86,7 +86,8 @@ function labelAxis({ column, names, codes }) {
 
 /**
  * Each row's distance to its own centroid, and how much further off the nearest other centroid is.
- * Until it is assigned, a row's own is the nearest. After an update, a margin below 0 means that the row will switch.
+ * A row with no cluster yet uses its nearest centroid. After an update, a margin below 0 means that the row will
+ * switch.
  * @param {Trace} trace
  * @param {number} step
  */
@@ -110,14 +111,14 @@ function measure(trace, step) {
 }
 
 /**
- * A function that gives the axes that follow the columns at a step.
- * The distance and the margin always span the last step's too, so they soon hold still.
+ * Makes a function that gives a step's extra axes: the known groups, the distance and the margin.
+ * The last two always cover the range of the last step too, so their ends soon stop changing.
  * @param {Trace} trace
  * @returns {(step: number) => Axis[]}
  */
 export function extraAxes(trace) {
   const label = trace.groups ? [labelAxis(trace.groups)] : [];
-  // They would explain nothing where points do not go by the straight distance to a centroid.
+  // Distance and margin explain a run only if each point joins the centroid that is nearest in a straight line.
   if (!trace.regions) return () => label;
   const last = measure(trace, trace.last);
   return (step) => {

@@ -1,4 +1,5 @@
-// For a run with more than two columns: which two to plot, and a warning that the picture is flat.
+// For a run with more than two columns: lists that choose the two to plot, and a note that the plot leaves the rest
+// out.
 import { element } from "explainer/lib/dom";
 import { t } from "explainer/lib/strings";
 
@@ -21,7 +22,8 @@ export function addTo(scatter, trace) {
   });
 
   /**
-   * Components come only as a pair, and a column is never plotted against itself.
+   * The two axes after the reader changes one. Principal components come only as a pair, and the two columns must
+   * differ.
    * @param {number} axis
    * @param {number} column
    */

@@ -9,7 +9,8 @@ import { drawCentroid, drawLabel, drawLine, fill, linePath, markerPath, stroke }
 
 const MOST_LINES = 1500;
 const MOST_NUMBERED = 16;
-// In centroid radii, best first. Each lies beyond the clearance, so a centroid never blocks its own number.
+// Where a centroid's number is tried, in centroid radii from its middle, best first. Each place is farther off than
+// NUMBER_CLEARANCE, so a centroid never blocks its own number.
 const NUMBER_CORNERS = [
   [1.3, -1.4],
   [-1.3, -1.4],
@@ -37,10 +38,10 @@ export function drawRegions(pen, { centroids, area, hue, zoom }) {
 }
 
 /**
- * In an assign, a point's line swings from its old centroid to its new one.
+ * Draw a line from each point to its centroid. During an assign step, it swings from the old centroid to the new one.
  * @param {Pen} pen
  * @param {Scene} scene
- * @param {number} [only] a cluster
+ * @param {number} [only] if given, only this cluster's lines are drawn
  */
 export function drawCentroidLines(pen, { x, y, labels, before, centroids, progress, hue, zoom }, only) {
   const owners = progress < 0.5 ? (before ?? labels) : (labels ?? before);
@@ -73,7 +74,7 @@ export function drawTrails(pen, { state, trace, centroids, centroidsAt, centroid
     stroke(pen, colour("ink"), width);
     pen.globalAlpha = 1;
     path.slice(0, -1).forEach((place, i) => {
-      // Late moves are tiny, and their marks would pile up into a blot.
+      // A place gets no mark if the next one is very near, or the small last moves would be one dark spot.
       if (i && Math.hypot(place[0] - path[i + 1][0], place[1] - path[i + 1][1]) < 6) return;
       markerPath(pen, place, hue(cluster), centroidRadius * (i ? 0.3 : 0.5));
       fill(pen, colour("paper"));
@@ -98,7 +99,7 @@ export function drawCentroids(pen, scene, numbered) {
   const isFree = (/** @type {number[]} */ [x, y]) =>
     x < area[2] - radius && taken.every(([u, v]) => Math.hypot(x - u, y - v) > radius * NUMBER_CLEARANCE);
   for (const [cluster, [x, y]] of centroids.entries()) {
-    // On a neighbour's marker, a number would seem to be the neighbour's.
+    // A number keeps away from other centroids, where it would seem to belong to them.
     const corners = NUMBER_CORNERS.map(([across, down]) => [x + across * radius, y + down * radius]);
     const corner = corners.find(isFree) ?? corners[0];
     taken.push(corner);

@@ -23,7 +23,7 @@ export function nearestItem(scatter, [across, down], { kinds = ["point", "centro
 }
 
 /**
- * The item of least finite cost.
+ * The point or centroid with the lowest cost, or null if every cost is infinite.
  * @param {Scatter} scatter
  * @param {string[]} kinds
  * @param {(x: number, y: number, kind: string) => number} costOf
@@ -45,8 +45,8 @@ export function cheapestItem({ scene }, kinds, costOf) {
 }
 
 /**
- * Enter starts it. Arrows go to the nearest item that way, Page Up and Page Down go in order (which reaches
- * points that hide each other), C goes to the next centroid, Enter or space chooses, and Escape leaves.
+ * A keyboard cursor, which Enter starts and Escape ends. Arrows go to the nearest item that way, and C goes to the next
+ * centroid. Page Up and Page Down go in order, which reaches points that hide each other. Enter or space chooses.
  * @param {Scatter} scatter
  * @param {object} options
  * @param {Item["kind"][]} [options.kinds]

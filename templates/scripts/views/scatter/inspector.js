@@ -1,4 +1,4 @@
-// Arithmetic on demand: hover over, tap or walk to a point or a centroid, and a card explains it.
+// Opens a card with the arithmetic of a point or a centroid, when the reader hovers, taps or moves the cursor there.
 
 import { element } from "explainer/lib/dom";
 import { clusterColour, colour } from "explainer/lib/palette";
@@ -83,14 +83,14 @@ export function addTo(scatter) {
   scatter.overlays.add((pen, { scene, marks }) => {
     if (!scene || !marks) return;
     const { trace, state, centroids } = scene;
-    // Another run may have other rows.
+    // When the run changes, the card closes, because the new run may not have that point or centroid.
     if (explained[0] && explained[0] !== trace) [hovered, pinned, cursor.item] = [[], [], null];
     // A card that the reader has opened stays, or it would change while the mouse goes to its close button.
     const kept = cursor.item ? [cursor.item] : pinned;
     const items = (kept.length ? kept : hovered).filter(
       ({ kind, index }) => scatter.inspect && !state.bare && (kind === "point" || index < centroids.length),
     );
-    // A linked view shows which row the reader is on.
+    // Other views, such as the dendrogram, mark the row that the reader is inspecting.
     const pointed = items.find(({ kind }) => kind === "point")?.index ?? null;
     if (pointed !== state.pointed) scatter.set?.({ pointed });
     keys.hidden = !scatter.inspect;
@@ -155,7 +155,7 @@ const keyOf = (/** @type {Item[]} */ items) => JSON.stringify(items);
 function drawDistances(pen, scene, row) {
   const { trace, x, y, centroids } = scene;
   bestFew(centroidScores(scene, row)).forEach((cluster, rank) => {
-    // A Manhattan distance is walked along the axes.
+    // The line for a Manhattan distance goes along one axis and then along the other.
     const corner = trace.metric === "manhattan" && trace.d === 2 ? [[centroids[cluster][0], y[row]]] : [];
     const path = [[x[row], y[row]], ...corner, centroids[cluster]];
     if (rank) drawLine(pen, path, colour("muted"), 1.25, [3, 4]);

@@ -1,4 +1,4 @@
-// The key along the foot of the plot: to the true groups while they are shown, or else to a run's marks.
+// The key under the plot. It names the true groups while they are shown, and otherwise explains the run's marks.
 import { element } from "explainer/lib/dom";
 import { marker } from "explainer/lib/palette";
 import { t } from "explainer/lib/strings";

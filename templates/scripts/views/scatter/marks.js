@@ -1,4 +1,4 @@
-// Draws and explains a run through its painters, in marks/. Each knows a few of the marks that a step can hold.
+// Draws and explains a run through its painters, which are in marks/. Each painter knows a few kinds of mark.
 
 import { offeredScript } from "explainer/lib/page";
 import { t } from "explainer/lib/strings";
@@ -15,20 +15,21 @@ import { pointHeading } from "explainer/views/shared/card";
  * @typedef {{name: string, values: (string | number)[]}} Column
  *
  * @typedef {object} Painter
- * @property {string[]} [explains] which of "segments" and "switches" it shows in its own way
- * @property {number} [dimmed] how strong the points stay while others are lit
+ * @property {string[]} [explains] which of "segments" and "switches" it draws itself, so that marks/plain.js does not
+ * @property {number} [dimmed] the opacity of the other points while some are highlighted
  * @property {(trace: Trace) => import("explainer/views/scatter/marks/key").Key} [key]
  * @property {(scene: Scene, step: number) => ((row: number, look: Look) => void) | undefined} [look]
- * @property {(pen: Pen, scene: Scene, painters: Painter[]) => void} [under] the points
- * @property {(pen: Pen, scene: Scene, painters: Painter[]) => void} [over] the points and centroids
- * @property {(scene: Scene, row: number) => Card | undefined} [point] what follows the heading
+ * @property {(pen: Pen, scene: Scene, painters: Painter[]) => void} [under] draws under the points
+ * @property {(pen: Pen, scene: Scene, painters: Painter[]) => void} [over] draws over the points and centroids
+ * @property {(scene: Scene, row: number) => Card | undefined} [point] a point's card, without its heading
  * @property {(scene: Scene, cluster: number) => Card | undefined} [centroid]
  * @property {(pen: Pen, scene: Scene, row: number) => void} [inspect] drawn while the point's card is open
- * @property {(trace: Trace) => Column[]} [columns] for Rows CSV, about the last step
+ * @property {(trace: Trace) => Column[]} [columns] extra columns for Rows CSV, about the last step
  *
  * @typedef {object} Base A run's first painter also draws the points. Its cards show when no other painter has one.
  * @property {(pen: Pen, scene: Scene, painters: Painter[]) => void} points
- * @property {(scene: Scene, step: number, painters: Painter[]) => (row: number) => string} [colours] of the points
+ * @property {(scene: Scene, step: number, painters: Painter[]) => (row: number) => string} [colours] gives each point's
+ *   colour
  * @property {(trace: Trace, painters: Painter[]) => Element[]} [legend] the entries of the key under the plot
  *
  * @typedef {NonNullable<ReturnType<typeof marksOf>>} Marks
@@ -75,7 +76,10 @@ export function marksOf(trace) {
       const card = [...others, base].map((painter) => painter[kind]?.(scene, index)).find(Boolean) ?? [];
       return kind === "centroid" ? card : [pointHeading(scene, index), ...card];
     },
-    /** @type {(scene: Scene, step: number) => ((row: number) => string) | undefined} for a view beside the plot */
+    /**
+     * Each point's colour, so that the parallel view can match it.
+     * @type {(scene: Scene, step: number) => ((row: number) => string) | undefined}
+     */
     colours: (scene, step) => base.colours?.(scene, step, painters),
     inspect: painters.find(({ inspect }) => inspect)?.inspect,
   };

@@ -1,4 +1,4 @@
-// The names of points, and other words among them. Each goes where it hides least.
+// Writes the names of points, and other labels, on the plot. Each goes to the place where it covers least.
 import { colour } from "explainer/lib/palette";
 import { FEW_POINTS } from "explainer/model/plane";
 import { between } from "explainer/model/regions";
@@ -8,13 +8,13 @@ import { drawLabel, drawLine } from "explainer/views/shared/pen";
 /** @import { Scene } from "explainer/views/scatter/scene" */
 
 /**
- * @typedef {number[]} Box its middle, half its width and half its height, and the weight of what it holds
+ * @typedef {number[]} Box x and y of its middle, half its width, half its height, and its weight (see WEIGHTS)
  * @typedef {{row: number, text: string, ink?: string}} Name
- * @typedef {{box: Box, line: number[][] | null, covers: Box[]}} Place `line` leads to the point, if that is in doubt
+ * @typedef {{box: Box, line: number[][] | null, covers: Box[]}} Place `line` joins a name to its point, if it needs one
  * @typedef {{names: Name[], places: Place[], font: string}} Layout
  */
 
-// Across and down from a point, best first.
+// The directions from a point in which its name is tried, as [across, down], best first.
 const SIDES = [
   [0, 1],
   [1, 0],
@@ -25,20 +25,23 @@ const SIDES = [
   [-0.6, -0.6],
   [-0.6, 0.6],
 ];
-// In ems, across and down.
+// The gap between a point and its name in ems, as [across, down].
 const GAPS = [0.5, 0.75];
-// Each is a side, and how many ems farther out than the gap.
+// Every place that is tried: a direction, and how many ems beyond the usual gap.
 const OFFSETS = [0, 1, 2, 3].flatMap((farther) => SIDES.map((side) => [...side, farther]));
 // Where two boxes overlap, each pixel costs the product of their weights.
 const WEIGHTS = { words: 2, margin: 0.2, point: 2, crowd: 0.15, line: 2, outside: 4 };
 const COSTS = { line: 40, farther: 15, rank: 8 };
 const MARGIN = 7;
-// Later names take room that earlier ones did not know of, so each is placed this many times.
+// A name that is placed later may crowd an earlier one, so all the names are placed again, this many times in all.
 const PASSES = 3;
 const RING_RADIUS = 10;
 const MOST_POINTS_AVOIDED = 300;
 
-/** @type {WeakMap<Scene["x"], Layout & {keepClear: unknown}>} kept, so that names hold still from step to step */
+/**
+ * Each plot's layout is kept, so that names hold still from step to step.
+ * @type {WeakMap<Scene["x"], Layout & {keepClear: unknown}>}
+ */
 const layouts = new WeakMap();
 /** @type {WeakMap<Scene, Box[]>} */
 const otherWords = new WeakMap();
@@ -79,7 +82,7 @@ export function drawRingedNames(pen, { scene }, names) {
   if (!scene || showsNames(scene.trace)) return;
   const { state, centroidsAt, centroidRadius } = scene;
   pen.font = `700 ${pen.font}`;
-  // A centroid's number is at one of its corners.
+  // The box round a centroid is twice its size, to include the number at one of its corners.
   const reach = 2 * centroidRadius;
   const centroids = centroidsAt(state.step).map((at) => [...at, reach, reach, 1]);
   draw(
@@ -108,7 +111,7 @@ export function drawWords(pen, scene, text, middles) {
 }
 
 /**
- * The points, and the rings and lines that a block draws over the plot.
+ * The boxes that a label should not cover: the points, and the rings and lines that a block draws over the plot.
  * @param {Scene} scene
  */
 function obstaclesIn({ x, y, radius, state, pixelAt }) {
@@ -127,7 +130,7 @@ function obstaclesIn({ x, y, radius, state, pixelAt }) {
  * @param {Pen} pen measures the text
  * @param {Scene} scene
  * @param {Name[]} names
- * @param {number} radius of what is named
+ * @param {number} radius the radius of the marker or ring that is named
  * @param {Box[]} obstacles
  * @returns {Layout}
  */
@@ -162,7 +165,7 @@ function layOut(pen, { x, y, em, area }, names, radius, obstacles) {
 }
 
 /**
- * A name needs a line when it is far from its point, or as near to another.
+ * Add a line from a name to its point, if the name is far from that point or just as near to another.
  * @param {Box} box
  * @param {number[][]} points all that are named
  * @param {number} own
@@ -181,7 +184,7 @@ function withLine(box, points, own, radius, isFar) {
   return { box, line, covers: [box, ...boxesAlong(line)] };
 }
 
-/** @type {(box: Box) => Box} so that words keep apart where there is room */
+/** @type {(box: Box) => Box} A wider and lighter box round a label, which keeps labels apart when there is room. */
 const marginOf = ([u, v, across, down]) => [u, v, across + MARGIN, down + MARGIN, WEIGHTS.margin];
 
 /** @param {number[][]} ends */
@@ -213,7 +216,10 @@ function overlap(a, b) {
   return across > 0 && down > 0 ? across * down : 0;
 }
 
-/** @type {<T>(options: T[], costOf: (option: T, rank: number) => number) => T} the first of the least cost */
+/**
+ * The option that costs least. A tie goes to the first.
+ * @type {<T>(options: T[], costOf: (option: T, rank: number) => number) => T}
+ */
 function cheapest(options, costOf) {
   let [best, lowest] = [options[0], Infinity];
   for (let rank = 0; rank < options.length && lowest > 0; rank++) {

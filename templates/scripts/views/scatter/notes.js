@@ -1,4 +1,4 @@
-// An author's notes on the scatter plot: which are due, and where their pins are.
+// Shows an author's notes on the scatter plot: it finds those that belong to this step, and the spots they point to.
 import { element } from "explainer/lib/dom";
 import { embeddedTrace } from "explainer/model/packing";
 import { NoteLayer } from "explainer/views/shared/notes/layer";
@@ -10,8 +10,8 @@ import { NoteLayer } from "explainer/views/shared/notes/layer";
  * @typedef {object} Note from explainer/lessons/playback/notes.py
  * @property {string} text
  * @property {string} subject
- * @property {number[]} steps the first and the last
- * @property {string | null} run the only run that it is true of
+ * @property {number[]} steps the first and the last step at which it is shown
+ * @property {string | null} run the run that it belongs to, or null for a note that is always shown
  * @property {number | null} centroid
  * @property {number | null} row among the page's rows
  * @property {number[] | null} at in the clustered space
@@ -42,7 +42,7 @@ export function addTo(scatter) {
         return { item, ...pinOf(note, scene, centroids) };
       });
     const names = scene.nameBoxes.flatMap((box, row) => [box, [x[row], y[row], scene.radius, scene.em / 2]]);
-    // Labels are arranged for where the step ends, so that they ride with a centroid and do not jump about.
+    // Labels are arranged once, for the end of the step. They then move with their centroids, and do not jump about.
     const occasion = [x, state.step, names.length, ...due];
     if (occasion.length !== arranged.length || occasion.some((part, i) => part !== arranged[i])) {
       arranged = occasion;

@@ -55,13 +55,14 @@ export function ringSwitches(pen, { replaced, labels, x, y, radius, progress }) 
 
 /**
  * @typedef {object} Shading
- * @property {((row: number) => number) | null} strength from 0 to 1, when some points matter more than others
+ * @property {((row: number) => number) | null} strength a row's opacity, when some points matter more than others
  * @property {((row: number) => number) | null} group the palette place of a row's true group, when those are shown
  * @property {string} plain the colour of a point that has no cluster yet
  */
 
 /**
- * While the true groups are shown a point wears its group's marker, hollow if its cluster is not the group's match.
+ * Draw each point as a small cached picture. While the true groups are shown, a point has its group's marker, which is
+ * hollow if the point is not in the cluster that is paired with that group.
  * @param {Pen} pen
  * @param {Scene} scene
  * @param {Shading} shading

@@ -18,7 +18,7 @@ const pictureOf = pictureCache();
 let image = new ImageData(1, 1);
 
 /**
- * Each step's points are written once, and a tween only fades one layer into the other.
+ * Draw the points. Each step's picture is made once, and an animation only fades one picture into the other.
  * @param {Pen} pen
  * @param {Scene} scene
  * @param {Shading} shading
@@ -37,25 +37,25 @@ export function rasterise(pen, scene, shading) {
     );
   };
 
-  // Squared, so that points which are the same in both layers do not pale half-way.
+  // The opacities follow a curve, so that points which are the same in both pictures do not turn pale half-way.
   if (progress < 1) show(state.from, 1 - progress ** 2);
   show(state.step, 1 - (1 - progress) ** 2);
 }
 
 export const blankPen = () => /** @type {Pen} */ (document.createElement("canvas").getContext("2d"));
 
-/** @type {(pen: Pen, picture: HTMLCanvasElement) => void} over the whole plot */
+/** @type {(pen: Pen, picture: HTMLCanvasElement) => void} Draw a picture over the whole plot. */
 export function drawPicture(pen, picture) {
   const ratio = pen.getTransform().a;
   pen.drawImage(picture, 0, 0, picture.width / ratio, picture.height / ratio);
 }
 
 /**
- * Makes a store of each plot's last two pictures. It calls `draw` only when neither of them shows the same things.
+ * Makes a cache of each plot's last two pictures. `shows` is a picture's key, and `draw` is called when it is new.
  * @returns {(plot: Pen, shows: unknown[], draw: (pen: Pen) => void) => HTMLCanvasElement}
  */
 export function pictureCache() {
-  /** @type {WeakMap<Pen, {pen: Pen, shows: unknown[]}[]>} the one used last is at the end */
+  /** @type {WeakMap<Pen, {pen: Pen, shows: unknown[]}[]>} The picture that was used last is at the end. */
   const picturesOf = new WeakMap();
   return (plot, contents, draw) => {
     const { width, height } = plot.canvas;
@@ -77,7 +77,7 @@ export function pictureCache() {
 }
 
 /**
- * A point that has just switched cluster is drawn in ink, as a ring would hide its neighbours.
+ * How each point looks. One that has just switched cluster takes the text colour, as a ring would hide its neighbours.
  * @param {Scene} scene
  * @param {Shading} shading
  * @param {number} step
@@ -86,7 +86,7 @@ export function pictureCache() {
 function dotsAt({ trace, state, hue }, { strength, group, plain }, step) {
   const labels = state.bare ? null : trace.labelsAt(step);
   const replaced = group ? null : trace.labelsReplacedAt(step);
-  /** @type {number[]} by palette place, after the one for a point with no cluster */
+  /** @type {number[]} Packed colours: the first is for a point with no cluster, and the palette's follow. */
   const pixels = [packColour(plain)];
   const ink = packColour(colour("ink"));
   const dot = { rgb: 0, shape: 0, alpha: (trace.n > 20000 ? 130 : 215) / 255 };
@@ -111,7 +111,7 @@ export function writePixels(pen, { x, y, radius }, dotOf, overlaps) {
   const ratio = pen.getTransform().a;
   if (image.width !== width || image.height !== height) image = new ImageData(width, height);
   const pixels = new Uint32Array(image.data.buffer).fill(0);
-  /** @type {Int32Array[]} each shape's offsets */
+  /** @type {Int32Array[]} For each shape, the pixels that it covers, from `offsetsOf`. */
   const markers = [];
   const margin = radius * ratio * 1.5 + 1;
   const stride = Math.max(1, x.length / MOST_POINTS);
@@ -142,7 +142,7 @@ export function packColour(hex) {
 }
 
 /**
- * The pixels that a marker covers, as distances in the image from its centre.
+ * The pixels that a marker covers, each as an offset from the index of its centre in the image's array.
  * @param {Pen} pen
  * @param {number} hue
  * @param {number} radius

@@ -1,4 +1,4 @@
-// Where everything in a state lies on the plot, in CSS pixels. The painters read nothing else.
+// Works out the scene: where each point and centroid of a state lies on the plot, in CSS pixels. Painters draw from it.
 import { between } from "explainer/model/regions";
 
 /** @import { Plane } from "explainer/model/plane" */
@@ -10,7 +10,7 @@ import { between } from "explainer/model/regions";
  */
 
 /**
- * Fit `bounds` into `area` with one scale on both axes, or nearest would not look nearest.
+ * Fit `bounds` into `area`. Both axes get the same scale, so that the nearest centroid also looks nearest.
  * @param {Plane} plane
  * @param {number[]} bounds left, bottom, right, top in the plane
  * @param {number[]} area left, top, right, bottom in pixels
@@ -18,7 +18,7 @@ import { between } from "explainer/model/regions";
  */
 export function fit(plane, [x0, y0, x1, y1], area, em) {
   const [left, top, right, bottom] = area;
-  // Above 1 in full screen, where lines and gaps grow with the text.
+  // The zoom is above 1 in full screen, where lines and gaps grow with the text.
   const zoom = Math.max(1, em / 12);
   const padding = Math.min(56 * zoom, 0.14 * Math.min(right - left, bottom - top));
   const [width, height] = [right - left - padding, bottom - top - padding];
@@ -73,7 +73,7 @@ export function sceneOf(state, frame) {
     replaced: labels && trace.labelsReplacedAt(step),
     /** @type {number[][]} each name's middle, half width and half height, once views/scatter/names has drawn them */
     nameBoxes: [],
-    /** A cluster's place in the palette; -1 stays -1. */
+    /** A cluster's place in the palette. A point with no cluster has -1, which stays -1. */
     hue: (/** @type {number} */ cluster) => colours?.[cluster] ?? cluster,
   };
 }

@@ -1,9 +1,9 @@
-// What a plot that shares its figure with others, or with text, has room to show.
+// Decides whether a small plot, such as one in a comparison or a story, has room for ticks.
 
 const NARROWEST_WITH_TICKS = 280;
 
 /**
- * Ticks earn their room only when the columns mean something.
+ * Ticks take room from the points, so they are shown only in a large enough plot whose columns have real names.
  * @param {import("explainer/model/trace").Trace} trace
  * @param {HTMLElement} host
  */

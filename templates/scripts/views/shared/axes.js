@@ -1,4 +1,4 @@
-// The grid, ticks and axis titles. The geometry is in the clustered space; only these use the data's units.
+// The grid, ticks and axis titles. Points are drawn in the clustered space, but ticks show the data's own units.
 import { colour } from "explainer/lib/palette";
 import { formatNumber, t } from "explainer/lib/strings";
 import { toClustered } from "explainer/model/distance";
@@ -7,11 +7,11 @@ import { linePath, stroke } from "explainer/views/shared/pen";
 /** @import { Trace } from "explainer/model/trace" */
 /** @import { Frame } from "explainer/views/scatter/scene" */
 
-// A shorter log axis is nearly even, and takes evenly spaced values.
+// A log axis that spans fewer powers of ten than this is nearly linear, so it gets evenly spaced values.
 const LEAST_DECADES = 0.7;
 
 /**
- * Round values along one axis (0 across, 1 up), each with its pixel.
+ * The ticks of one axis (0 is across, 1 is up): round values, each with its position in pixels.
  * @param {Trace} trace
  * @param {Frame} frame
  * @param {number} axis
@@ -62,7 +62,7 @@ function logTicks(start, end, least) {
  * @param {number} gap
  */
 function tickText(value, gap) {
-  // Four significant digits cannot tell 1000.2 from 1000.4.
+  // Numbers usually get four significant digits, but ticks such as 1000.2 and 1000.4 need more.
   if (gap >= 1 || Math.abs(value) < gap * 999) return formatNumber(value);
   const decimals = Math.min(20, -Math.floor(Math.log10(gap)));
   return value.toFixed(decimals).replace(".", t("number.decimal")).replace("-", "−");

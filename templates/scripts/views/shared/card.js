@@ -63,7 +63,8 @@ export function clusterLines({ hue, centroids }, ranked, sumOf, bold = ranked[0]
 }
 
 /**
- * How far a row is from each centroid on show. A straight distance stays squared, as its root could make a false tie.
+ * A row's distance to each centroid on show. A Euclidean distance stays squared, because its root could make a false
+ * tie.
  * @param {Scene} scene
  * @param {number} row
  */
@@ -73,7 +74,7 @@ export function centroidScores({ trace, current, centroids }, row) {
 }
 
 /**
- * The sum behind a row's distance to each of the nearest centroids, with the least in bold.
+ * The card's lines that work out a row's distance to each of the nearest centroids, with the least in bold.
  * @param {Scene} scene
  * @param {number} row
  */

@@ -1,4 +1,4 @@
-// Small things to paint, in CSS pixels.
+// Helpers that paint lines, markers and labels on a canvas. A "pen" is a canvas's context, scaled to CSS pixels.
 import { clusterColour, clusterShape, colour } from "explainer/lib/palette";
 
 /** @typedef {CanvasRenderingContext2D} Pen */

@@ -1,4 +1,4 @@
-// A row or a centroid as a small picture, in the theme's ink.
+// Draws a row or a centroid as a small picture, in the theme's text colour.
 
 import { element } from "explainer/lib/dom";
 import { colour } from "explainer/lib/palette";
@@ -11,7 +11,7 @@ import { pointTitle } from "explainer/views/shared/card";
  * @param {Trace} trace
  * @param {ArrayLike<number>} point in the clustered space
  * @param {string} name
- * @param {HTMLCanvasElement} [canvas] to paint again
+ * @param {HTMLCanvasElement} [canvas] an earlier picture, which is painted again in place of a new one
  */
 export function tilePicture(trace, point, name, canvas = element("canvas", { class: "tile", role: "img" })) {
   if (!trace.tile) return canvas;

@@ -1,16 +1,16 @@
-// What every view is given, and what it gives back.
+// The state that every view draws, and the interface that every view has.
 
 /** @import { Trace } from "explainer/model/trace" */
 /** @import { Note } from "explainer/views/scatter/notes" */
 
 /**
- * Values are replaced and never changed, so `!==` tells what is new.
+ * A value in the state is replaced and never changed in place, so `!==` tells whether it is new.
  * @typedef {object} State
  * @property {Trace} trace
  * @property {number} count how many steps there are
  * @property {number} step
  * @property {number} from the step that the picture is leaving
- * @property {number} progress how far it has come, from 0 to 1
+ * @property {number} progress how far the animation from `from` to `step` has come, from 0 to 1
  * @property {boolean} playing
  * @property {number} speed
  * @property {boolean} loop
@@ -19,17 +19,18 @@
  * @property {number[] | null} colours each cluster's place in the palette
  * @property {Float32Array | null} interest how strongly each row is selected, from 0 to 1
  * @property {number[] | null} axes the two columns to plot
- * @property {number[] | null} bounds left, bottom, right and top, to hold the plot still
+ * @property {number[] | null} bounds left, bottom, right and top of the plot, if it is not to fit the data
  * @property {boolean} bare show the points alone, as they are before the start
  * @property {string | null} caption words to show in place of the step's own
  * @property {Int32Array | null} labels to show in place of the step's own, until the step or the run changes
  * @property {{clusters: number, height: number} | null} cut where the reader has cut a tree; it comes with `labels`
  * @property {string | null} varied the value of a varied setting, unless it is the scenario's own
- * @property {ArrayLike<number> | null} lit rows to light in place of the step's own.
+ * @property {ArrayLike<number> | null} lit rows to highlight in place of the step's own
  * @property {number | null} pointed the row that the reader is inspecting
- * @property {(number | number[])[][]} [keepClear] the ringed ends of lines that a block draws, which words keep off.
- *   Each is a row, or a place in the clustered space.
- * @property {Note[]} [notes] the author's, of which each step shows its own
+ * @property {(number | number[])[][]} [keepClear] the lines that a block draws over the plot, which names must not
+ *   cover.
+ *   Each line is its two ends, and each end is a row or a place in the clustered space.
+ * @property {Note[]} [notes] all the author's notes; the plot shows those that belong to the step
  *
  * @typedef {{draw: (state: State) => void}} View
  * @typedef {{data: any, trace: Trace, set: (patch: Partial<State>) => void}} Context

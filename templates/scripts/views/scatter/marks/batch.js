@@ -1,4 +1,5 @@
-// A batch: its points are lit and tied to their centroids, and each centroid is nudged towards their mean.
+// The painter for mini-batch k-means. It joins a batch's points to their centroids, and marks the mean that each
+// centroid moves towards.
 
 import { clusterColour, colour } from "explainer/lib/palette";
 import { formatNumber, t } from "explainer/lib/strings";
@@ -11,14 +12,18 @@ import { drawLine, linePath, stroke } from "explainer/views/shared/pen";
 /** @import { Trace } from "explainer/model/trace" */
 /** @import { Scene } from "explainer/views/scatter/scene" */
 
-/** @typedef {{count: number, seen: number, mean: number[]}} Nudge a centroid's points in a batch, and in all so far */
+/**
+ * @typedef {{count: number, seen: number, mean: number[]}} Nudge how many points a centroid took in this batch and in
+ *   all batches so far, and the mean of this batch's
+ */
 
 const MOST_TIES = 300;
 /** @type {WeakMap<Trace, Nudge[][]>} */
 const known = new WeakMap();
 
 /**
- * For each step that has a batch, a Nudge for each centroid. A sample of the rows has none, as its sums would be wrong.
+ * For each step that has a batch, a Nudge for each centroid. A page with only a sample of the rows gets none, because
+ * its sums would be wrong.
  * @param {Trace} trace
  */
 function nudgesOf(trace) {
@@ -56,7 +61,7 @@ function nudgesOf(trace) {
 function centroid(scene, cluster) {
   const { trace, state, current } = scene;
   const nudges = nudgesOf(trace);
-  // While a batch is only drawn, the card tells of the nudge to come.
+  // At a step that only chooses the batch, the card explains the move that the next step will make.
   const index = !nudges[state.step] && current.marks.highlight ? state.step + 1 : state.step;
   const [nudge, before] = [nudges[index]?.[cluster], trace.steps[index - 1]?.centroids[cluster]];
   if (!nudge || !before) return;

@@ -1,4 +1,4 @@
-// What a card can say of any run.
+// The cards for a point and for a centroid, when no painter has more to say about them.
 
 import { formatNumber, t } from "explainer/lib/strings";
 import { centroidHeading, columnLines, distanceLines, note } from "explainer/views/shared/card";

@@ -1,4 +1,4 @@
-// Core, border and noise points, and the discs by which a cluster spreads.
+// The painter for DBSCAN: core, border and noise points, and the discs of radius eps by which a cluster grows.
 
 import { element } from "explainer/lib/dom";
 import { clusterColour, colour } from "explainer/lib/palette";
@@ -22,7 +22,8 @@ const MOST_LISTED = 5;
 const fadeReach = crossfader();
 
 /**
- * What lies within `radius` of a point, as the plot shows it: a disc, a diamond, a band of one column, or their shadow.
+ * The shape of all that lies within `radius` of a point. It is a disc, or a diamond for Manhattan distance, or a band
+ * when there is one column. With more than two columns, the plot shows its projection.
  * @param {Scene} scene
  * @returns {(pen: Pen, x: number, y: number, radius: number) => void} begins a path round it
  */
@@ -40,7 +41,8 @@ function discShape(scene) {
 }
 
 /**
- * All that the clusters reached before this step. In a flattened plot it would cover points that they did not reach.
+ * Shade the area that the clusters had reached before this step. This is only for one or two columns: in a projection,
+ * the shade would cover points that are out of reach.
  * @param {Pen} pen
  * @param {Scene} scene
  * @param {number} step
@@ -51,10 +53,10 @@ function drawReach(pen, scene, step) {
   const labels = trace.labelsAt(step === trace.last ? step : step - 1);
   if (!labels || !radius) return;
   const shape = discShape(scene);
-  // Discs that lie almost on each other add nothing to be seen.
+  // A disc that lies almost on another changes nothing visible, so a large run draws one disc in each small cell.
   const cell = Math.max(2, (radius[0] * scale) / 8);
   const taken = new Set();
-  // Each is filled solid and the whole made faint afterwards, which is far quicker than one path of their union.
+  // The discs are filled solid, and the caller makes the whole picture faint. One path of them all is far slower.
   membersOf(labels, core).forEach((rows, cluster) => {
     pen.fillStyle = clusterColour(hue(cluster));
     for (const row of rows) {
@@ -106,7 +108,7 @@ function drawNumbers(pen, { trace, current, labels, centroids, x, y, radius, em 
 }
 
 /**
- * The radius, to scale, in a corner.
+ * Draw a ruler as long as eps in a corner of the plot.
  * @param {Pen} pen
  * @param {Scene} scene
  */

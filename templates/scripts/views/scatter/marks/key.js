@@ -2,7 +2,7 @@
 import { element, svg } from "explainer/lib/dom";
 
 const CIRCLE = "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0";
-/** Each is a class in marks.css, and a path in a box of 16 by 16 about the origin. */
+/** Each icon has a class from marks.css, and an SVG path in a box of 16 by 16 that is centred on the origin. */
 const ICONS = {
   solid: ["solid", CIRCLE],
   faint: ["solid faint", CIRCLE],

@@ -69,7 +69,7 @@ function chance({ trace, centroids }, row) {
  */
 function explainCentroid(scene, cluster) {
   const { trace, state } = scene;
-  // An assign leaves the centroids where the update before it put them.
+  // An assign step does not move the centroids, so the card explains the latest update, or else the start.
   const update = trace.steps.findLastIndex(({ phase }, index) => index <= state.step && phase !== "assign");
   const { centroids, sizes, round } = trace.steps[update];
   const count = sizes[cluster] ?? 0;

@@ -1,4 +1,4 @@
-// The points of a marked run. Each starts in its cluster's colour and shape, and the painters may change that.
+// The look of each point: it starts with its cluster's colour and shape, and the run's painters may change that.
 
 import { clusterColour, colour } from "explainer/lib/palette";
 import { crossfader, flags, labelsOf } from "explainer/views/scatter/marks/shapes";
@@ -39,7 +39,7 @@ export function drawLooks(pen, scene, painters) {
     const dimmed = (/** @type {number} */ row) => {
       const look = lookOf(row);
       if (lit && !isLit[row]) look.alpha *= strength;
-      // Among so many, a marker is too small to be hollow or crossed, so such a point is paler instead.
+      // With thousands of points, a marker is too small to be hollow or a cross, so such a point is paler instead.
       if (isCrowd && look.style !== "solid") look.alpha /= 2;
       return look;
     };
@@ -63,7 +63,7 @@ export function looksAt(scene, step, painters) {
   const labels = labelsOf(scene, step);
   const { interest } = scene.state;
   const changes = painters.flatMap(({ look }) => look?.(scene, step) ?? []);
-  /** @type {number[]} by palette place, after the one for a point with no cluster */
+  /** @type {number[]} Packed colours: the first is for a point with no cluster, and the palette's follow. */
   const pixels = [];
   /** @type {Look} */
   const look = { rgb: 0, shape: 0, style: "solid", alpha: 1 };

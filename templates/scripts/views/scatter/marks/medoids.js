@@ -43,7 +43,7 @@ function swapCosts(trace, medoids, row) {
 }
 
 /**
- * Two costs, rounded to the last digit that is printed of the larger, and their difference. So the printed sum adds up.
+ * Round two costs to the same last digit, and take their difference after that, so that the printed sum adds up.
  * @param {number} cost
  * @param {number} after
  */
@@ -57,7 +57,7 @@ function roundedSum(cost, after) {
  * @param {Pen} pen
  * @param {number[]} from
  * @param {number[]} to
- * @param {number} radius of the markers at its ends
+ * @param {number} radius the radius of the markers at the arrow's ends
  */
 function drawArrow(pen, from, to, radius) {
   const length = Math.hypot(to[0] - from[0], to[1] - from[1]);

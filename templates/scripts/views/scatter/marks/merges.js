@@ -15,7 +15,7 @@ import { drawLine, drawRing, fill, stroke } from "explainer/views/shared/pen";
 /** @import { Pen } from "explainer/views/shared/pen" */
 /** @import { Scene } from "explainer/views/scatter/scene" */
 
-// Up to this many clusters in a cut, even a lone point is one that the reader will count.
+// A cluster of one point is usually grey. In a cut with at most this many clusters it has a colour, to be counted.
 const MOST_IN_COLOUR = 10;
 const fadeOutlines = crossfader();
 
@@ -33,7 +33,7 @@ function outline(pen, { x, y, radius }, rows, gap = radius * 1.3 + 1.5) {
   corners.forEach((corner, i) => {
     const [before, after] = [corners.at(i - 1) ?? corner, corners[(i + 1) % corners.length]];
     const [start, end] = apart ? [outwards(before, corner), outwards(corner, after)] : [0, 2 * Math.PI];
-    // Rounding can turn a straight corner the wrong way, and the arc would then go right round.
+    // Rounding error can give a straight corner a slightly negative turn, which would be drawn as a full circle.
     const turn = (end - start + 2 * Math.PI) % (2 * Math.PI);
     pen.arc(corner[0], corner[1], gap, start, apart && turn > 4 ? start : end);
   });
@@ -81,7 +81,7 @@ function historyOf(trace, row) {
 /** @type {import("explainer/views/scatter/marks").Painter} */
 export const painter = {
   explains: ["switches", "segments"],
-  // The clusters that have formed are the point of the picture.
+  // The other clusters are dimmed only a little during a merge, because the reader must still see them.
   dimmed: 0.7,
   key: () => ({ faint: t("marks.merge_lone"), outline: t("marks.merge_cluster"), segment: t("marks.merge_segment") }),
 
@@ -109,7 +109,7 @@ export const painter = {
         layer.globalAlpha = 0.7 * strength;
         stroke(layer, ink, scene.zoom);
       });
-      // The two parts, as they were before they merged.
+      // Dashed outlines show the two clusters as they were before they merged.
       layer.globalAlpha = 0.75;
       layer.setLineDash([3, 3]);
       membersOf(scene.trace.labelsAt(step - 1), lit ?? []).forEach((rows) => {
@@ -129,7 +129,7 @@ export const painter = {
     for (const [step, part] of state.labels ? [] : fading(scene)) {
       const { marks, measures } = trace.steps[step];
       for (const ends of segmentsAt(scene, step)) {
-        // One column's points are lifted off their line, and the segment goes up with them.
+        // With one column, points are drawn above or below their line. Each end of the segment moves to its point.
         const lit = marks.highlight ?? [];
         if (trace.d === 1 && lit.length) {
           for (const end of ends)
@@ -144,9 +144,9 @@ export const painter = {
         // The first merges are too short to find without a ring.
         const tiny = Math.hypot(to[0] - from[0], to[1] - from[1]) < 1.5 * em && lit.length < 8;
         if (tiny) drawRing(pen, middle, em * (3.5 - 2 * reach), undefined, 1.5);
-        // Again, so that the line and the ring strike through none.
+        // The names are drawn again, so that they lie over the line and the ring.
         drawNames(pen, scene);
-        // Average and Ward distances are not the length of any one line.
+        // The distance is written only if it is this line's length, which is not so for average and Ward linkage.
         const length =
           marks.segments && distanceIn(trace)(marks.segments.subarray(0, trace.d), marks.segments.subarray(trace.d));
         const { height = NaN } = measures;
@@ -156,7 +156,7 @@ export const painter = {
         const spots = (tiny ? [0.5] : [0.5, 0.3, 0.7]).map((share) => between(from, to, share));
         const places = (tiny ? [0.8, -0.8, 2, -2] : [0.8, 2, 3]).flatMap((away) =>
           [1, -1].flatMap((side) => {
-            // The number goes under a line that rises on its side, and otherwise over it.
+            // The number is tried on each side of the line, and moved up or down so that it does not touch it.
             const rises = !tiny && side * (to[0] - from[0]) * (to[1] - from[1]) < 0;
             return spots.map(([u, v]) => [
               u + side * (half + em * (tiny ? 1.9 : 0.7)),

@@ -1,4 +1,5 @@
-// A Gaussian mixture: ellipses round the means, or bell curves for one column, and colours blended by the shares.
+// The painter for a Gaussian mixture. It draws ellipses round the means, or bell curves for one column, and blends each
+// point's colour by its responsibilities (`shares` in the code).
 
 import { clusterColour, colour } from "explainer/lib/palette";
 import { formatNumber, t } from "explainer/lib/strings";
@@ -16,7 +17,8 @@ import { drawLine, fill, linePath, stroke } from "explainer/views/shared/pen";
 /** @typedef {number[]} Spread a component on the plot: its variances across and down, their covariance, its weight */
 
 /**
- * The step whose components shared out the points. One that only refits them leaves the shares as they were.
+ * The step whose components gave the responsibilities on show. An M-step changes the components but not the
+ * responsibilities, so for an M-step it is the step before.
  * @param {Trace} trace
  * @param {number} index
  */
@@ -28,9 +30,9 @@ function sharingStep({ steps }, index) {
 }
 
 /**
- * A Gaussian that is projected is a Gaussian again, so the ellipse is true on any axes.
+ * Project each component's covariance onto the plot. A projected Gaussian is a Gaussian, so its ellipse is exact.
  * @param {Scene} scene
- * @returns {Spread[]} part of the way between two steps
+ * @returns {Spread[]} during an animation, part of the way between the two steps
  */
 function spreadsOf(scene) {
   const { trace } = scene;
@@ -84,7 +86,7 @@ function drawEllipses(pen, { trace, centroids, hue, zoom }, spreads) {
 function drawBells(pen, { centroids, hue, zoom, area: [left, top, right, bottom] }, spreads) {
   const places = Array.from({ length: Math.ceil(right - left) + 1 }, (_, i) => left + i);
   const curves = spreads.map(([variance, , , weight], cluster) => {
-    // A collapsed component would otherwise fall between two pixels.
+    // A curve is at least 1.5 pixels wide, or a component with almost no variance would not be seen.
     const width = Math.max(1.5, Math.sqrt(variance));
     return places.map((x) => (weight / width) * Math.exp(-(((x - centroids[cluster][0]) / width) ** 2) / 2));
   });
@@ -118,7 +120,7 @@ export const painter = {
     blend: steps.some(isMixture) && t("marks.mixture_blend"),
   }),
 
-  // A crowd of points would bury the ellipses.
+  // The ellipses go under the points, unless there are so many points that they would hide the ellipses.
   under: (pen, scene) => scene.trace.n <= MOST_SPRITES && drawComponents(pen, scene),
   over: (pen, scene) => scene.trace.n > MOST_SPRITES && drawComponents(pen, scene),
 
@@ -147,7 +149,7 @@ export const painter = {
     const densities = logDensities(trace, step)(row).map(Math.exp);
     const products = densities.map((density, cluster) => density * (step.marks.weights?.[cluster] ?? 0));
     const total = products.reduce((sum, product) => sum + product);
-    // Far out, or in many columns, densities pass what a number can hold; the shares are still right.
+    // Far from every mean, or in many columns, densities underflow or overflow. Only the percentages are then shown.
     const spelt = total > 0 && total < Infinity;
     const lines = clusterLines(scene, bestFew(Array.from(shares, (share) => -share)), (cluster) => {
       const factors = [step.marks.weights?.[cluster] ?? 0, densities[cluster]];

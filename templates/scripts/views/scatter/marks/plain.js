@@ -21,7 +21,8 @@ export const painter = {
   points(pen, scene, painters) {
     const { trace, state } = scene;
     if (state.bare || (trace.groups && state.layers.includes("groups"))) {
-      // Noise is outside its group's cluster, so it gets a label that no group has.
+      // With true groups on, a point outside its group's cluster is hollow. Noise gets an unused label, to be hollow
+      // too.
       const { noise } = scene.current.marks;
       const labels = scene.labels?.map((label) => (noise && label < 0 ? trace.total : label)) ?? null;
       return drawPoints(pen, { ...scene, labels, replaced: null });

@@ -5,7 +5,7 @@ import { blankPen, drawPicture, pictureCache } from "explainer/views/scatter/ras
 /** @import { Scene } from "explainer/views/scatter/scene" */
 
 /**
- * The steps on show, each with its strength: the one being left, if any, and then the one being reached.
+ * The steps to draw, each with its opacity. During an animation the old step fades out while the new one fades in.
  * @param {Scene} scene
  */
 export function fading({ state: { from, step }, progress }) {
@@ -16,7 +16,8 @@ export function fading({ state: { from, step }, progress }) {
 }
 
 /**
- * Makes a painter for what is too slow to draw in every frame: each step is drawn once, and a tween fades between two.
+ * Makes a function that draws what is too slow to draw in every frame. It draws each step once, and an animation fades
+ * one picture into the other.
  * @returns {(pen: Pen, scene: Scene, draw: (pen: Pen, step: number) => void, depends?: unknown[]) => void}
  */
 export function crossfader() {
@@ -36,7 +37,7 @@ export function crossfader() {
 let mixer;
 
 /**
- * Added, not laid over each other, so that what both layers hold keeps its strength throughout.
+ * Blend two pictures by adding them. If one lay over the other, whatever is in both would turn pale half-way.
  * @param {{canvas: HTMLCanvasElement, alpha: number}[]} layers
  */
 function mixed(layers) {

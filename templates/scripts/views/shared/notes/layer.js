@@ -1,10 +1,14 @@
-// Writes notes over a picture, each with a line to its pin. One with no room becomes a letter, and is read below.
+// Writes notes over a picture, each with a line to its pin. A note that does not fit is shown as a letter, and its
+// words go in a list under the picture.
 import { element, svg } from "explainer/lib/dom";
 import { boxOf, nearestIn, placeLabel } from "explainer/views/shared/notes/layout";
 
 /** @import { Obstacles, Label } from "explainer/views/shared/notes/layout" */
 
-/** @typedef {{item: HTMLElement, at: number[], radius: number, ringed: boolean}} Pin `item` is its line of the list */
+/**
+ * @typedef {{item: HTMLElement, at: number[], radius: number, ringed: boolean}} Pin `item` is the note's entry in the
+ *   list under the picture
+ */
 
 const MOST_POINTS_AVOIDED = 400;
 

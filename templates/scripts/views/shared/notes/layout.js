@@ -1,16 +1,16 @@
-// Where the labels of notes go: near their pins, inside the plot, off one another, and over as few points as can be.
+// Places the label of each note: near the spot that it points to (its pin), inside the plot, and over few points.
 
 /**
- * @typedef {{at: number[], radius: number, size: number[], offset?: number[]}} Label `offset` is where it last was
+ * @typedef {{at: number[], radius: number, size: number[], offset?: number[]}} Label `offset` is from its pin
  * @typedef {{area: number[], points: number[][], centroids: number[][], names?: number[][], em: number}} Obstacles
  *   `names` are the boxes of named points, and of their names
  */
 
 const DIRECTIONS = 16;
-// In ems.
+// The distances from its pin at which a label is tried, and the gap that it keeps from other things, in ems.
 const DISTANCES = [1.3, 2.4, 3.8, 5.5, 8, 11, 15, 20];
 const GAP = 0.3;
-// Each is as bad as this many ems of distance.
+// A place costs its distance from the pin in ems, plus these amounts for what it covers, crosses or changes.
 const COSTS = { point: 2, allPoints: 120, centroid: 40, name: 20, crossing: 12, moving: 2.5 };
 
 /** @type {(box: number[], place: number[], gap: number) => boolean} */
@@ -44,7 +44,7 @@ export function boxOf({ at, size: [width, height] }, offset, [left, top, right, 
  * The best offset for a label, given the boxes and lines of those before it; undefined if there is no room.
  * @param {Label} label
  * @param {Label[]} all
- * @param {{box: number[], line: number[][]}[]} taken to which this label is added
+ * @param {{box: number[], line: number[][]}[]} taken the labels that are placed already; this one is added
  * @param {Obstacles} obstacles
  */
 export function placeLabel(label, all, taken, { area, points, centroids, names = [], em }) {
