@@ -63,7 +63,7 @@ def test_code_follows_its_lab_through_an_edit_or_is_still_offered(visit, course)
         page = opened(visit, address)
         for slug in [*(f"edit{number}" for number in range(len(EDITS))), "old-name", "moved-from"]:
             page.goto(f"{address}/{slug}.html")
-            editors(page).first.fill("mine")
+            editors(page).first.evaluate("one => { one.value = 'mine'; one.dispatchEvent(new Event('input')) }")
             code_in(page)
 
         for number, (_, after, _) in enumerate(EDITS.values()):

@@ -31,7 +31,7 @@ function verdictOf({ slip, sentences = [], arithmetic = [] }) {
 
 /** @param {HTMLElement} root */
 function mount(root) {
-  const { run: key, task, checks } = JSON.parse(root.dataset.setup ?? "");
+  const { run: key, ...marking } = JSON.parse(root.dataset.setup ?? "");
   const marked = "marked" in root.dataset;
   const button = (/** @type {string} */ name) => find(root, `[data-do=${name}]`);
   const verdict = find(root, ".lab-verdict");
@@ -92,12 +92,14 @@ function mount(root) {
   function showKnown() {
     isFresh = false;
     const { code, failed, passed } = kept();
-    const hasFailed = failed && editor.code === (code || starter);
-    const result = mark?.result() ? (hasFailed ? "wrong" : passed && passed === editor.code ? "right" : null) : null;
+    const hasFailed = mark?.result() && failed && editor.code === (code || starter);
+    const hasPassed = mark?.result() === "right" && passed && passed === editor.code;
+    const result = hasFailed ? "wrong" : hasPassed ? "right" : null;
     showResult(result);
     if (result) say(t(result === "right" ? "lab.was_right" : "lab.was_wrong"));
-    else if (!hasPython()) say(t("lab.no_python"));
-    else verdict.replaceChildren();
+    else if (hasPython()) verdict.replaceChildren();
+    // Said again, it would be read out at each keystroke.
+    else if (!verdict.hasChildNodes()) say(t("lab.no_python"));
   }
 
   /** @param {string} code */
@@ -144,7 +146,7 @@ function mount(root) {
     let slow = 0;
     const outcome = await run({
       lab: root,
-      job: { ...mine, task, checks, columns: scenario.d, start: scenario.steps[0].centroids },
+      job: { ...mine, ...marking, columns: scenario.d, start: scenario.steps[0].centroids },
       points: scenario.points,
       onStart() {
         say(t("lab.running"));
