@@ -10,8 +10,9 @@ import pytest
 from explainer.authoring.check import check
 from explainer.cache import Cache
 from explainer.errors import AuthorError
+from explainer.labs import sources
 from explainer.site.pack import pack
-from explainer.site.runtime import bundle, fetch
+from explainer.site.runtime import fetch
 from explainer.site.serve import _builder
 from explainer.site.serve.preview import Preview
 from tests.support import explainer, tree
@@ -43,9 +44,10 @@ def test_a_site_carries_python_once_with_its_licences_and_only_while_it_has_a_la
     asked = set(re.findall(r"python/[\w-]+\.js", files["intro.html"].decode()))
     assert asked == {name for name in files if name.endswith(".js")}
     assert {f"python/licences/{name}.txt" for name in ("README", "pyodide", "python", "numpy")} <= files.keys()
-    assert re.search(
-        rb"(?s)Emscripten authors.*Permission is hereby.*IN THE SOFTWARE", files["python/licences/README.txt"]
-    )
+    notices = (files["python/licences/README.txt"] + files["python/licences/libraries.txt"]).decode()
+    linked = "Emscripten expat libffi libmpdec zstd HACL* hiwire bzip2 zlib xz SQLite musl mimalloc"
+    assert [name for name in linked.split() if name not in notices] == []
+    assert notices.count("Permission is hereby granted, free of charge") == 1
     assert b"data-python" not in files["index.html"] and course.report.notices == []
     course.lesson("No lab.")
     assert not (course.build() / "python").exists()
@@ -58,9 +60,9 @@ def test_the_command_prints_where_the_runtime_is_kept():
 
 def test_a_change_to_the_core_reaches_the_site_with_nothing_fetched_again(course, tmp_path, monkeypatch):
     before = tree(course.build())
-    shutil.copytree(bundle._PACKAGE, tmp_path / "explainer", ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copytree(sources.PACKAGE, tmp_path / "explainer", ignore=shutil.ignore_patterns("__pycache__"))
     (tmp_path / "explainer/core/new.py").write_text("ANSWER = 42\n")
-    monkeypatch.setattr(bundle, "_PACKAGE", tmp_path / "explainer")
+    monkeypatch.setattr(sources, "PACKAGE", tmp_path / "explainer")
     monkeypatch.setenv("PATH", "")
     changed = {name for name, content in tree(course.build()).items() if content != before[name]}
     assert changed == {"intro.html", "python/explainer-0.js"}

@@ -1,12 +1,11 @@
 """The `python/` folder of a site: the fetched runtime, with explainer's numpy-only code as it is today."""
 
-import re
 import zlib
 from functools import cached_property
-from pathlib import Path
 from typing import Literal
 
 from explainer.errors import Report
+from explainer.labs.sources import numpy_only_sources
 from explainer.lessons.page import Page, Producer
 from explainer.theme.scripts import script_json
 from explainer.theme.sources import BUNDLED
@@ -14,11 +13,6 @@ from explainer.theme.sources import BUNDLED
 FOLDER = "python"
 # Whether a site that has labs goes without Python, has it if it can be had, or is refused without it.
 Need = Literal["without", "wanted", "required"]
-
-_PACKAGE = Path(__file__).parents[2]
-# The table of algorithms goes without its package's __init__.py, which imports more than numpy.
-_NUMPY_ONLY = ("__init__.py", "errors.py", "limits.py", "core/**/*.py", "labs/*.py", "scenarios/algorithms.py")
-_MIT_TERMS = re.compile(r"^Permission is hereby granted, free of charge.*?SOFTWARE\.$", re.DOTALL | re.MULTILINE)
 
 
 class Bundle:
@@ -56,13 +50,9 @@ class Bundle:
             files = runtime_files()
         except RuntimeUnavailable as error:
             return {}, str(error)
-        paths = [path for pattern in _NUMPY_ONLY for path in _PACKAGE.glob(pattern)]
-        ours = sorted((path.relative_to(_PACKAGE.parent).as_posix(), path.read_bytes()) for path in paths)
         licences = {f"licences/{path.name}": path.read_bytes() for path in (BUNDLED / "runtime/licences").iterdir()}
-        # Pyodide's package holds no licence files. numpy's has the MIT licence's terms, which Emscripten needs too.
-        mit = _MIT_TERMS.findall(files["licences/numpy.txt"].decode())[0]
-        licences["licences/README.txt"] = licences["licences/README.txt"].decode().format(mit=mit, **VERSIONS).encode()
-        return files | part_scripts("explainer", dict(ours)) | licences, ""
+        licences["licences/README.txt"] = licences["licences/README.txt"].decode().format(**VERSIONS).encode()
+        return files | part_scripts("explainer", numpy_only_sources()) | licences, ""
 
     @cached_property
     def _listing(self) -> dict[str, object]:
