@@ -1,10 +1,14 @@
-"""Calling a reader's code: its errors without our frames, and a limit on its time."""
+"""Calling a reader's code: its errors without our frames, what it prints, and a limit on its time."""
 
+import ast
+import io
+import linecache
 import sys
 import time
 import traceback
+import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
 from types import FrameType
 from typing import Any, NamedTuple
@@ -21,6 +25,8 @@ _LIBRARIES = (
 )
 
 _LONGEST = 5_000
+# A little more than a page shows, so that it still says when output is cut.
+_MOST_PRINTED = 21_000
 
 
 class Error(NamedTuple):
@@ -43,6 +49,19 @@ class Endless(BaseException):
             frame = frame.f_back
 
 
+class Printed(io.StringIO):
+    """What the reader's code prints, held back until it is known which call they should see."""
+
+    def write(self, text: str) -> int:
+        super().write(text[: max(0, _MOST_PRINTED - self.tell())])
+        return len(text)
+
+    @contextmanager
+    def capturing(self) -> Iterator[None]:
+        with redirect_stdout(self), redirect_stderr(self), warnings.catch_warnings(action="default"):
+            yield
+
+
 def described(error: BaseException, file: str | None = None) -> Error:
     """With `file`, only that file's frames are the reader's. Otherwise all are but ours and numpy's."""
     whole = traceback.TracebackException.from_exception(error)
@@ -52,6 +71,18 @@ def described(error: BaseException, file: str | None = None) -> Error:
     quoted, said = ("".join(line for line in lines if line.startswith(" ") == indented) for indented in (True, False))
     unparsed = isinstance(error, SyntaxError) and error.filename == file and error.lineno
     return Error(quoted[-_LONGEST:], said[:_LONGEST].rstrip(), unparsed or (frames[-1].lineno if frames else None))
+
+
+def files_behind(error: BaseException) -> set[str]:
+    """The files that an error passed through, but for ours and numpy's."""
+    files = (frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__))
+    return {file for file in files if not file.startswith(_LIBRARIES)}
+
+
+def quotable(file: str, code: str) -> ast.Module:
+    """Parse code that is in no file, so that a traceback can still quote its lines."""
+    linecache.cache[file] = len(code), None, [f"{line}\n" for line in code.split("\n")], file
+    return ast.parse(code, file)
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """`explainer.check`: a lab's verdict, in Jupyter or a script."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -27,13 +28,18 @@ def check(
     from explainer.theme.sources import Sources
     from explainer.theme.strings import load_strings
 
-    verdict, t = unworded_check(task, function, points, centroids), load_strings(Sources(None), language)
-    lines = [t(f"verdict.slip_{verdict.slip}")] if verdict.slip else []
-    lines += [" ".join(t(f"verdict.{key}", **values) for key, values in verdict.sentences())]
-    lines += [f"    {line}" for line in (verdict.fault.arithmetic if verdict.fault is not None else ())]
-    lines += [verdict.error.frames + verdict.error.message] if verdict.error else []
-    verdict.text = "\n".join(lines).replace("`", "")
+    verdict = unworded_check(task, function, points, centroids)
+    verdict.text = worded(verdict.said(), load_strings(Sources(None), language))
     return verdict
+
+
+def worded(outcome: dict[str, Any], t: Callable[..., str]) -> str:
+    """An outcome as plain text, in the order that blocks/lab.js shows it."""
+    lines = [t(f"verdict.slip_{outcome['slip']}")] if outcome.get("slip") else []
+    lines += [" ".join(t(f"verdict.{key}", **values) for key, values in outcome["sentences"])]
+    lines += [f"    {line}" for line in outcome.get("arithmetic", ())]
+    lines += [outcome["error"]["frames"] + outcome["error"]["message"]] if "error" in outcome else []
+    return "\n".join(lines).replace("`", "")
 
 
 def unworded_check(

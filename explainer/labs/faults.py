@@ -33,6 +33,7 @@ class Fault(NamedTuple):
     row: int | None = None
     cluster: int | None = None
     step: int | None = None
+    advice: tuple[Sentence, ...] = ()
 
 
 def as_numbers(given: object, shape: tuple[int, ...] | None = None) -> Floats | None:
@@ -87,9 +88,8 @@ def assign_fault(given: object, points: Floats, centroids: Floats) -> Fault | No
             return None
     slip = _named(numbers, ((name, slipped(points, centroids)) for name, slipped in slips.ASSIGN))
     if numbers.shape != (n,):
-        along_other_axis = numbers.ndim == 1 and len(numbers) in centroids.shape
         values: dict[str, object] = {"shape": str(numbers.shape), "wanted": str((n,))}
-        return Fault(("labels_shape", values), slip or ("axis" if along_other_axis else None))
+        return Fault(("labels_shape", values), slip)
     if labels is None:
         row = int(np.isin(numbers, np.arange(k)).argmin())
         values = {"row": str(row), "given": _number(numbers[row]), "last": str(k - 1)}
@@ -110,8 +110,8 @@ def update_fault(given: object, points: Floats, labels: Ints, centroids: Floats)
         one_a_point = isinstance(given, list | tuple) and [np.size(row) for row in given] == sizes.tolist()
         return _not_numbers(given)._replace(slip="axis" if one_a_point else None)
     if numbers.shape != true.shape:
-        dropped = not sizes.all() and numbers.shape[1:] == true.shape[1:] and len(numbers) < len(true)
-        slip = "empty_dropped" if dropped else "axis" if numbers.ndim < 2 or numbers.shape == true.T.shape else None
+        misshapen = [("empty_dropped", true[sizes > 0]), ("first_only", true[:1]), ("first_only", true[0])]
+        slip = _named(numbers, [*misshapen, ("axis", true.T), ("axis", true.mean(axis=1))])
         return Fault(("centroids_shape", {"shape": str(numbers.shape), "wanted": str(true.shape)}), slip)
     if (agree := near(true, numbers, points)).all():
         return None
@@ -134,7 +134,7 @@ def inertia_fault(given: object, points: Floats, labels: Ints, centroids: Floats
     if number is None:
         return _not_numbers(given)
     if number.shape:
-        return Fault(("one_number", {"shape": str(number.shape)}), "axis")
+        return Fault(("one_number", {"shape": str(number.shape)}), _named(number.sum(), [("axis", true)]))
     if abs(number - true) <= _CLOSE * true + _ROUNDING * (points**2).sum() / 100:
         return None
     slip = _named(number, ((name, slipped(points, labels, centroids)) for name, slipped in slips.INERTIA))

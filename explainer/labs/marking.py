@@ -1,9 +1,7 @@
 """Marks a reader's function: it takes its place in a run, which must match the true run at every step."""
 
-import io
-import warnings
 from collections.abc import Callable
-from contextlib import nullcontext, redirect_stderr, redirect_stdout, suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from itertools import islice, pairwise
 from typing import Any
@@ -11,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from explainer.core.arrays import Floats, Ints
-from explainer.labs import faults
-from explainer.labs.calling import Endless, Error, described, time_limit
+from explainer.labs import faults, habits, slips
+from explainer.labs.calling import Endless, Error, Printed, described, time_limit
 from explainer.labs.faults import Fault, Sentence
 from explainer.labs.steps import State, as_trace, steps_after, true_steps
-from explainer.labs.tasks import MarkingSet, unseen_sets
+from explainer.labs.tasks import MarkingSet, probe_sets, unseen_sets
 from explainer.labs.whole_run import WholeRun
 
 # A call on an unseen set will never end if it takes this long, and one of its loops goes round this often.
@@ -39,6 +37,12 @@ class Verdict:
     raised: Exception | None = None
     # False for a whole run that recorded nothing, so that `yours` is only its start and its end.
     in_step: bool = True
+    endless: bool = False
+    # The output of the call that failed, or of every call if none did.
+    printed: str = ""
+    # The habits that the function has, and those of its helpers that make it fail.
+    habits: set[str] = field(default_factory=set)
+    causes: dict[str, str] = field(default_factory=dict)
     text: str = ""
 
     @property
@@ -59,52 +63,87 @@ class Verdict:
     def __repr__(self) -> str:
         return self.text or f"Verdict(right={self.right}, slip={self.slip!r})"
 
+    def said(self) -> dict[str, Any]:
+        """All that there is to put into words."""
+        said: dict[str, Any] = {"sentences": self.sentences(), "slip": self.slip}
+        said |= {"arithmetic": self.fault.arithmetic} if self.fault is not None else {}
+        return said | ({"error": self.error._asdict()} if self.error else {})
+
     def sentences(self) -> list[Sentence]:
         """All but the name of the slip."""
         if self.fault is None:
-            return [(key, {"task": self.task}) for key in (["right"] if self.in_step else ["right", "unrecorded"])]
-        said: list[Sentence] = [] if self.case.name == "given" else [(f"unseen_{self.case.name}", {})]
+            advice = [f"habit_{habit}" for habit in sorted(self.habits)] if self.in_step else ["unrecorded"]
+            return [(key, {"task": self.task}) for key in ["right", *advice]]
+        said: list[Sentence] = [(f"cause_{habit}", {"name": name}) for habit, name in self.causes.items()]
+        if self.case.name != "given":
+            (n, d), k = self.case.points.shape, len(self.case.start)
+            said.append((f"unseen_{self.case.name}", {"n": n, "d": d, "k": k}))
         if self.step is not None:
             longest = max(self.yours, self.true, key=len)
             step = as_trace(self.case.points, longest[: self.step + 1]).steps[-1]
             said.append((f"parted_{step.phase}", {"step": self.step, "round": step.round}))
-        return [*said, self.fault.sentence]
+        return [*said, self.fault.sentence, *self.fault.advice]
 
 
 def mark(task: str, function: Function, points: Floats, start: Floats, file: str | None = None) -> Verdict:
     """On these points and on the unseen sets. `file` is where the reader's code is, if all of it is in one."""
     # The unseen sets go first, because only on them does a slow call prove to be an endless one.
-    with redirect_stdout(_Nowhere()), redirect_stderr(_Nowhere()), warnings.catch_warnings(action="ignore"):
-        tried = (_mark_case(task, function, case, file, _TURNS) for case in unseen_sets(task))
-        failed = next((verdict for verdict in tried if not verdict), None)
-    given = MarkingSet("given", points, start)
-    if failed is None:
-        return _mark_case(task, function, given, file, turns=None)
-    # It is wrong in any case, so these points need not be waited for.
-    verdict = _mark_case(task, function, given, file, turns=0)
-    if verdict.fault is None or verdict.fault.sentence[0] == "endless":
-        return failed
-    # On a few points two slips may give one result. The unseen sets are made to tell them apart.
-    if failed.slip != verdict.slip and failed.case.name == "plain":
-        verdict.fault = verdict.fault._replace(slip=None)
-    return failed if failed.slip and not verdict.slip else verdict
+    tried = (_mark_case(task, function, case, file, _TURNS) for case in unseen_sets(task))
+    failed = next((verdict for verdict in tried if not verdict), None)
+    # If it is wrong in any case, these points need not be waited for.
+    verdict = _mark_case(task, function, MarkingSet("given", points, start), file, None if failed is None else 0)
+    _confirm_slip(verdict, function)
+    if failed is not None:
+        _confirm_slip(failed, function)
+        only_slow = verdict.endless and not (failed.endless and failed.case.name == "plain")
+        if verdict or only_slow or (failed.slip and not verdict.slip):
+            verdict = failed
+    if task == "kmeans" and not verdict and habits.helpers_of(function):
+        _blame_helper(verdict, function)
+    print(verdict.printed, end="")
+    return verdict
 
 
-class _Nowhere(io.TextIOBase):
-    def write(self, text: str) -> int:
-        return len(text)
+def _confirm_slip(verdict: Verdict, function: Function) -> None:
+    """On a few points, a result may equal a slip's by chance. The name stays only if it fits other points too."""
+    if verdict.fault is not None and (verdict.slip in slips.ALWAYS_SHOWN or verdict.slip in ("tie", "overflow")):
+        probes = probe_sets(verdict.case.points.shape[1])
+        tried = (_mark_case(verdict.task, function, probe, None, _TURNS) for probe in probes)
+        # The probes have no tie and no large numbers.
+        expected = None if verdict.slip == "overflow" else verdict.slip
+        if not all(again.right if expected == "tie" else again.slip == expected for again in tried):
+            verdict.fault = verdict.fault._replace(slip=None)
+
+
+def _blame_helper(verdict: Verdict, function: Function) -> None:
+    """A right loop fails if a function that it calls has a habit that it does not expect. Try it without them."""
+    for cured in (["list"], ["in_place"], ["list", "in_place"]):
+        with habits.without(cured, function) as found:
+            passes = _mark_case("kmeans", function, verdict.case, None, 0)
+        if passes and found and verdict.fault is not None:
+            verdict.fault, verdict.causes = verdict.fault._replace(slip=None, advice=()), found
+            return
 
 
 def _mark_case(task: str, function: Function, case: MarkingSet, file: str | None, turns: int | None) -> Verdict:
     """`turns` is for the `time_limit` on each call. With None there is no limit."""
+    verdict = Verdict(task, case, true_steps(case.points, case.start, case.labels))
+    whole, everything = WholeRun(case.points, verdict.true), Printed()
 
     def on_copies(*arrays: Floats | Ints) -> Any:
-        copies = [array.copy() for array in arrays]
-        with nullcontext() if turns is None else time_limit(_SECONDS, turns):
-            return function(*copies)
+        copies, printed = [array.copy() for array in arrays], Printed()
+        try:
+            with printed.capturing(), nullcontext() if turns is None else time_limit(_SECONDS, turns):
+                result = function(*copies)
+        finally:
+            # Calls that only draw the rest of a wrong run come after the one that failed.
+            if verdict.right:
+                verdict.printed = printed.getvalue()
+                everything.write(verdict.printed)
+        if task in ("assign", "update"):
+            verdict.habits |= habits.of_call(arrays, copies, result)
+        return result
 
-    verdict = Verdict(task, case, true_steps(case.points, case.start, case.labels))
-    whole = WholeRun(case.points, verdict.true)
     try:
         if task == "kmeans":
             with whole.recording(function):
@@ -115,27 +154,33 @@ def _mark_case(task: str, function: Function, case: MarkingSet, file: str | None
     except Endless as endless:
         cause = whole.unfinished(endless.arrays) if task == "kmeans" else None
         has_nan = any(np.isnan(array).any() for array in endless.arrays)
-        verdict.fault = cause or Fault(("endless", {"task": task}), "nan" if has_nan else None)
+        fault = Fault(("endless", {"task": task}), "nan" if has_nan else None, step=len(verdict.yours) or None)
+        verdict.fault, verdict.endless = cause or fault, True
     except Exception as error:
         verdict.error, verdict.raised = described(error, file), error
-        verdict.fault = Fault(("raised", {"task": task}), _slip_behind(error, verdict))
+        step = min(len(whole.steps), len(verdict.true) - 1) if whole.recorded else len(verdict.yours) or None
+        said: Sentence = "raised", {"task": task, "error": type(error).__name__}
+        verdict.fault = Fault(said, _slip_behind(error, verdict, step), step=step)
     if task == "kmeans":
         verdict.yours, verdict.in_step = whole.steps, whole.recorded
+    if verdict:
+        verdict.printed = everything.getvalue()
     return verdict
 
 
-def _slip_behind(error: Exception, verdict: Verdict) -> str | None:
-    if verdict.task in ("update", "kmeans") and verdict.case.name == "empty":
-        return "empty_raised"
+def _slip_behind(error: Exception, verdict: Verdict, step: int | None) -> str | None:
+    """Only an error that the slip itself raises is given its name."""
     if isinstance(error, np.exceptions.AxisError):
         return "axis"
-    sizes = np.bincount(verdict.true[1].labels, minlength=len(verdict.case.start))
-    if isinstance(error, ZeroDivisionError) and not sizes.all():
-        return "empty_raised"
+    if verdict.task not in ("update", "kmeans"):
+        return None
+    sizes = np.bincount(verdict.true[step or 1].labels, minlength=len(verdict.case.start))
+    if not sizes.all():
+        return "empty_raised" if isinstance(error, ZeroDivisionError) else None
     # A mean along the wrong axis has one number for each of a cluster's points, and fits nowhere.
     misfits = [f"from shape ({size},) into shape ({verdict.case.points.shape[1]},)" for size in sizes]
     misfits += [f"inhomogeneous shape after 1 dimensions. The detected shape was ({len(sizes)},)"]
-    return "axis" if verdict.task in ("update", "kmeans") and any(text in str(error) for text in misfits) else None
+    return "axis" if any(text in str(error) for text in misfits) else None
 
 
 def _mark_steps(verdict: Verdict, function: Function) -> None:
@@ -153,7 +198,9 @@ def _mark_steps(verdict: Verdict, function: Function) -> None:
             given = function(points, before.labels, before.centroids)
             fault = faults.update_fault(given, points, before.labels, before.centroids)
         if fault:
-            verdict.fault = fault._replace(step=None if fault.sentence[0] in ("nothing", "not_numbers") else index)
+            # A function that has given no numbers at all, as a starter does, has no run to compare.
+            unbegun = fault.sentence[0] in ("nothing", "not_numbers") and index <= 1 + (task == "update")
+            verdict.fault = fault._replace(step=None if unbegun else index)
             # The first fault is the one to tell of. The run is drawn for as long as it can be.
             with suppress(Exception, Endless):
                 _play_on(verdict, function, given)

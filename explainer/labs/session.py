@@ -7,18 +7,16 @@ import ast
 import builtins
 import json
 import linecache
-import os
 import sys
-import warnings
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 import explainer
 from explainer import limits
-from explainer.labs.calling import described
+from explainer.labs.calling import described, files_behind, quotable
+from explainer.labs.clean_slate import LIBRARIES, clean_slate, remembered
 
 if TYPE_CHECKING:
     from explainer.core import Floats, Trace
@@ -27,16 +25,13 @@ if TYPE_CHECKING:
 FILE = "lab.py"
 _CHECKS = "checks.py"
 _MOST_SHOWN = 4
-# Whatever a run changes in these is put back.
-_RESTORED = ("builtins", "sys", "json", "math", "random", "numpy", "numpy.linalg", "numpy.random", "explainer")
 
 
-class _NoInput(RuntimeError):
-    """Shown as the page's own sentence."""
+class _Refused(Exception):
+    """A mistake that has a sentence of its own, in the course's language."""
 
-
-# The errors that have a sentence of their own.
-_CAUSES = {_NoInput: "no_input", MemoryError: "no_memory", ModuleNotFoundError: "no_module"}
+    def __init__(self, key: str, **values: object) -> None:
+        self.sentence = key, values
 
 
 def run_job(text: str, cells: Any) -> str:
@@ -47,44 +42,50 @@ def run_job(text: str, cells: Any) -> str:
 
 
 class LabJob:
-    """A job has `code`, and may have `task`, `start` (its centroids) and `checks` (an author's code)."""
+    """A job has `code`, and may have `task`, `start` (its centroids), `checks` (an author's code) and `asked`.
+
+    `asked` lists Python's own names, such as `max`, that the author wants the reader to define.
+    """
+
+    # Where the reader's code is, if all of it is in one file.
+    file: str | None = FILE
 
     def __init__(self, job: dict[str, Any], points: "Floats") -> None:
         self.job, self.points, self.task = job, points, job.get("task")
-        self.shown: list[Trace] = []
+        self.start = np.array(job["start"] if self.task else [], float)
+        self.shown: list[dict[str, Any]] = []
         self.verdict: Verdict | None = None
-        self.names: dict[str, Any] = {"__name__": "__main__", "np": np, "explainer": explainer, "show": self.show}
-        self.names["points"] = points.copy()
+        self.names: dict[str, Any] = {"__name__": "__main__"}
 
     def outcome(self) -> dict[str, Any]:
-        with _clean_slate():
-            vars(explainer)["check"] = self.check
+        with clean_slate():
             # Python's own exit() closes stdin, which help() needs in a later run.
             vars(builtins).update(input=_refuse_input, exit=sys.exit, quit=sys.exit)
             try:
-                outcome = self._run()
+                self.prepare()
+                self._execute()
+                outcome = self.marked()
             except BaseException as error:
-                outcome = _failure(error)
+                outcome = self._failure(error)
         if self.verdict is not None:
-            outcome = self._worded(self.verdict) | outcome
+            outcome = self.verdict.said() | self._compared(self.verdict) | outcome
         # The page then starts a fresh Python.
         outcome |= {"exhausted": True} if sys.stdin.closed or sys.stdout.closed or sys.stderr.closed else {}
-        if self.shown:
-            from explainer.scenarios.algorithms import features_of
-
-            outcome["shown"] = [self._picture(trace, features_of(trace)) for trace in self.shown]
-        return outcome
+        return outcome | {"shown": self.shown}
 
     def show(self, trace: "Trace") -> None:
         """Play a run: show(explainer.kmeans(points, 3))"""
+        from explainer.scenarios.algorithms import features_of
+
         if not isinstance(trace, explainer.Trace):
-            raise TypeError(f"show takes a run, such as explainer.kmeans(points, 3), not {type(trace).__name__}.")
+            raise _Refused("show_what", type=type(trace).__name__)
         if len(self.shown) == _MOST_SHOWN:
-            raise ValueError(f"a lab shows at most {_MOST_SHOWN} runs at once.")
+            raise _Refused("show_many", count=_MOST_SHOWN)
         if len(trace.points) > limits.DRAWN_POINTS or trace.points.size > limits.PAGE_CELLS:
-            most = f"{limits.DRAWN_POINTS:,} points and {limits.PAGE_CELLS:,} numbers"
-            raise ValueError(f"a lab shows at most {most}. Run it on a sample.")
-        self.shown.append(trace)
+            raise _Refused("show_large", points=limits.DRAWN_POINTS, numbers=limits.PAGE_CELLS)
+        if trace.merges is not None and not _is_hierarchy(trace.merges, len(trace.points)):
+            raise _Refused("show_merges", count=len(trace.points) - 1)
+        self.shown.append(self._picture(trace, features_of(trace)))
 
     def check(self, *arguments: Any, language: str = "", **named: Any) -> "Verdict":
         """`explainer.check`, with the verdict left for the page to word."""
@@ -93,30 +94,38 @@ class LabJob:
         self.verdict = unworded_check(*arguments, **named)
         return self.verdict
 
-    def _run(self) -> dict[str, Any]:
+    def marked(self) -> dict[str, Any]:
+        """The outcome for the names that the reader's code has left."""
+        self._restore_libraries()
         if self.task:
-            from explainer.core.kmeans.lloyd import assign
             from explainer.labs.marking import mark
 
-            start = np.array(self.job["start"], float)
-            self.names |= {"centroids": start.copy(), "labels": assign(self.points, start)}
-            self.names["record"] = lambda labels=None, centroids=None: None
-        self._execute()
-        if self.task:
             if not callable(function := self.names.get(self.task)):
                 return {"result": "wrong", "sentences": [("missing", {"task": self.task})]}
-            self.verdict = mark(self.task, function, self.points, start, FILE)
-            if self.verdict.raised and isinstance(self.verdict.raised, tuple(_CAUSES)):
-                return _failure(self.verdict.raised)
+            self.verdict = mark(self.task, function, self.points, self.start, self.file)
+            if self.verdict.raised and isinstance(self.verdict.raised, _Refused | MemoryError | ModuleNotFoundError):
+                return self._failure(self.verdict.raised)
             if not self.verdict:
                 return {"result": "wrong"}
         if self.job.get("checks"):
             return self._authors_checks()
         return {"result": "right" if self.task else "done"}
 
+    def prepare(self) -> None:
+        """Give the reader's code its names."""
+        vars(explainer).update(check=self.check, show=self.show)
+        self._given = {"np": np, "explainer": explainer, "show": self.show}
+        self.names |= {**self._given, "points": self.points.copy()}
+        if self.task:
+            from explainer.core.kmeans.lloyd import assign
+
+            self.names |= {"centroids": self.start.copy(), "labels": assign(self.points, self.start)}
+            self.names["record"] = lambda labels=None, centroids=None: None
+        self._restore_libraries = remembered(LIBRARIES)
+
     def _execute(self) -> None:
         """As in Jupyter, the value of a closing expression is shown."""
-        module = ast.parse(_remembered(FILE, self.job["code"]), FILE)
+        module = quotable(FILE, self.job["code"])
         last = module.body.pop() if module.body and isinstance(module.body[-1], ast.Expr) else None
         exec(compile(module, FILE, "exec"), self.names)
         if isinstance(last, ast.Expr):
@@ -127,30 +136,60 @@ class LabJob:
                 print(repr(value))
 
     def _authors_checks(self) -> dict[str, Any]:
+        checks = quotable(_CHECKS, self.job["checks"])
+        self._unshadow(checks)
         try:
-            exec(compile(_remembered(_CHECKS, self.job["checks"]), _CHECKS, "exec"), self.names)
+            exec(compile(checks, _CHECKS, "exec"), self.names)
         except Exception as error:
             line = linecache.getline(_CHECKS, described(error, _CHECKS).line or 0).strip()
-            if isinstance(error, AssertionError) and not described(error, FILE).line:
+            advice: list[Any] = [("large_integers", {})] if self._may_overflow(checks) else []
+            if isinstance(error, AssertionError) and files_behind(error) == {_CHECKS}:
                 said = ("check_says", {"text": str(error)}) if str(error) else ("check_failed", {})
-                return {"result": "wrong", "sentences": [said], "arithmetic": [] if str(error) else [line]}
-            return _failure(error) | {"result": "wrong", "sentences": [("check_raised", {})], "arithmetic": [line]}
+                return {"result": "wrong", "sentences": [said, *advice], "arithmetic": [] if str(error) else [line]}
+            failure = self._failure(error)
+            causes = [sentence for sentence in failure["sentences"] if sentence[0] != "error"]
+            return failure | {"result": "wrong", "sentences": [("check_raised", {}), *causes], "arithmetic": [line]}
         return {"result": "right"} | ({} if self.task else {"sentences": [("checks_passed", {})]})
 
-    def _worded(self, verdict: "Verdict") -> dict[str, Any]:
+    def _unshadow(self, checks: ast.Module) -> None:
+        """Let `sum` or `np` in the checks mean what the author meant, whatever the reader has used the name for."""
+        nodes, meant = list(ast.walk(checks)), vars(builtins) | self._given
+        own = {getattr(node, "arg" if isinstance(node, ast.arg) else "name", None) for node in nodes}
+        for node in nodes:
+            if isinstance(node, ast.Name) and node.id in meant and node.id not in (*own, *self.job.get("asked", ())):
+                self.names[f"<{node.id}>"], node.id = meant[node.id], f"<{node.id}>"
+
+    def _may_overflow(self, checks: ast.Module) -> bool:
+        """Whether an array, or a list that is written out, has integers whose squares do not fit numpy's integers."""
+        nodes = [*ast.walk(checks), *ast.walk(ast.parse(self.job.get("code", "")))]
+        rows = (node.elts for node in nodes if isinstance(node, ast.List | ast.Tuple))
+        written = ([ast.unparse(item).lstrip("-") for item in row] for row in rows)
+        sizes = [int(item) for row in written if all(map(str.isdecimal, row)) for item in row]
+        arrays = (value for value in self.names.values() if isinstance(value, np.ndarray) and value.dtype == int)
+        sizes += [int(np.abs(array).max(initial=0)) for array in arrays]
+        return max(sizes, default=0) ** 2 > np.iinfo(int).max
+
+    def _failure(self, error: BaseException) -> dict[str, Any]:
+        shown = described(error, self.file)._asdict()
+        cause: tuple[str, dict[str, object]] = "no_memory" if isinstance(error, MemoryError) else "error", {}
+        if isinstance(error, _Refused):
+            cause, shown["message"] = error.sentence, ""
+        elif isinstance(error, ModuleNotFoundError) and self.file:
+            # Pyodide's advice on installing packages does not hold here.
+            cause, shown["message"] = ("no_module", {}), shown["message"].partition("\n")[0]
+        return {"result": "error", "sentences": [cause], "error": shown, "exhausted": cause[0] == "no_memory"}
+
+    def _compared(self, verdict: "Verdict") -> dict[str, Any]:
         from explainer.labs.steps import as_trace
 
-        said: dict[str, Any] = {"sentences": verdict.sentences(), "slip": verdict.slip}
-        said |= {"error": verdict.error._asdict()} if verdict.error else {}
         # With no parting the runs play from the start, and with one that has no step they open at the end.
         parting: dict[str, int | None] | None = None if verdict.in_step else {"step": None}
         if (fault := verdict.fault) is not None:
-            said["arithmetic"] = fault.arithmetic
             parting = parting or {"step": verdict.step, "row": fault.row, "cluster": fault.cluster}
-        if len(verdict.yours) > 1 or verdict.step:
-            runs = [as_trace(verdict.case.points, states) for states in (verdict.yours, verdict.true)]
-            said |= {"pair": [self._picture(run, {"regions"}) for run in runs], "parting": parting}
-        return said
+        if not verdict.step and len(verdict.yours) <= 1 + (verdict.task == "update"):
+            return {}
+        runs = [as_trace(verdict.case.points, states) for states in (verdict.yours, verdict.true)]
+        return {"pair": [self._picture(run, {"regions"}) for run in runs], "parting": parting}
 
     def _picture(self, trace: "Trace", features: Collection[str]) -> dict[str, Any]:
         """A packed run, with its sentences left for the page to word, and its points unless they are the scenario's."""
@@ -169,56 +208,16 @@ class LabJob:
         return picture | {"table": table}
 
 
-def _failure(error: BaseException) -> dict[str, Any]:
-    cause = next((name for kind, name in _CAUSES.items() if isinstance(error, kind)), "error")
-    if cause in ("no_input", "no_module"):
-        # Pyodide's advice on installing packages does not hold here.
-        plain = EOFError("input()") if cause == "no_input" else ModuleNotFoundError(str(error).partition("\n")[0])
-        error = plain.with_traceback(error.__traceback__)
-    said: dict[str, Any] = {"sentences": [(cause, {})], "error": described(error, FILE)._asdict()}
-    return said | {"result": "error", "exhausted": cause == "no_memory"}
+def _is_hierarchy(merges: object, n: int) -> bool:
+    """Whether each cluster but the last is merged exactly once, and only after it is made."""
+    from explainer.labs.faults import as_numbers
+
+    rows = as_numbers(merges)
+    if rows is None or rows.shape != (n - 1, 4) or not np.isfinite(rows).all():
+        return False
+    pairs = rows[:, :2]
+    return sorted(pairs.flat) == list(range(2 * n - 2)) and bool((n + np.arange(n - 1) > pairs.T).all())
 
 
 def _refuse_input(prompt: object = "") -> str:
-    raise _NoInput("a lab cannot wait for typing")
-
-
-def _remembered(file: str, code: str) -> str:
-    """So that a traceback can quote its lines."""
-    linecache.cache[file] = len(code), None, [f"{line}\n" for line in code.split("\n")], file
-    return code
-
-
-@contextmanager
-def _clean_slate() -> Iterator[None]:
-    """The interpreter lives on from run to run, so undo what one could leave for the next."""
-    saved = [(vars(module), dict(vars(module))) for name in _RESTORED if (module := sys.modules.get(name))]
-    depth, folder, files, module_type = sys.getrecursionlimit(), os.getcwd(), set(os.listdir()), type(sys)  # noqa: PTH109, PTH208
-    try:
-        with warnings.catch_warnings(action="default"), np.printoptions(), np.errstate():
-            warnings.showwarning = _print_warning
-            yield
-    finally:
-        for names, before in saved:
-            names.update(before)
-            # A submodule that was imported meanwhile stays imported.
-            for name in [name for name in names.keys() - before.keys() if type(names[name]) is not module_type]:
-                del names[name]
-        sys.setrecursionlimit(depth)
-        os.chdir(folder)
-        for name in set(os.listdir()) - files:  # noqa: PTH208
-            _remove(name)
-        for name in ("random", "numpy.random"):
-            if name in sys.modules:
-                sys.modules[name].seed()
-
-
-def _remove(name: str) -> None:
-    import shutil
-    from pathlib import Path
-
-    shutil.rmtree(name) if Path(name).is_dir() else Path(name).unlink()
-
-
-def _print_warning(message: Warning | str, category: type[Warning], *where: object, **more: object) -> None:
-    print(f"{category.__name__}: {message}", file=sys.stderr)
+    raise _Refused("no_input")

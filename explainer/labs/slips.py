@@ -32,9 +32,22 @@ def _emptied_to(value: float) -> Update:
     return lambda points, labels, centroids: lloyd.update(points, labels, np.full_like(centroids, value))
 
 
+def _in_32_bits(squares: Any) -> Any:
+    """What a sum of squares comes to in integers, which have only 32 bits in a browser."""
+    return np.where(squares < 2**31, squares, (squares + 2**31) % 2**32 - 2**31)
+
+
+def _first_only(made: Any, rest: Any) -> Any:
+    """What a loop leaves when it returns after its first turn."""
+    return np.concatenate([made[:1], rest[1:]])
+
+
 # Where two give the same result, the first is named.
 ASSIGN: list[tuple[str, Assign]] = [
     ("tie", lambda points, centroids: len(centroids) - 1 - squared_distances(points, centroids[::-1]).argmin(axis=1)),
+    ("overflow", _nearest_by(lambda gaps: _in_32_bits((gaps**2).sum(axis=1)))),
+    # The root of a negative number is NaN, which argmin takes for the least.
+    ("overflow", _nearest_by(lambda gaps: np.maximum(_in_32_bits((gaps**2).sum(axis=1)), -1))),
     ("farthest", lambda points, centroids: squared_distances(points, centroids).argmax(axis=1)),
     ("from_one", lambda points, centroids: lloyd.assign(points, centroids) + 1),
     ("manhattan", _nearest_by(lambda gaps: np.abs(gaps).sum(axis=1))),
@@ -47,6 +60,9 @@ ASSIGN: list[tuple[str, Assign]] = [
     ("axis", lambda points, centroids: np.asarray(squared_distances(points, centroids).argmin())),
     ("distances", lambda points, centroids: squared_distances(points, centroids).min(axis=1)),
     ("distances", lambda points, centroids: np.sqrt(squared_distances(points, centroids).min(axis=1))),
+    ("first_only", lambda points, centroids: lloyd.assign(points[:1], centroids)),
+    ("first_only", lambda points, centroids: lloyd.assign(points[:1], centroids)[0]),
+    ("first_only", lambda points, centroids: _first_only(lloyd.assign(points, centroids), np.zeros(len(points), int))),
 ]
 
 UPDATE: list[tuple[str, Update]] = [
@@ -59,6 +75,8 @@ UPDATE: list[tuple[str, Update]] = [
     ("axis", _centred_on(np.mean)),
     ("sum", _centred_on(lambda members: members.sum(axis=0))),
     ("all_points", lambda points, *rest: _centred_on(lambda some: some.sum(axis=0) / len(points))(points, *rest)),
+    ("first_only", lambda points, labels, centroids: _first_only(lloyd.update(points, labels, centroids), centroids)),
+    ("first_only", lambda points, labels, old: _first_only(lloyd.update(points, labels, old), np.zeros_like(old))),
 ]
 
 INERTIA: list[tuple[str, Callable[[Floats, Ints, Floats], float]]] = [
@@ -71,4 +89,10 @@ INERTIA: list[tuple[str, Callable[[Floats, Ints, Floats], float]]] = [
     ("every_centroid", lambda points, labels, centroids: squared_distances(points, centroids).sum()),
     ("square_of_sum", lambda points, labels, centroids: ((points - centroids[labels]).sum(axis=1) ** 2).sum()),
     ("two_columns", lambda points, labels, centroids: inertia(points[:, :2], labels, centroids[:, :2])),
+    ("first_only", lambda points, labels, centroids: inertia(points[:1], labels[:1], centroids)),
+    ("first_only", lambda points, labels, centroids: inertia(points[labels == 0], labels[labels == 0], centroids)),
+    ("overflow", lambda points, labels, centroids: _in_32_bits(inertia(points, labels, centroids))),
 ]
+
+# These show on any irregular points. The others need a tie, an empty cluster, large numbers or a long run.
+ALWAYS_SHOWN = {name for name, _ in (*ASSIGN, *UPDATE, *INERTIA)} - {"tie", "empty_zero", "overflow"}

@@ -1,10 +1,13 @@
 """The functions that a reader can be asked to write, and the unseen sets that they are marked on."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from explainer.core.arrays import Floats, Ints
+from explainer.labs.faults import too_close_to_call
+from explainer.labs.steps import true_steps
 
 # Each task is named after its function, which takes these arguments.
 TASKS = {
@@ -13,6 +16,7 @@ TASKS = {
     "inertia": ("points", "labels", "centroids"),
     "kmeans": ("points", "centroids"),
 }
+_VARIED = 24
 
 
 class MarkingSet(NamedTuple):
@@ -42,6 +46,10 @@ def unseen_sets(task: str = "") -> list[MarkingSet]:
     small = [[21, 43, 33, 31, 58], [42, 21, 13, 11, 8], [12, 6, 7, 42, 43], [28, 45, 26, 37, 57], [5, 44, 49, 5, 44]]
     small += [[38, 6, 9, 15, 23], [25, 58, 12, 12, 37], [55, 10, 48, 53, 40], [1, 6, 16, 54, 24], [19, 58, 54, 55, 10]]
     small += [[41, 30, 35, 44, 51], [0, 0, 0, 0, 0]]
+    # One point changes its cluster in each of the first two rounds.
+    creeping = np.array([[0], [6], [12], [21], [63]])
+    # Every move has an opposite one, so a sum of moves or of labels never changes.
+    mirrored = np.vstack([creeping + 60, -60 - creeping[::-1]]) * [1, -1]
     cases: dict[str, tuple[object, object]] = {
         "plain": (plain, [[-2, 2], [-4, -7], [4, 5], [2, 2]]),
         "tie": ([[0, 0], [1, 2], [4, 1], [7, 0], [9, 3]], [[2, 2], [6, 0]]),
@@ -53,6 +61,10 @@ def unseen_sets(task: str = "") -> list[MarkingSet]:
         "single": ([[-2, 1], [-2, 1], [1, -4], [3, -2]], [[3, 2]]),
         # Both centroids only ever move down.
         "line": ([[0], [1], [7], [9], [10]], [[6], [10]]),
+        "upright": (creeping * [0, 1], creeping[:2] * [0, 1]),
+        "level": (creeping * [-1, 0], creeping[:2] * [-1, 0]),
+        "mirrored": (mirrored, mirrored[[0, 1, -2, -1]]),
+        "alone": ([[-9, 8], [1, 1], [2, 3], [8, -7]], [[1, 2], [-6, 6], [6, -5]]),
     }
     sets = [
         MarkingSet(name, np.array(points, float), np.array(start, float)) for name, (points, start) in cases.items()
@@ -66,4 +78,25 @@ def unseen_sets(task: str = "") -> list[MarkingSet]:
         y = [3, 1, 1, 6, 10, 11, 12, 19, 12, 9, 53, 24, 5, 92, 19, 19, 16, 20, 7, 12, 8, 21, 6, 7, 4, 16, 25, 5]
         slowest = np.column_stack([x, y]).astype(float)
         sets.append(MarkingSet("slow", slowest, slowest[:5]))
+    return [*sets, *_varied_sets()]
+
+
+@cache
+def _varied_sets() -> list[MarkingSet]:
+    """Seeded sets of many sizes and scales, for the mistakes that no set above was made to find."""
+    random, sets = np.random.RandomState(0), list[MarkingSet]()
+    while len(sets) < _VARIED:
+        turn = len(sets)
+        n, d, k = [7, 16, 3, 24, 1, 11, 2][turn % 7], [2, 1, 3, 2, 8][turn % 5], [3, 2, 9, 4, 1, 6][turn % 6]
+        reach, unit = [(3, 1), (20, 1), (200, 100), (9, 1), (500, 10_000), (9_000, 1)][turn // 2 % 6]
+        points, start = np.split(random.randint(-reach, reach + 1, (n + k, d)) / unit, [n])
+        # Right answers may differ where rounding settles a tie, so such a set could mark nothing.
+        if not any(too_close_to_call(points, state.centroids).any() for state in true_steps(points, start)):
+            sets.append(MarkingSet("varied", points, start))
     return sets
+
+
+def probe_sets(columns: int) -> list[MarkingSet]:
+    """Irregular numbers, on which no slip gives the result of another, or of a guess, by chance."""
+    points = np.random.RandomState(0).normal(3, 10, (40, columns))
+    return [MarkingSet("varied", points, start) for start in (points[:4], points[3::-1])]

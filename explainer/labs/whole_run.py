@@ -46,7 +46,10 @@ class WholeRun:
         """Why a run never ended, from what it recorded or else from the arrays that it held."""
         labellings = [labels for labels in map(self._labels, held) if labels is not None]
         placings = [centroids for centroids in map(self._centroids, held) if centroids is not None]
-        astray = (pair for pair in product(labellings, placings) if self._place_in(self.true, *pair) is None)
+        pairs, end = [*product(labellings, placings)], self.true[-1:]
+        if not self._first and any(self._place_in(end, *pair) is not None for pair in pairs):
+            return Fault(("endless_at_end", {"step": len(self.true) - 1}))
+        astray = (pair for pair in pairs if self._place_in(self.true, *pair) is None)
         return self._first or next(filter(None, starmap(self._slipped, astray)), None)
 
     def judge(self, returned: object) -> Fault | None:
@@ -154,7 +157,9 @@ class WholeRun:
             return None
         phase = self.true[index + 1].phase
         fault = self._fault_of(phase, labels if phase == "assign" else centroids, self.true[index], index + 1)
-        return fault and fault._replace(slip="early")
+        if fault is None or (fault.slip == "unmoved" and index == 1):
+            return fault
+        return fault._replace(slip="early", advice=(("first_round", {}),) if index <= 3 else ())
 
     def _place_in(self, states: list[State], labels: Ints, centroids: Floats) -> int | None:
         same = (np.array_equal(state.labels, labels) and self._same(state.centroids, centroids) for state in states)

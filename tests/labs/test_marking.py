@@ -28,6 +28,10 @@ from tests.support import REPOSITORY
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 FOUR = [[1, 1], [1, 3], [4, 1], [4, 3]], [[1, 1], [4, 2]]
+FIRST_ROW_IS_FALSE = "len(mine := points[labels == j]) and np.where(labels == j)[0].any()"
+STOPS = ["(moved - centroids).sum() == 0", "(moved[0] == centroids[0]).all()", "(moved[-1] == centroids[-1]).all()"]
+STOPS += [f"(moved[:, {column}] == centroids[:, {column}]).all()" for column in (0, -1)]
+STOPS += [f"not (moved - centroids).sum(axis={axis}).any()" for axis in (0, 1)]
 
 
 def check(task, code, *data, **options):
@@ -65,6 +69,8 @@ def test_a_known_slip_is_named_in_both_languages(task, slip, code):
         ("kmeans", loop().replace("labels = None", "labels = np.zeros(len(points))")),
         ("kmeans", loop().replace("(before == labels).all()", "sorted(before) == sorted(labels)")),
         ("kmeans", until_still(each_cluster()).replace("np.allclose(moved, centroids)", "(moved <= centroids).all()")),
+        ("update", f"return {each_cluster()}".replace("len(mine := points[labels == j])", FIRST_ROW_IS_FALSE)),
+        *[("kmeans", until_still(each_cluster()).replace("np.allclose(moved, centroids)", test)) for test in STOPS],
     ],
 )
 def test_a_bug_that_the_given_points_hide_is_found(task, body):
@@ -89,7 +95,7 @@ def test_a_spare_axis_or_float32_is_no_fault(task, body):
 
 
 def test_every_listed_slip_has_an_answer_above():
-    assert {name for name, _ in slips.ASSIGN + slips.UPDATE + slips.INERTIA} <= {slip for _, slip, _ in WRONG}
+    assert {name for name, _ in slips.ASSIGN + slips.UPDATE + slips.INERTIA} - {"overflow"} <= {s for _, s, _ in WRONG}
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -106,10 +112,13 @@ def test_right_answers_pass_on_awkward_data(seed):
 def test_the_unseen_sets_are_what_they_say_and_leave_nothing_to_rounding():
     for case in unseen_sets("kmeans"):
         steps = true_steps(case.points, case.start)
+        assert not any(too_close_to_call(case.points, state.centroids).any() for state in steps)
+        if case.name == "varied":
+            assert len(steps) < 30
+            continue
         trace = explainer.kmeans(case.points, len(case.start), case.start)
         assert [state.labels.tolist() for state in steps[1:]] == [step.labels.tolist() for step in trace.steps[1:]]
         assert (trace.ties, trace.empty_cluster) == (case.name == "tie", case.name == "empty"), case.name
-        assert not any(too_close_to_call(case.points, state.centroids).any() for state in steps)
         assert (trace.iterations > 15) == (case.name == "slow")
 
 
@@ -172,6 +181,71 @@ def test_a_loop_that_a_slip_keeps_going_is_stopped_and_named(monkeypatch):
 def test_a_guess_that_happens_to_equal_a_slip_is_not_given_its_name(label):
     for data in [(), FOUR]:
         assert check("assign", function("assign", f"return [{label}] * len(points)"), *data).slip is None
+
+
+def pasted(assign, update):
+    """A right loop round the answers to the two earlier tasks."""
+    body = """
+    while True:
+        labels = assign(points, centroids)
+        moved = update(points, labels, centroids)
+        if np.array_equal(moved, centroids):
+            return labels, moved
+        centroids = moved
+    """
+    return function("assign", assign) + function("update", update) + function("kmeans", body)
+
+
+IN_PLACE = """
+for j in range(len(centroids)):
+    if len(mine := points[labels == j]):
+        centroids[j] = mine.mean(0)
+return centroids
+"""
+
+
+@pytest.mark.parametrize("as_list", [True, False])
+@pytest.mark.parametrize("in_place", [True, False])
+def test_a_habit_gets_advice_at_its_own_task_and_the_blame_in_the_loop(as_list, in_place):
+    code = pasted(f"return {NEAREST}" + ".tolist()" * as_list, IN_PLACE if in_place else f"return {each_cluster()}")
+    assign, update, whole = (check(task, code) for task in ("assign", "update", "kmeans"))
+    assert assign and ("It returns a list" in str(assign)) == as_list
+    assert update and ("It changes an array" in str(update)) == in_place
+    assert whole.right == (not as_list and not in_place) and whole.slip is None
+    assert ("assign returns a list" in str(whole), "update changes an array" in str(whole)) == (as_list, in_place)
+
+
+def test_a_habit_is_not_blamed_for_another_fault():
+    verdict = check("kmeans", pasted(f"return {NEAREST}[::-1].tolist()", IN_PLACE))
+    assert not verdict and not verdict.causes
+
+
+def test_only_the_call_that_failed_prints(capsys):
+    verdict = check("update", function("update", f"print(centroids[0])\nreturn {each_cluster(empty='0 * c')}"), *FOUR)
+    assert verdict.case.name == "empty" and capsys.readouterr().out == "[2. 1.]\n"
+    assert check("update", function("update", f"print(centroids[0])\nreturn {each_cluster()}"), *FOUR)
+    assert capsys.readouterr().out == "[1. 1.]\n"
+
+
+def test_an_error_is_named_with_its_step_and_not_as_a_slip():
+    verdict = check("update", function("update", f"return {each_cluster(empty='centriods[j]')}"))
+    assert (verdict.slip, verdict.step) == (None, 2) and "stopped with an error: NameError" in str(verdict)
+    assert check("kmeans", function("kmeans", loop(update="centriods"))).step == 2
+
+
+def test_a_loop_that_returns_in_its_first_round_or_never_is_told_so(monkeypatch):
+    assert "inside the loop" in str(check("kmeans", function("kmeans", loop().replace("\nreturn", "\n    return"))))
+    monkeypatch.setattr(marking, "_SECONDS", 0.1)
+    monkeypatch.setattr(marking, "_TURNS", 100)
+    verdict = check("kmeans", function("kmeans", until_still(each_cluster()).replace("if np", "if 0 and np")))
+    assert str(verdict).startswith("Your loop reaches the right result") and verdict.case.name == "given"
+
+
+@pytest.mark.parametrize("root", ["", " ** 0.5"])
+def test_squares_that_overflow_32_bits_are_named(root):
+    squares = f"(({GAPS}.astype(np.int32) ** 2).sum(2, dtype=np.int32){root})"
+    far = [[0, 0], [1000, 0], [60000, 0], [61000, 0]]
+    assert check("assign", function("assign", f"return {squares}.argmin(1)"), far, far[::2]).slip == "overflow"
 
 
 def test_a_slow_machine_does_not_fail_a_function_that_ends(monkeypatch):

@@ -17,4 +17,31 @@ def outcome(code, **job):
 def test_a_recorded_run_plays_under_the_name_of_a_built_in_algorithm(name):
     steps = "recorder = explainer.Recorder(points)\nrecorder.step('start')\nrecorder.step('grow', [0, 0, -1, -1])"
     [run] = outcome(f"{steps}\nshow(recorder.trace({name!r}))")["shown"]
-    assert [key for key, _ in run["recorded"]["captions"][1]] == ["custom_step", "custom_changed"]
+    assert [key for key, _ in run["captions"][1]] == ["custom_step", "custom_changed"]
+
+
+@pytest.mark.parametrize("slip", ["sum = 0", "from numpy import *", "np.random.seed = 42", "np = 3", "np.sum = 0"])
+def test_a_readers_names_harm_neither_the_checks_nor_a_later_run(slip):
+    checks = "np.random.seed(0)\nassert sum(x) == np.sum(x) == 3\nassert not all(item > 1 for item in x)"
+    assert outcome(f"x = [1, 2]\n{slip}", checks=checks)["result"] == "right"
+    assert outcome("np.random.seed(1)")["result"] == "done"
+
+
+def test_checks_share_the_readers_names_and_may_ask_for_one_of_pythons():
+    code = "max, sum = 3, 4\ndef f():\n    return sum + eps"
+    checks = "eps = 1\nassert f() == 5 and max == 3 and (lambda min: min)(sum([2])) == 2"
+    assert outcome(code, checks=checks, asked=["max"])["result"] == "right"
+
+
+@pytest.mark.parametrize(
+    ("code", "key"),
+    [
+        ("show(3)", "show_what"),
+        ("for _ in range(5):\n    show(explainer.kmeans(points, 2))", "show_many"),
+        ("r = explainer.Recorder(points)\nr.step('start')\nshow(r.trace(merges=[[0, 1, 2, 2]] * 3))", "show_merges"),
+        ("input()", "no_input"),
+    ],
+)
+def test_our_own_refusals_come_from_the_strings(code, key):
+    made = outcome(code)
+    assert made["sentences"][0][0] == key and made["error"]["message"] == "" and made["error"]["line"]

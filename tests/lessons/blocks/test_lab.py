@@ -1,7 +1,8 @@
 """What a build makes of a `lab` block. tests/browser/test_lab.py runs it."""
 
 import json
-from base64 import b64decode
+import subprocess
+import sys
 
 import pytest
 
@@ -71,13 +72,32 @@ def test_a_scenario_that_does_not_suit_is_refused(course):
     assert "starts from centroids" in first and "at most 50,000 rows" in second
 
 
-@pytest.mark.parametrize("task", ["update", "kmeans", None])
-def test_the_notebook_runs_by_itself(course, capsys, task):
-    course.scenario("many", 'k = 3\nscale = "standard"\n[data]\ngenerator = "blobs"\nn = 60')
-    answer = next((code for name, code in RIGHT if name == task), None)
-    made = lab(course, f"    task: {task}\n```python\n{answer}```" if task else "", "many")
-    names = {}
-    for cell in json.loads(b64decode(made.select_one("a[download]")["href"].partition(",")[2]))["cells"]:
-        if cell["cell_type"] == "code":
-            exec(cell["source"], names)
-    assert ("That’s right." if task else "Inertia:") in capsys.readouterr().out
+def test_a_check_may_ask_for_one_of_pythons_names_if_the_starter_or_solution_defines_it(course):
+    made = lab(
+        course, "```python\nmax = (\n```\n```python solution\nmax = len([])\n```\n```python check\nassert max\n```"
+    )
+    assert json.loads(made["data-setup"])["asked"] == ["max"]
+
+
+# Isolated, and with every installed package but numpy out of reach.
+ONLY_NUMPY = "import numpy, sys; sys.path[:] = [p for p in sys.path if 'lib' in p and 'site-packages' not in p]\n"
+KMEANS = next(code for task, code in RIGHT if task == "kmeans")
+
+
+@pytest.mark.parametrize(
+    ("body", "said"),
+    [
+        (f"    task: kmeans\n```python\n{KMEANS}```", "Correcto. Tu kmeans"),
+        ("    task: update\n```python\nupdate = lambda p, l, c: c\n```", "Los centroides no se han movido."),
+        ("```python\nx = 1\n```\n```python check\nassert not x, f'{points.dtype}'\n```", "no: float64"),
+        ("```python\nshow(explainer.dbscan(points, 2, 2))\n```", "ruido"),
+        ("```python\nprint(explainer.check('assign', lambda p, c: None))\n```", "no devolvió nada"),
+    ],
+)
+def test_the_notebook_needs_only_numpy_and_marks_itself_in_the_courses_language(course, tmp_path, body, said):
+    (course.root / "course.toml").write_text('title = "Curso"\nlanguage = "es"\n')
+    address = lab(course, body).select_one("a[download]")["href"]
+    cells = json.loads((course.out / address).read_bytes())["cells"]
+    script = "\n".join(cell["source"] for cell in cells if cell["cell_type"] == "code")
+    command = [sys.executable, "-I", "-X", "utf8", "-"]
+    assert said in subprocess.check_output(command, input=ONLY_NUMPY + script, cwd=tmp_path, encoding="utf-8")

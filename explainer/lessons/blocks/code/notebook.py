@@ -32,7 +32,7 @@ def data_cells(listing: Listing) -> list[Cell]:
 
 
 def notebook_of(cells: list[Cell]) -> bytes:
-    """A cell is "markdown", "code", "data" (folded code) or "lab" (the one with a reader's own code)."""
+    """A cell is "markdown", "code", "data" or "package" (both folded), or "lab" (the reader's own code)."""
     document = {
         "nbformat": 4,
         "nbformat_minor": 5,
@@ -43,16 +43,22 @@ def notebook_of(cells: list[Cell]) -> bytes:
 
 
 def _cell(index: int, kind: str, source: str) -> dict[str, object]:
-    cell = {"id": kind if kind == "lab" else f"cell-{index}", "source": source, "metadata": {}}
+    cell = {"id": kind if kind in ("lab", "package") else f"cell-{index}", "source": source, "metadata": {}}
     if kind == "markdown":
         return {"cell_type": "markdown", **cell}
-    folded = {"metadata": {"jupyter": {"source_hidden": True}, "cellView": "form"}} if kind == "data" else {}
-    return {"cell_type": "code", **cell, **folded, "execution_count": None, "outputs": []}
+    if kind in ("data", "package"):
+        cell["metadata"] = {"jupyter": {"source_hidden": True}, "cellView": "form"}
+    return {"cell_type": "code", **cell, "execution_count": None, "outputs": []}
+
+
+def base64_lines(content: bytes) -> str:
+    """Lines of Python strings, to stand between brackets."""
+    text = base64.b64encode(content).decode()
+    return "".join(f'    "{text[start : start + _LINE]}"\n' for start in range(0, len(text), _LINE))
 
 
 def _unpacking(content: bytes) -> str:
-    text = base64.b64encode(zlib.compress(content, 3)).decode()
-    lines = "".join(f'    "{text[start : start + _LINE]}"\n' for start in range(0, len(text), _LINE))
+    lines = base64_lines(zlib.compress(content, 3))
     return f"import base64, io, zlib\n\npacked = zlib.decompress(base64.b64decode(\n{lines}))"
 
 

@@ -10,11 +10,11 @@ from pydantic import AfterValidator
 from explainer.cache import digest
 from explainer.core.checks import one_of
 from explainer.errors import Place, Report
-from explainer.files import data_url
 from explainer.labs.tasks import TASKS, signature
 from explainer.lessons.block import Block, Options
 from explainer.lessons.blocks.lab.body import LabBody, read_body
-from explainer.lessons.blocks.lab.programs import lab_notebook, starter
+from explainer.lessons.blocks.lab.notebook import offer_notebook
+from explainer.lessons.blocks.lab.programs import starter
 from explainer.lessons.markdown.code import highlighted
 from explainer.lessons.page import Page
 from explainer.lessons.playback.embed import embed_run, mark_scripts, page_rows
@@ -63,21 +63,22 @@ def render(block: Block, page: Page) -> str:
     for name in ("views/scatter", "views/scatter/axis-chooser", "views/dendrogram", *mark_scripts()):
         page.offer_script(name)
     rules = [_with_code(page.strings(f"lab.{name}_{task}")) for name in ("asks", "rules")] if task else []
-    notebook = lab_notebook(run, task, code, body.checks, " ".join([texts["prompt"], *rules]), page.strings)
+    job: dict[str, object] = {"task": task, "checks": body.checks, "asked": body.asked if body.checks else []}
+    address, notebook = offer_notebook(page, run, job, code, " ".join([texts["prompt"], *rules]))
     return page.render(
         "blocks/lab.html",
         key=key,
         id=identity,
         number=number,
         name=run.name,
-        setup=json.dumps({"run": embed_run(run, page), "task": task, "checks": body.checks}, separators=(",", ":")),
+        setup=json.dumps({"run": embed_run(run, page), **job, "notebook": notebook}, separators=(",", ":")),
         signature=task and signature(task),
         rules=rules,
         code=code,
         hints=hints,
         solution=body.solution and Markup(highlighted(body.solution, "python")),
         file=task or run.name,
-        notebook=data_url("application/x-ipynb+json", notebook),
+        notebook=address,
         **texts,
     )
 

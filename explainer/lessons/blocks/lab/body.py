@@ -1,7 +1,10 @@
 """The parts of a lab's body: its prompt, hints and explanation as in a quiz, and three kinds of Python fence."""
 
 import ast
+import builtins
+import symtable
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass
 
 from explainer.errors import Place, Report, suggest
@@ -20,6 +23,16 @@ class LabBody:
     starter: str | None
     checks: str
     solution: str
+
+    @property
+    def asked(self) -> list[str]:
+        """Python's own names, such as `max`, that the starter or the solution defines, and so a check may ask for."""
+        defined: set[str] = set()
+        for code in (self.starter or "", self.solution):
+            with suppress(SyntaxError), warnings.catch_warnings(action="ignore"):
+                symbols = symtable.symtable(code, "", "exec").get_symbols()
+                defined |= {symbol.get_name() for symbol in symbols if symbol.is_local()}
+        return sorted(defined & {*vars(builtins), "show"})
 
 
 def read_body(source: Source, hint_word: str, mistakes: Report) -> LabBody:

@@ -1,5 +1,7 @@
 // The reader's code as a notebook or a script. Both come from the notebook that the build made with the starter code.
+import { withPlainSpaces } from "explainer/blocks/lab/editor";
 import { download, find } from "explainer/lib/dom";
+import { data } from "explainer/lib/page";
 
 /** @typedef {{id: string, cell_type: string, source: string}} Cell */
 
@@ -11,10 +13,11 @@ export function mountDownloads(root, code) {
   const link = find(root, ".lab-files a", HTMLAnchorElement);
 
   function notebook() {
-    const bytes = Uint8Array.from(atob(link.href.split(",")[1]), (letter) => letter.charCodeAt(0));
     /** @type {{cells: Cell[]}} */
-    const made = JSON.parse(new TextDecoder().decode(bytes));
-    return { ...made, cells: made.cells.map((cell) => (cell.id === "lab" ? { ...cell, source: code() } : cell)) };
+    const made = data(JSON.parse(root.dataset.setup ?? "").notebook);
+    /** @type {Record<string, string>} */
+    const sources = { lab: withPlainSpaces(code()), package: data("lab-package") };
+    return { ...made, cells: made.cells.map((cell) => ({ ...cell, source: sources[cell.id] ?? cell.source })) };
   }
 
   link.addEventListener("click", (event) => {

@@ -2,6 +2,7 @@
 import { element, find, isShortcut } from "explainer/lib/dom";
 
 const INDENT = "    ";
+const LETTER_EMS = 0.6;
 // Each group is named for its class in highlight.css.
 const TOKENS = new RegExp(
   [
@@ -40,6 +41,13 @@ function colouredLines(code) {
   return lines;
 }
 
+/**
+ * Code copied from a page or a document may hold no-break and zero-width spaces, which Python takes only in a string.
+ * @param {string} code
+ */
+export const withPlainSpaces = (code) =>
+  code.replace(TOKENS, (token) => (/^[\u200b\ufeff]$/.test(token) ? "" : token.replace(/^\p{Zs}$/u, " ")));
+
 export class Editor {
   #copy;
   #tabLeaves = false;
@@ -54,6 +62,10 @@ export class Editor {
     this.field = field;
     this.#copy = find(root, ".lab-sheet pre");
     field.addEventListener("input", () => this.#paint());
+    const frame = find(root, ".lab-editor");
+    // A browser scrolls only as far as the caret, which leaves the starts of the lines out of view.
+    field.addEventListener("input", () => this.#caretFits(frame) && frame.scrollTo(0, 0));
+    field.addEventListener("blur", () => frame.scrollTo(0, 0));
     field.addEventListener("focus", () => (this.#tabLeaves = tabbing));
     field.addEventListener("pointerdown", () => (this.#tabLeaves = false));
     field.addEventListener("keydown", (event) => this.#onKey(event, run));
@@ -111,6 +123,13 @@ export class Editor {
     else if (shiftKey || start !== end) this.#shift(shiftKey ? -1 : 1);
     else this.#replace(INDENT.slice(this.#beforeCaret().length % INDENT.length));
     event.preventDefault();
+  }
+
+  /** @param {HTMLElement} frame */
+  #caretFits(frame) {
+    const { fontSize, paddingLeft } = getComputedStyle(this.field);
+    const letters = this.#beforeCaret().replaceAll("\t", INDENT).length + 2;
+    return parseFloat(paddingLeft) + letters * LETTER_EMS * parseFloat(fontSize) < frame.clientWidth;
   }
 
   #beforeCaret() {

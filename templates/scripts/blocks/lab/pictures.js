@@ -1,7 +1,7 @@
 // Plays what a lab's code made: its run beside the true one, and each run that it showed.
 
 import { find, onTurn } from "explainer/lib/dom";
-import { colour } from "explainer/lib/palette";
+import { clusterColour, colour } from "explainer/lib/palette";
 import { t } from "explainer/lib/strings";
 import { unpackNumbers, unpackSteps } from "explainer/model/packing";
 import { planeOf, unionOf } from "explainer/model/plane";
@@ -197,16 +197,18 @@ function numberCentroids(pen, { scene }) {
  * @param {Scatter} scatter
  * @param {Parting} parting
  */
-function pointAt(pen, scatter, { row, cluster }) {
-  const [index, { scene }] = [row ?? cluster, scatter];
+function pointAt(pen, scatter, { row, cluster: centroid }) {
+  const [index, { scene }] = [row ?? centroid, scatter];
   if (index === null || !scene) return;
   const [x, y] = scatter.locate({ kind: row === null ? "centroid" : "point", index });
-  const radius = (row === null ? scene.centroidRadius : scene.radius) + 6;
-  const text = row === null ? "" : `points[${row}]`;
+  // A centroid may hide the point, so the ring goes round both, and has the colour of the point's cluster.
+  const cluster = row === null ? index : (scene.labels?.[row] ?? -1);
+  const radius = scene.centroidRadius + 6;
+  const text = row === null ? "" : `labels[${row}] = ${cluster < 0 ? "?" : cluster}`;
   const [left, top, right] = scene.area;
   const half = pen.measureText(text).width / 2 + 3;
   const place = [Math.max(left + half, Math.min(right - half, x)), y + (y - top < 40 ? 1 : -1) * (radius + scene.em)];
   drawLabel(pen, place, text, colour("ink"), "center");
-  drawRing(pen, [x, y], radius, colour("paper"), 4);
-  drawRing(pen, [x, y], radius);
+  drawRing(pen, [x, y], radius, colour("paper"), 6);
+  drawRing(pen, [x, y], radius, clusterColour(scene.hue(cluster)), 3.5);
 }

@@ -1,4 +1,5 @@
 // The one Python that a page's labs share. It runs in a worker, templates/runtime/worker.js, so it can always be ended.
+import { withPlainSpaces } from "explainer/blocks/lab/editor";
 import { element } from "explainer/lib/dom";
 import { data } from "explainer/lib/page";
 
@@ -8,7 +9,7 @@ import { data } from "explainer/lib/page";
  *
  * @typedef {object} Request
  * @property {Element} lab the lab that asks, and that may stop it
- * @property {Record<string, unknown>} job
+ * @property {Record<string, unknown> & {code: string}} job
  * @property {Float64Array} points
  * @property {() => void} onStart
  * @property {(text: string, cut: boolean) => void} onPrint
@@ -141,7 +142,7 @@ function hear({ started, ready: nowReady, printed, cut, outcome, failure }) {
 function next() {
   if (!ready || !queue.length) return;
   const [{ job, points, onStart }] = queue;
-  worker?.postMessage({ job, points });
+  worker?.postMessage({ job: { ...job, code: withPlainSpaces(job.code) }, points });
   onStart();
 }
 
