@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import islice, pairwise, product, starmap
+from itertools import islice, pairwise, product, starmap, takewhile
 
 import numpy as np
 
@@ -165,13 +165,16 @@ class WholeRun:
         same = (np.array_equal(state.labels, labels) and self._same(state.centroids, centroids) for state in states)
         return next((index for index, found in enumerate(same) if found), None)
 
+    def _is_labelled(self, state: State) -> bool:
+        """A slip's run ends when what it gives are not labels, since no update can follow."""
+        return state.labels.dtype == np.intp and np.array_equal(state.labels, self._labels(state.labels))  # type: ignore[arg-type]
+
     def _slipped(self, labels: Ints, centroids: Floats) -> Fault | None:
         """With nothing recorded, run each known slip, and take the first fault of one that comes to this result."""
         start = self.true[0]
         runs = [steps_after(start, self.points, update=update) for _, update in slips.UPDATE]
         for _, assign in slips.ASSIGN:
-            if self._labels(assign(self.points, start.centroids)) is not None:
-                runs.append(steps_after(start, self.points, assign=assign))
+            runs.append(takewhile(self._is_labelled, steps_after(start, self.points, assign=assign)))
         for run in runs:
             states = [start, *islice(run, 2 * len(self.true) + 3 * _EXTRA_STEPS)]
             if self._place_in(states, labels, centroids) is not None:
