@@ -63,3 +63,12 @@ def test_wide_tables_fit_a_phone_and_pass_axe(visit, site, dark):
     expect(place(page.locator("[data-new-point]").first, "5", "3", "1", "0")).to_contain_text("It joins Cluster 1.")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     assert axe_violations(page) == []
+
+
+def test_a_wide_table_takes_the_margins_before_it_scrolls_and_says_that_it_may_scroll(site, visit):
+    page = visit(site / "tables.html")
+    narrow, wide = page.locator("[data-clusters]").all()
+    assert narrow.bounding_box()["width"] == page.locator(".prose").bounding_box()["width"]
+    assert wide.bounding_box()["width"] > 1.4 * narrow.bounding_box()["width"]
+    expect(wide.get_by_text("There are 12 columns of means.")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")

@@ -1,4 +1,5 @@
 import json
+import re
 import tomllib
 
 import numpy as np
@@ -31,6 +32,9 @@ def site(tmp_path_factory):
     course.lesson("/// player | plain\n///", name="03-plain")
     course.scenario("towns", (REPOSITORY / "content/scenarios/nine-towns.toml").read_text("utf-8"))
     course.lesson("/// player | towns\n///", name="04-towns")
+    chain = f'algorithm = "hierarchical"\nk = 3\nlinkage = "single"\n[data]\npoints = {[*range(700), 800, 950, 1200]}'
+    course.scenario("chain", chain)
+    course.lesson("/// player | chain\n    step: last\n///", name="05-chain")
     return course.build()
 
 
@@ -189,3 +193,33 @@ def test_long_names_stay_whole_and_no_merges_distance_covers_one(site, visit, ph
             box = written[name]
             assert right <= box[0] or box[2] <= left or bottom <= box[1] or box[3] <= top, (height, name)
     assert set(names) <= set(reader.branches.locator("canvas").evaluate("(canvas) => canvas.written"))
+
+
+def test_a_link_opens_the_varied_run_with_the_readers_cut(site, visit):
+    reader = TreeReader(visit(site / "six.html", reduced_motion="reduce"))
+    reader.player.get_by_label("linkage").select_option(index=1)
+    reader.player.get_by_role("button", name="Go to the cut").click()
+    reader.keys("ArrowDown")
+    link = reader.player.locator("[data-tool=link]")
+    expect(link).to_have_attribute("href", "#player-six-N1-step-6-cut-4-with-complete")
+    words, picture = reader.status.text_content(), reader.picture()
+
+    other = TreeReader(visit(link.evaluate("link => link.href"), reduced_motion="reduce"))
+    expect(other.status).to_have_text(words)
+    expect(other.player.get_by_label("linkage")).to_have_value("1")
+    expect(other.cut).to_contain_text("4")
+    assert other.picture() == picture
+    # A value that the lesson no longer lists, and a cut that the tree cannot have, are left out.
+    other.page.evaluate("location.hash = 'player-six-N1-step-6-cut-99-with-ward'")
+    expect(other.player).to_have_attribute("data-place", "step-6")
+    expect(other.player.get_by_label("linkage")).to_have_value("0")
+
+
+def test_a_point_that_merges_late_has_room_of_its_own_in_a_large_tree(site, visit):
+    reader = TreeReader(visit(site / "chain.html"))
+    box, named = reader.branches.bounding_box(), set()
+    # The three outliers are the last leaves. With equal room for each leaf, they would share two pixels.
+    for back in range(6, 36, 5):
+        reader.page.mouse.move(box["x"] + box["width"] - back, box["y"] + box["height"] - 10)
+        named.add(reader.readout.text_content())
+    assert {re.search(r"\d+", words)[0] for words in named} >= {"701", "702", "703"}

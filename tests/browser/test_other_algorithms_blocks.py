@@ -1,6 +1,7 @@
 """Challenges, comparisons and the form for a new point, on algorithms other than k-means."""
 
 import json
+from decimal import Decimal
 
 import numpy as np
 import pytest
@@ -32,6 +33,8 @@ def site(tmp_path_factory):
     course.lesson("".join(f"/// challenge | {name}\n///\n\n" for name in asked), "1-ask")
     blocks = ["compare | k-means, dbscan, hierarchical", "clusters | k-medoids", "clusters | gaussian-mixture"]
     course.lesson("".join(f"/// {block}\n///\n\n" for block in blocks), "2-show")
+    course.scenario("straight", f'algorithm = "k-medoids"\n{START}\n[data]\npoints = {POINTS}')
+    course.lesson("/// player | straight\n    step: 1\n///", "3-swaps")
     return course.build()
 
 
@@ -97,3 +100,30 @@ def test_different_algorithms_end_together_unranked_and_each_places_a_point_by_i
         np.array([[3.0, 3]]), Mixture(step.marks["weights"], step.centroids, step.marks["covariances"])
     )
     expect(mixture.get_by_role("listitem").first).to_contain_text(f"{shares.argmax() + 1}: {100 * shares.max():.1f}%")
+
+
+def test_lines_between_clusters_in_a_row_are_bent_apart_and_round_the_points(visit, site):
+    paths = visit(site / "ask.html").evaluate("""async () => {
+        const { pathsApart } = await $import("blocks/challenge/bows");
+        const x = [100, 200, 300, 400], y = [200, 200, 200, 200];
+        const lines = [[0, 3], [0, 2], [2, 3], [1, 3]].map((rows) => rows.map((row) => [x[row], y[row]]));
+        return pathsApart(lines, { x, y, nameBoxes: [], area: [0, 0, 500, 400], em: 12 });
+    }""")
+    paths = np.array(paths)
+    assert paths[:, [0, -1], 0].tolist() == [[100, 400], [100, 300], [300, 400], [200, 400]]
+    assert (paths[2, :, 1] == 200).all()
+    for at, path in enumerate(paths):
+        others = np.delete(paths, at, axis=0).reshape(-1, 2)
+        # Most of each line is clear of all the others.
+        assert np.median(np.linalg.norm(path[:, None] - others, axis=2).min(axis=1)) > 8
+
+
+def test_the_sums_on_a_swap_card_add_up_as_printed(visit, site):
+    page = visit(site / "swaps.html")
+    page.locator(".plot-card").wait_for(state="attached")
+    for key in ["Enter", *["PageDown"] * 7]:
+        page.locator(".plot").press(key)
+        for line in page.locator(".plot-card .sum > :last-child").all_text_contents()[2:]:
+            cost, sign, change, _, after = line.replace(",", "").split()
+            assert Decimal(cost) + Decimal(change) * (1 if sign == "+" else -1) == Decimal(after)
+    expect(page.locator(".plot-card .sum")).to_have_count(4)

@@ -21,7 +21,10 @@ def course(tmp_path_factory):
     add_table(course, "wide", text, 'k = 3\nscale = "standard"\nmax_iter = 2', 'columns = "all"')
     course.scenario("lone", "k = 1\n[data]\npoints = [5, 5]")
     course.scenario("far", "k = 1\ninit = [100]\n[data]\npoints = [-4, -3, 0, 3, 4]")
-    for number, name in enumerate(["iris", "ramp", "wide", "lone", "far"]):
+    course.scenario(
+        "log", f'k = 2\nscale = "log"\n[data]\npoints = {[[10**power, 2, power + 1] for power in range(7)]}'
+    )
+    for number, name in enumerate(["iris", "ramp", "wide", "lone", "far", "log"]):
         course.lesson(f"/// player | {name}\n    view: parallel\n    step: last\n///", f"{number}-{name}")
     course.build()
     return course
@@ -195,3 +198,12 @@ def test_laying_out_the_axes_sets_off_no_loop_of_resizes(visit, course):
     page.locator("[data-axis=margin]").wait_for()
     page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
     assert page.evaluate("faults") == []
+
+
+def test_a_log_scale_has_log_axes_and_its_note_is_true_of_principal_components(course, visit):
+    page = visit(course.out / "log.html")
+    expect(page.locator("[data-axis=column-0] .axis-ticks span")).to_have_text(["1", "10⁶"])
+    # The middle of the axis is 1,000. On a linear axis, no row would be near it.
+    drag(page, "column-0", 0.3, 0.7)
+    expect(page.locator(".brush-summary")).to_contain_text("3 rows selected.")
+    expect(page.locator(".player-notes")).to_contain_text("its ticks are not in those units")

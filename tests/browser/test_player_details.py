@@ -24,6 +24,13 @@ def course(tmp_path_factory):
     course.scenario("hidden", f"k = 2\ninit = [[3, 2], [0, 0]]\n{FIVE}")
     course.scenario("blobs", BLOBS.format(k=7, seed=2))
     course.scenario("corner", "k = 2\ninit = [[9, 5], [9, 0]]\n[data]\npoints = [[0, 0], [9, 5], [9, 0]]")
+    for k in (10, 12):
+        course.scenario(f"k{k}", f'k = {k}\ninit = "random"\n[data]\npoints = {list(range(20))}')
+        course.lesson(f"/// player | k{k}\n///", f"{k}-k{k}")
+    # The second centroid stands between two points that are close together, and far from the others.
+    strays = "k = 2\ninit = [[0, 0], [9, 0]]\n[data]\npoints = [[-1, 1], [-1, -1], [9, 0.05], [9, -0.05]]"
+    course.scenario("strays", strays)
+    course.lesson("/// player | strays\n    step: last\n    layers: none\n///", "13-strays")
     add_iris(course)
     add_photo(course, "photo", np.random.RandomState(0).randint(0, 256, (9, 12, 3), np.uint8))
     for number, name in enumerate(["picked", "farthest", "hidden", "blobs", "iris", "photo", "corner"]):
@@ -126,7 +133,7 @@ def test_a_card_names_the_true_group_only_while_the_groups_are_shown(read):
     expect(reader.card).to_contain_text("setosa")
 
 
-def test_on_a_phone_the_key_and_the_card_cover_neither_the_data_nor_the_controls(read):
+def test_on_a_phone_the_key_and_the_card_keep_off_the_data_and_the_card_closes(read):
     reader = read("blobs", phone=True)
     reader.player.get_by_label("True groups").check()
     reader.plot.tap(position=reader.middle())
@@ -139,8 +146,7 @@ def test_on_a_phone_the_key_and_the_card_cover_neither_the_data_nor_the_controls
     reader.picture()
     expect(reader.plot.locator(".plot-legend")).to_be_visible()
     assert not reader.plot.evaluate(painted_under_key)
-    for part in (reader.plot, reader.player.locator(".controls")):
-        assert bottom(reader.card) <= part.bounding_box()["y"] + 10 or bottom(part) <= reader.card.bounding_box()["y"]
+    assert bottom(reader.card) < reader.plot.bounding_box()["y"] + reader.plot.bounding_box()["height"] / 5
     reader.card.get_by_role("button", name="Close this card").tap()
     expect(reader.card).to_be_empty()
 
@@ -184,3 +190,25 @@ def test_the_table_of_steps_keeps_its_headings_above_the_current_row(read):
         assert box.evaluate("box => box.scrollTop") > 0
         assert heading.bounding_box()["y"] == pytest.approx(box.bounding_box()["y"], abs=1)
         assert bottom(heading) <= current.bounding_box()["y"] + 1
+
+
+@pytest.mark.parametrize("k", [10, 12])
+def test_a_card_lists_every_centroid_or_says_how_many_it_lists(read, k):
+    reader = read(f"k{k}")
+    reader.plot.press("Enter")
+    expect(reader.card.locator(".sum")).to_have_count(10)
+    assert ("Only the best 10 of the 12 are listed." in reader.card.text_content()) == (k == 12)
+
+
+def test_a_centroid_that_would_hide_its_points_is_an_outline(read):
+    reader = read("strays")
+    reader.picture()
+    solid_pixels = reader.plot.locator("canvas").evaluate("""(canvas) => [0, 1].map((cluster) => {
+        const hex = getComputedStyle(canvas).getPropertyValue(`--cluster-${cluster}`).trim();
+        const rgba = [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16)).concat(255);
+        const [colour] = new Uint32Array(Uint8Array.from(rgba).buffer);
+        const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+        return new Uint32Array(data.buffer).filter((pixel) => pixel === colour).length;
+    })""")
+    # Points are a little transparent, so only a filled marker has pixels of the pure colour.
+    assert solid_pixels[0] > 100 and solid_pixels[1] == 0

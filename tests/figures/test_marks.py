@@ -8,6 +8,7 @@ from PIL import Image
 from explainer.core.trace import Recorder
 from explainer.figures import jobs
 from explainer.figures.draw.colours import blended, faded, tint
+from explainer.figures.draw.tree import TreePlot
 from explainer.figures.run_images import RunImages
 from explainer.figures.scene import FIGURE
 from explainer.figures.scene_builder import SceneBuilder
@@ -131,3 +132,9 @@ def test_a_hierarchy_is_drawn_when_its_highest_cluster_number_just_fills_a_byte(
     snapshots = [replace(builder.snapshot(1), labels=np.array([127, 127, -1, -1], kind)) for kind in (np.int8, int)]
     narrow, wide = jobs.frames(builder.scene, snapshots)
     assert narrow == wide
+
+
+def test_the_last_merges_of_a_long_chain_are_drawn_apart(run_of):
+    run = run_of(f'algorithm = "hierarchical"\nk = 3\nlinkage = "single"\n[data]\npoints = {[*range(700), 800, 950]}')
+    plot = TreePlot(None, SceneBuilder(run, ENGLISH).tree, (0, 0, 400, 300), replace(FIGURE, tick_size=0), ENGLISH)
+    assert np.diff(np.sort(plot.x[:702])[-3:]).min() > 6 * FIGURE.zoom

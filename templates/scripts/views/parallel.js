@@ -104,6 +104,7 @@ export function createView(host, context) {
       axesBox.replaceChildren(...controls.map((control) => control.element));
     }
     plot.classList.toggle("slanted", upright && controls.length * nameWidth > width);
+    plot.style.setProperty("--spacing", `${width / (controls.length + 1)}px`);
     plot.dataset.axes = upright ? "upright" : "flat";
     repaint();
   }

@@ -50,7 +50,16 @@ export function rangeBetween({ min, max, unit }, first, second) {
  */
 export function endsOf({ categories, log }, [low, high]) {
   if (categories) return [categories[low], categories[high - 1]];
-  return [low, high].map((end) => formatNumber(log ? 10 ** end : end));
+  return [low, high].map((end) => (log ? powerOfTen(end) : formatNumber(end)));
+}
+
+/**
+ * A large or small whole power is written as 10⁸, which fits between two axes.
+ * @param {number} power
+ */
+function powerOfTen(power) {
+  if (!Number.isInteger(power) || Math.abs(power) < 5) return formatNumber(10 ** power);
+  return `10${String(power).replace(/./g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(digit)] ?? "⁻")}`;
 }
 
 export class AxisControl {

@@ -19,8 +19,12 @@ const NUMBER_CORNERS = [
 ];
 const NUMBER_CLEARANCE = 1.8;
 // A centroid's marker fades to an outline as the share of its points that it would hide rises between these two.
-const SOLID_UP_TO = 0.4;
-const HOLLOW_FROM = 0.6;
+const SOLID_UP_TO = 0.2;
+const HOLLOW_FROM = 1 / 3;
+const FEW_MEMBERS = 12;
+// How far a marker, and the pale halo round it, reach from its middle, in centroid radii.
+const MARKER_REACH = 1.3;
+const HALO_REACH = 1.6;
 
 /**
  * @param {Pen} pen
@@ -108,18 +112,21 @@ export function drawCentroids(pen, scene, numbered) {
 }
 
 /**
- * For each centroid, the share of its own points that its marker would hide. One point under a marker is not counted,
- * since a start or a medoid is always on a point.
+ * For each centroid, the share of its own points that its marker would hide. In a cluster of a few points, each one
+ * matters, so hiding any counts as hiding all.
  * @param {Scene} scene
  */
 function sharesHidden({ x, y, labels, centroids, centroidRadius }) {
-  const counts = centroids.map(() => ({ all: 0, hidden: 0 }));
+  /** @type {number[][]} */
+  const distances = centroids.map(() => []);
   const stride = Math.ceil(x.length / MOST_LINES);
   for (let row = 0; labels && row < x.length; row += stride) {
-    const [centroid, count] = [centroids[labels[row]], counts[labels[row]]];
-    if (!centroid) continue;
-    count.all++;
-    if (Math.hypot(x[row] - centroid[0], y[row] - centroid[1]) < 1.2 * centroidRadius) count.hidden++;
+    const centroid = centroids[labels[row]];
+    if (centroid) distances[labels[row]].push(Math.hypot(x[row] - centroid[0], y[row] - centroid[1]) / centroidRadius);
   }
-  return counts.map(({ all, hidden }) => (hidden > 1 ? hidden / all : 0));
+  return distances.map((own) => {
+    if (own.length > FEW_MEMBERS) return own.filter((distance) => distance < MARKER_REACH).length / own.length;
+    // A start or a medoid always stands exactly on a point. It stays filled, unless that point is its only one.
+    return Number(own.some((distance) => (distance > 0 || own.length === 1) && distance < HALO_REACH));
+  });
 }
