@@ -15,7 +15,8 @@ from explainer.theme.captions import caption
 from tests.browser.support import DESKTOP, axe_violations
 from tests.labs.answers import ENDLESS_ON_NAN, RIGHT, WRONG, function
 from tests.labs.test_marking import check
-from tests.support import REPOSITORY, Course
+from tests.lessons.blocks.test_lab import ONLY_NUMPY
+from tests.support import Course
 
 NAMES = ["assign", "update", "inertia", "kmeans", "free", "checked"]
 CHECKED = "```python\nx = 0\n```\n```python check\nassert x, 'x is <b>zero</b>'\nassert x > 1\n```\n\n> Well done."
@@ -151,6 +152,49 @@ def test_show_plays_any_algorithm(page):
     expect(players).to_have_count(0)
 
 
+RECORDED = {
+    "dbscan": "r.step('core', core=near.sum(1) > 4, radius=1)\nr.step('grow', near[0] - 1, discs=[0], noise=[5])",
+    "gaussian-mixture": "r.step('maximise', far[:, :2].argmin(1), points[:2], covariances=[1, 2], weights=[0.5, 0.5])",
+    "k-medoids": "r.step('swap', far[:, :2].argmin(1), points[:2], medoids=[0, 1], measures={'cost': 3})",
+    "mean shift": "r.step('shift', centroids=near @ points / near.sum(1)[:, None], radius=1)",
+}
+LINKAGE = """merges = explainer.hierarchical(points, 1).merges.tolist()
+r, nodes = explainer.Recorder(points), np.arange(len(points))
+r.step("start", nodes, merged=0)
+for done, (a, b, height, _) in enumerate(merges[:-2]):
+    nodes[np.isin(nodes, [a, b])] = len(points) + done
+    r.step("merge", np.unique(nodes, return_inverse=True)[1], merged=done + 1, measures={"height": height})
+show(r.trace("hierarchical", merges=merges))"""
+
+
+def test_a_reader_records_and_plays_each_kind_of_algorithm(page):
+    lab, players = Lab(page, "free"), Lab(page, "free").root.locator("[data-player]")
+    code = "far = np.linalg.norm(points[:, None] - points, axis=2)\nnear = far <= 1\n"
+    for name, steps in RECORDED.items():
+        code += f"r = explainer.Recorder(points)\nr.step('start')\n{steps}\nshow(r.trace({name!r}))\n"
+    for program, phases in [(code, ["grow", "maximise", "swap", "shift"]), (LINKAGE, ["merge"])]:
+        assert lab.run(program) == "done", lab.log.inner_text()
+        for player, phase in zip(players.all(), phases, strict=True):
+            player.scroll_into_view_if_needed()
+            expect(player.get_by_role("status")).to_contain_text(phase)
+            player.get_by_role("button", name="Restart").click()
+            player.get_by_role("button", name="Step", exact=True).click()
+            expect(player).to_have_attribute("data-step", "1")
+    expect(players.locator(".dendrogram")).to_be_visible()
+
+
+def test_a_point_under_a_centroid_is_ringed_differently_in_the_two_pictures(page):
+    lab = Lab(page, "assign")
+    written = "page => { const draw = CanvasRenderingContext2D.prototype.fillText; window.words = new Set();"
+    written += (
+        "CanvasRenderingContext2D.prototype.fillText = function (...a) { words.add(a[0]); draw.apply(this, a) } }"
+    )
+    page.evaluate(written)
+    lab.run(ASSIGN.replace("return", "on = (points[:, None] == centroids).all(2).any(1)\n    return ~on *"))
+    lab.root.locator("[data-player]").scroll_into_view_if_needed()
+    page.wait_for_function("[...words].filter(text => text.startsWith('labels[')).length === 2")
+
+
 def test_a_shown_run_has_the_captions_and_regions_that_a_build_gives_it(page):
     lab, few = Lab(page, "free"), [[0, 0], [1, 0], [0, 2], [9, 9], [8, 9]]
     runs = ["kmeans({}, 2)", "k_medoids({}, 2)", "k_medoids({}, 2, metric='manhattan')", "gaussian_mixture({}, 2)"]
@@ -206,6 +250,10 @@ def test_an_authors_checks_mark_a_lab(page):
     for code, said in [("x = 0", "x is <b>zero</b>"), ("x = 1", "assert x > 1"), ("y = 2", "ended in an error")]:
         assert lab.run(code) == "wrong" and said in lab.verdict.inner_text()
     expect(lab.root.get_by_text("Well done.")).to_be_hidden()
+    assert (
+        lab.run("x = int((np.array([60000, 0]) ** 2).sum() > 0)") == "wrong" and "32 bits" in lab.verdict.inner_text()
+    )
+    assert lab.run("if\xa0True:\n\xa0\xa0x = len('\xa0'.encode())\u200b") == "right"
     assert lab.run("x = 2") == "right"
     expect(lab.root.get_by_text("Well done.")).to_be_visible()
 
@@ -239,7 +287,7 @@ def test_the_downloads_hold_the_readers_code(page, tmp_path):
         cell["source"] for cell in json.loads((tmp_path / "Notebook").read_bytes())["cells"]
     ]
     script = (tmp_path / "Script").read_bytes()
-    assert b"right." in subprocess.check_output([sys.executable, "-"], input=script, cwd=REPOSITORY)
+    assert b"right." in subprocess.check_output([sys.executable, "-I", "-"], input=ONLY_NUMPY.encode() + script)
 
 
 def test_nothing_hangs_the_page_and_stop_always_works(page):
@@ -249,8 +297,13 @@ def test_nothing_hangs_the_page_and_stop_always_works(page):
     assert lab.log.inner_text().count("again") <= 401
     other.start(ASSIGN)
     expect(other.verdict).to_contain_text("Waiting for another lab")
+    other.press("Stop")
+    expect(other.verdict).to_contain_text("Stopped")
+    expect(lab.root).to_have_class(re.compile("running"))
+    other.start()
     lab.press("Stop")
     expect(lab.verdict).to_contain_text("Stopped")
+    expect(other.verdict).to_contain_text("That’s right", timeout=SLOW)
     expect(lab.code).to_have_value("while True:\n    print('again')")
     assert lab.run("kept = []\nwhile True:\n    kept.append(np.empty(10**7))") == "error"
     assert "ran out of memory" in lab.verdict.inner_text()
@@ -290,6 +343,13 @@ def test_a_lab_fits_a_phone_and_has_keys_for_it(visit, site):
     lab.press("[")
     lab.press("Indent")
     expect(lab.code).to_have_value(f"    {'x' * 200}[")
+    frame = lab.root.locator(".lab-editor")
+    assert frame.evaluate("frame => frame.scrollLeft") > 0
+    page.keyboard.press("Enter")
+    expect(frame).to_have_js_property("scrollLeft", 0)
+    page.keyboard.insert_text("y" * 200)
+    lab.code.blur()
+    expect(frame).to_have_js_property("scrollLeft", 0)
     assert page.evaluate("document.documentElement.scrollWidth") == 360 and axe_violations(page) == []
 
 

@@ -42,7 +42,7 @@ def program(folder, name, script):
 def test_a_site_carries_python_once_with_its_licences_and_only_while_it_has_a_lab(course):
     files = tree(course.build())
     asked = set(re.findall(r"python/[\w-]+\.js", files["intro.html"].decode()))
-    assert asked == {name for name in files if name.endswith(".js")}
+    assert asked == {name for name in files if re.fullmatch(r"python/.*\.js", name)}
     assert {f"python/licences/{name}.txt" for name in ("README", "pyodide", "python", "numpy")} <= files.keys()
     notices = (files["python/licences/README.txt"] + files["python/licences/libraries.txt"]).decode()
     linked = "Emscripten expat libffi libmpdec zstd HACL* hiwire bzip2 zlib xz SQLite musl mimalloc"
@@ -65,7 +65,7 @@ def test_a_change_to_the_core_reaches_the_site_with_nothing_fetched_again(course
     monkeypatch.setattr(sources, "PACKAGE", tmp_path / "explainer")
     monkeypatch.setenv("PATH", "")
     changed = {name for name, content in tree(course.build()).items() if content != before[name]}
-    assert changed == {"intro.html", "python/explainer-0.js"}
+    assert changed - {"offline.json", "offline.js", "index.html"} == {"intro.html", "python/explainer-0.js"}
 
 
 def test_a_pack_carries_python_unless_told_not_to(course, tmp_path):
