@@ -11,8 +11,10 @@ MAX_ITER = 1_000
 RESTARTS = 1_000
 # Enough for MAX_ITER rounds of two steps, and a few around them.
 STEPS = 2_010
-# k-medoids and hierarchical clustering keep the distance between every two rows.
+# k-medoids and hierarchical clustering keep the distance between every two rows. So does DBSCAN, for most metrics.
 PAIRWISE_ROWS = 5_000
+MATRIX_ROWS = 1_000
+MATRIX_BYTES = 50_000_000
 DBSCAN_ROWS = 100_000
 NEIGHBOUR_PAIRS = 50_000_000
 BATCH = 10_000

@@ -8,15 +8,37 @@ from numpy.typing import ArrayLike, NDArray
 
 from explainer import limits
 from explainer.core import checks
-from explainer.core.arrays import Ints, frozen
-from explainer.core.distances import METRICS
+from explainer.core.arrays import Floats, Ints, blocks, frozen
+from explainer.core.distances import EPS_ROUNDING, USUAL_METRICS, distances, reach
 from explainer.core.fast.neighbours import Neighbours, k_distances
 from explainer.core.trace import Recorder, Trace, grouped
 
-__all__ = ["dbscan", "k_distances"]
+
+class PlainNeighbours:
+    """Measures every pair of points. For the usual metrics, fast/neighbours.py finds the same neighbours."""
+
+    def __init__(self, recorder: Recorder, eps: float, metric: str) -> None:
+        points, matrix, n = recorder.points, recorder.matrix, len(recorder.points)
+        self.near, self.free, self.tied = np.empty((n, n), bool), np.ones(n, bool), False
+        for block in blocks(n, n, 1 << 18):
+            between = distances(points[block], points, metric) if matrix is None else matrix[block]
+            self.near[block] = between <= reach(eps)
+            self.tied |= bool((np.abs(between - eps) <= EPS_ROUNDING * eps).any())
+        self.counts: Ints = self.near.sum(axis=1)
+
+    def claim(self, row: int) -> bool:
+        """Mark the row as in a cluster. Returns False if it was in one already."""
+        was_free, self.free[row] = self.free[row], False
+        return bool(was_free)
+
+    def claim_near(self, rows: list[int]) -> list[int]:
+        """Claim every neighbour of `rows` that is in no cluster yet, and return them."""
+        found = np.flatnonzero(self.near[rows].any(axis=0) & self.free)
+        self.free[found] = False
+        return list(found.tolist())
 
 
-def spread(neighbours: Neighbours, is_core: list[bool]) -> Iterator[tuple[int, list[int]]]:
+def spread(neighbours: PlainNeighbours | Neighbours, is_core: list[bool]) -> Iterator[tuple[int, list[int]]]:
     """Grow the clusters one after another. Yields each ring of rows as it joins, after its cluster's number."""
     cluster = 0
     for seed in range(len(is_core)):
@@ -33,21 +55,31 @@ def spread(neighbours: Neighbours, is_core: list[bool]) -> Iterator[tuple[int, l
 def dbscan(points: ArrayLike, eps: float, min_points: int = 5, metric: str = "euclidean") -> Trace:
     """A point is core when `min_points` points, itself among them, lie within `eps` of it. Noise is labelled -1.
 
+    With `metric="precomputed"`, `points` is a square matrix of distances.
+
     >>> dbscan([0, 1, 2, 9, 20, 21, 22], eps=1, min_points=3).labels.tolist()
     [0, 0, 0, -1, 1, 1, 1]
     """
-    recorder = Recorder(points)
+    recorder = Recorder.measuring(points, metric)
     points = recorder.points
     checks.row_limit(points, limits.DBSCAN_ROWS, "dbscan")
     eps = checks.above_zero("eps", eps)
     min_points = checks.whole_number("min_points", min_points, 1, limits.ROWS)
-    metric = checks.one_of("metric", metric, METRICS)
 
-    neighbours = Neighbours(points, eps, metric)
+    neighbours = Neighbours(points, eps, metric) if metric in USUAL_METRICS else PlainNeighbours(recorder, eps, metric)
     is_core = neighbours.counts >= min_points
     _record(recorder, eps, is_core, spread(neighbours, is_core.tolist()))
     settings = {"eps": eps, "min_points": min_points, "metric": metric}
     return recorder.trace("dbscan", settings=settings, ties=neighbours.tied)
+
+
+def least_eps(trace: Trace, rows: Ints) -> Floats:
+    """The least `eps` at which each of these rows would be core: the distance to its `min_points`-th nearest."""
+    count = trace.settings["min_points"]
+    if trace.metric in USUAL_METRICS:
+        return k_distances(trace.points, count, trace.metric, rows)
+    tables = (trace.between(rows[block]) for block in blocks(len(rows), len(trace.points), 1 << 18))
+    return np.concatenate([np.partition(table, count - 1)[:, count - 1].copy() for table in tables])
 
 
 def _record(recorder: Recorder, eps: float, is_core: NDArray[np.bool], rings: Iterator[tuple[int, list[int]]]) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explainer.core.arrays import BLOCK_CELLS, Floats, Ints, blocks, frozen
+from explainer.core.metrics import OTHER_METRICS
 from explainer.core.threads import by_block
 
 # Up to this many points, every sum is taken in the order that a plain loop takes it, to match JavaScript bit for bit.
@@ -15,7 +16,11 @@ TIE = 1e-11
 # DBSCAN counts a distance as equal to eps within this share of it. The share is wide because 0.1 has no exact binary
 # form, and the difference between 51.5246 and 51.5245 keeps only ten digits.
 EPS_ROUNDING = 1e-8
-METRICS = ("euclidean", "manhattan")
+# These two metrics have quick methods in fast/, and a plot can show them truly.
+USUAL_METRICS = ("euclidean", "manhattan")
+# With this as the metric, an algorithm is given a matrix of distances in place of points.
+PRECOMPUTED = "precomputed"
+METRICS = (*USUAL_METRICS, *OTHER_METRICS, PRECOMPUTED)
 
 
 class Inertia(NamedTuple):
@@ -33,6 +38,8 @@ def squared_distances(points: Floats, centroids: Floats) -> Floats:
 
 def distances(points: Floats, others: Floats, metric: str) -> Floats:
     """The distance from each of n points to each of m others, as an (n, m) table. The metric may also be "squared"."""
+    if metric not in (*USUAL_METRICS, "squared"):
+        return OTHER_METRICS[metric](points, others)
     table = np.empty((len(points), len(others)))
     columns = np.ascontiguousarray(others.T)
 
@@ -56,13 +63,15 @@ def reach(eps: float) -> float:
     return eps * (1 + EPS_ROUNDING)
 
 
-def has_tie(points: Floats, centroids: Floats, metric: str = "euclidean") -> bool:
+def has_tie(points: Floats, centroids: Floats) -> bool:
     """Whether any point has two nearest centroids."""
-    for block in blocks(len(points), len(centroids), 16 * BLOCK_CELLS):
-        table = distances(centroids, points[block], metric)
-        if np.count_nonzero(table <= table.min(axis=0) * (1 + TIE)) > table.shape[1]:
-            return True
-    return False
+    parts = blocks(len(points), len(centroids), 16 * BLOCK_CELLS)
+    return any(has_two_least(distances(centroids, points[block], "euclidean")) for block in parts)
+
+
+def has_two_least(table: Floats) -> bool:
+    """Whether the least value of any column comes twice in it, allowing for rounding."""
+    return bool(np.count_nonzero(table <= table.min(axis=0) * (1 + TIE)) > table.shape[1])
 
 
 def tie_groups(amounts: Floats) -> Ints:

@@ -23,6 +23,7 @@ __all__ = [
     "COVARIANCES",
     "USUAL_REG_COVAR",
     "Mixture",
+    "bic",
     "expect",
     "gaussian_mixture",
     "maximise",
@@ -119,6 +120,14 @@ def gaussian_mixture(
 def shares_of(points: Floats, mixture: Mixture) -> Floats:
     """Each of n points' share in each component, as an (n, k) table whose rows add up to 1."""
     return expect(np.ascontiguousarray(points.T), mixture)[0].T
+
+
+def bic(trace: Trace) -> float:
+    """The Bayesian information criterion: -2 × the log-likelihood + the free parameters × ln n. Lower is better."""
+    (n, d), k = trace.points.shape, trace.k
+    in_covariance = {"full": d * (d + 1) // 2, "diag": d, "spherical": 1}[trace.settings["covariance"]]
+    parameters = k * (d + in_covariance) + k - 1
+    return float(-2 * n * trace.steps[-1].measures["log_likelihood"] + parameters * math.log(n))
 
 
 def reg_covar_of(trace: Trace) -> float:

@@ -9,7 +9,7 @@ from explainer import limits
 from explainer.core import checks
 from explainer.core.arrays import Floats, Ints
 from explainer.core.dendrogram import Dendrogram, linkage_matrix
-from explainer.core.distances import METRICS, TIE, distances
+from explainer.core.distances import PRECOMPUTED, TIE, distances
 from explainer.core.fast.merges import Formula, quick_merges
 from explainer.core.trace import Recorder, Trace, grouped
 
@@ -35,23 +35,28 @@ LINKAGES: dict[str, Formula] = {
 def hierarchical(points: ArrayLike, k: int, linkage: str = "ward", metric: str = "euclidean") -> Trace:
     """Merge (n, d) points into one tree, then cut it into k clusters by undoing the last k - 1 merges.
 
+    With `metric="precomputed"`, `points` is a square matrix of distances.
+
     >>> hierarchical([0, 1, 9, 11], 2, linkage="single").merges.tolist()
     [[0.0, 1.0, 1.0, 2.0], [2.0, 3.0, 2.0, 2.0], [4.0, 5.0, 8.0, 4.0]]
     """
-    recorder = Recorder(points)
-    points = recorder.points
-    n = len(points)
-    checks.row_limit(points, limits.PAIRWISE_ROWS, "hierarchical")
-    k = checks.cluster_count(k, points)
-    metric = checks.one_of("metric", metric, METRICS)
+    recorder = Recorder.measuring(points, metric)
+    rows, n = recorder.rows, len(recorder.rows)
+    checks.row_limit(rows, limits.PAIRWISE_ROWS, "hierarchical")
+    k = checks.cluster_count(k, rows)
     if checks.one_of("linkage", linkage, list(LINKAGES)) == "ward" and metric != "euclidean":
-        raise ValueError(f'linkage "ward" needs euclidean distances, not {metric}. Choose another, such as "average".')
+        given = "a matrix of distances" if metric == PRECOMPUTED else f"{metric} distances"
+        raise ValueError(
+            f'linkage "ward" needs euclidean distances between coordinates, not {given}. '
+            'Set linkage to "single", "complete" or "average".'
+        )
 
     measure = "squared" if linkage == "ward" else metric
     if n <= PLAIN_POINTS:
-        pairs, heights, tied = agglomerate(distances(points, points, measure), LINKAGES[linkage])
+        between = rows.copy() if metric == PRECOMPUTED else distances(rows, rows, measure)
+        pairs, heights, tied = agglomerate(between, LINKAGES[linkage])
     else:
-        pairs, heights, tied = quick_merges(points, measure, linkage, LINKAGES[linkage])
+        pairs, heights, tied = quick_merges(rows, measure, linkage, LINKAGES[linkage])
     merges = linkage_matrix(pairs, np.sqrt(heights) if linkage == "ward" else heights)
 
     tree, groups = Dendrogram(merges), grouped(n - 1, first_alone=20, last_alone=20)
@@ -62,7 +67,7 @@ def hierarchical(points: ArrayLike, k: int, linkage: str = "ward", metric: str =
         if group.start == last:
             marks |= {
                 "highlight": partial(tree.members, n + last),
-                "segments": partial(_link, points, tree, last, linkage, metric),
+                "segments": partial(_link, recorder.points, recorder.matrix, tree, last, linkage, metric),
             }
         measures = {"height": merges.item(last, 2)}
         recorder.add("merge", tree.labels(group.stop), round=group.stop, measures=measures, marks=marks)
@@ -89,11 +94,11 @@ def agglomerate(between: Floats, formula: Formula) -> tuple[Ints, Floats, bool]:
     return pairs, heights, tied
 
 
-def _link(points: Floats, tree: Dendrogram, merge: int, linkage: str, metric: str) -> Floats:
+def _link(points: Floats, matrix: Floats | None, tree: Dendrogram, merge: int, linkage: str, metric: str) -> Floats:
     """The line that a merge measured: between the nearest pair, the farthest pair, or else the two means."""
-    one, other = (points[tree.members(int(node))] for node in tree.merges[merge, :2])
+    one, other = (tree.members(int(node)) for node in tree.merges[merge, :2])
     if linkage not in ("single", "complete"):
-        return np.array([[one.mean(axis=0), other.mean(axis=0)]])
-    table = distances(one, other, metric)
+        return np.array([[points[one].mean(axis=0), points[other].mean(axis=0)]])
+    table = distances(points[one], points[other], metric) if matrix is None else matrix[np.ix_(one, other)]
     row, column = divmod(int(table.argmin() if linkage == "single" else table.argmax()), len(other))
-    return np.array([[one[row], other[column]]])
+    return np.array([[points[one[row]], points[other[column]]]])

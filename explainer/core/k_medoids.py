@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 from explainer import limits
 from explainer.core import checks
 from explainer.core.arrays import Floats, Ints, frozen
-from explainer.core.distances import METRICS, TIE, distances, has_tie
+from explainer.core.distances import PRECOMPUTED, TIE, USUAL_METRICS, distances, has_two_least
 from explainer.core.fast.swap_costs import SwapCosts, exact_pairwise
-from explainer.core.kmeans.starts import place, seeded, start_name
+from explainer.core.kmeans.starts import Picker, place, seeded, start_name
 from explainer.core.trace import Recorder, Trace
 
 STARTS_ON_POINTS = ("k-means++", "random", "farthest")
@@ -21,28 +21,33 @@ def k_medoids(
 ) -> Trace:
     """Choose k of the (n, d) points as medoids, to lower the cost: the sum of distances to the nearest medoid.
 
+    With `metric="precomputed"`, `points` is a square matrix of distances, and `init` may list rows.
+
     >>> k_medoids([0, 1, 2, 9, 10, 50], 2, init=[0, 1]).medoids.tolist()
     [5, 2]
     """
-    recorder = Recorder(points)
+    recorder = Recorder.measuring(points, metric)
     points = recorder.points
     checks.row_limit(points, limits.PAIRWISE_ROWS, "k-medoids")
-    k = checks.cluster_count(k, points)
-    metric = checks.one_of("metric", metric, METRICS)
-    medoids = picks = _first_medoids(points, k, init, seed)
-    between = exact_pairwise(points, metric)
+    k = checks.cluster_count(k, recorder.rows)
+    between = exact_pairwise(points, metric) if recorder.matrix is None else recorder.matrix
+    medoids = picks = _first_medoids(points, between, metric, k, init, seed)
     price_swaps = SwapCosts(between, k)
+    ties: list[bool] = []
 
     def record(phase: str) -> float:
         """Give each point to its nearest medoid. Returns the cost."""
         to_medoids = between[medoids]
         nearest = to_medoids.min(axis=0)
         cost, labels = float(nearest.sum()), (to_medoids == nearest).argmax(axis=0)
+        # A medoid stays in its own cluster even if another is at a distance of 0 from it.
+        labels[medoids] = np.arange(k)
+        ties.append(has_two_least(to_medoids))
         recorder.add(phase, labels, points[medoids], measures={"cost": cost}, marks={"medoids": medoids})
         return cost
 
     recorder.add("start", centroids=points[medoids], marks={"medoids": medoids})
-    cost, swaps, tied = record("assign"), 0, False
+    cost, swaps = record("assign"), 0
     while swaps < limits.STEPS - 3:
         costs = price_swaps(medoids)
         if (least := costs.min()) >= cost * (1 - TIE):
@@ -51,7 +56,8 @@ def k_medoids(
         clusters, rows = np.divmod(np.flatnonzero(costs <= least * (1 + TIE)), len(points))
         best = np.lexsort((medoids[clusters], rows))[0]
         medoids = frozen(np.where(np.arange(k) == clusters[best], rows[best], medoids))
-        cost, swaps, tied = record("swap"), swaps + 1, tied or len(rows) > 1
+        ties.append(len(rows) > 1)
+        cost, swaps = record("swap"), swaps + 1
 
     recorder.add("check", measures={"cost": cost})
     return recorder.trace(
@@ -60,8 +66,8 @@ def k_medoids(
         iterations=swaps,
         settings={"init": start_name(init), "seed": int(seed), "metric": metric},
         picks=picks if isinstance(init, str) else None,
-        ties=tied or partial(_any_tie, points, [record.centroids for record in recorder.records], metric),
-        predict=partial(_nearest_medoids, medoids=points[medoids], metric=metric),
+        ties=any(ties),
+        predict=None if metric == PRECOMPUTED else partial(_nearest_medoids, medoids=points[medoids], metric=metric),
     )
 
 
@@ -70,12 +76,26 @@ def swap_costs(between: Floats, medoids: Ints) -> Floats:
     return SwapCosts(between, len(medoids))(medoids)
 
 
-def _first_medoids(points: Floats, k: int, init: str | ArrayLike, seed: int) -> Ints:
+class _TablePicker(Picker):
+    """Its `points` are a table of distances, which it reads in place of measuring."""
+
+    def add(self, row: int) -> None:
+        np.minimum(self.squared, self.points[row] ** 2, out=self.squared)
+
+
+def _first_medoids(points: Floats, between: Floats, metric: str, k: int, init: str | ArrayLike, seed: int) -> Ints:
     if isinstance(init, str):
         checks.one_of("init", init, STARTS_ON_POINTS)
-    given, picks = place(points, k, init, seeded(seed))
-    if picks is not None:
+        table, picker = (points, Picker) if metric in USUAL_METRICS else (between, _TablePicker)
+        picks = place(table, checks.cluster_count(k, table), init, seeded(seed), picker).picks
+        assert picks is not None
         return picks
+    if metric == PRECOMPUTED:
+        listed = [checks.whole_number("a row in init", row, 0, len(points) - 1) for row in np.ravel(init).tolist()]
+        if len(listed) != k or len(set(listed)) != k:
+            raise ValueError(f"init must list {k} different rows of the matrix, one for each cluster.")
+        return frozen(np.array(listed))
+    given = place(points, k, init, seeded(seed)).centroids
     first_rows = {key: row for row, key in reversed(list(enumerate(checks.row_keys(points))))}
     rows = [first_rows.get(key) for key in checks.row_keys(given)]
     if None in rows:
@@ -88,7 +108,3 @@ def _first_medoids(points: Floats, k: int, init: str | ArrayLike, seed: int) -> 
 def _nearest_medoids(points: Floats, medoids: Floats, metric: str) -> Ints:
     labels: Ints = distances(medoids, points, metric).argmin(axis=0)
     return labels
-
-
-def _any_tie(points: Floats, medoids_by_step: list[Floats], metric: str) -> bool:
-    return any(has_tie(points, medoids, metric) for medoids in medoids_by_step)

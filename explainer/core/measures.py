@@ -7,7 +7,16 @@ from explainer.core.arrays import Floats, Ints, blocks
 from explainer.core.distances import squared_distances
 from explainer.core.silhouettes import Silhouettes, silhouette, silhouettes
 
-__all__ = ["Silhouettes", "adjusted_rand_index", "contingency", "margins", "silhouette", "silhouettes"]
+__all__ = [
+    "Silhouettes",
+    "adjusted_rand_index",
+    "contingency",
+    "margins",
+    "normalised_mutual_information",
+    "purity",
+    "silhouette",
+    "silhouettes",
+]
 
 
 def contingency(labels: ArrayLike, groups: ArrayLike, shape: tuple[int, int] | None = None) -> Ints:
@@ -19,9 +28,7 @@ def contingency(labels: ArrayLike, groups: ArrayLike, shape: tuple[int, int] | N
 
 def adjusted_rand_index(labels: ArrayLike, groups: ArrayLike) -> float:
     """1 when two groupings are the same but for their names, and about 0 when they agree only by chance."""
-    first, second = (np.unique(np.asarray(each), return_inverse=True)[1] for each in (labels, groups))
-    if len(first) != len(second):
-        raise ValueError(f"there are {len(first):,} labels but {len(second):,} groups. Give one of each a point.")
+    first, second = _numbered(labels, groups)
     in_first, in_second = _pairs_together(first), _pairs_together(second)
     in_both = _pairs_together(first * len(second) + second)
     pairs = len(first) * (len(first) - 1) // 2
@@ -29,6 +36,35 @@ def adjusted_rand_index(labels: ArrayLike, groups: ArrayLike) -> float:
     above_chance = 2 * (pairs * in_both - in_first * in_second)
     at_best = pairs * (in_first + in_second) - 2 * in_first * in_second
     return above_chance / at_best if at_best else 1.0
+
+
+def purity(labels: ArrayLike, groups: ArrayLike) -> float:
+    """The share of the points that belong to the most common group of their cluster."""
+    first, second = _numbered(labels, groups)
+    cells, counts = np.unique(first * len(second) + second, return_counts=True)
+    largest = np.zeros(first.max() + 1, np.intp)
+    np.maximum.at(largest, cells // len(second), counts)
+    return int(largest.sum()) / len(first)
+
+
+def normalised_mutual_information(labels: ArrayLike, groups: ArrayLike) -> float:
+    """The information that two groupings share, divided by the mean of their entropies. It runs from 0 to 1."""
+    first, second = _numbered(labels, groups)
+    apart, together = _entropy(first) + _entropy(second), _entropy(first * len(second) + second)
+    return min(max(2 * (apart - together) / apart, 0.0), 1.0) if apart else 1.0
+
+
+def _numbered(labels: ArrayLike, groups: ArrayLike) -> tuple[Ints, Ints]:
+    """Both groupings, each with its names replaced by numbers from 0."""
+    first, second = (np.unique(np.asarray(each), return_inverse=True)[1] for each in (labels, groups))
+    if len(first) != len(second):
+        raise ValueError(f"there are {len(first):,} labels but {len(second):,} groups. Give one of each a point.")
+    return first, second
+
+
+def _entropy(codes: Ints) -> float:
+    shares = np.sort(np.unique(codes, return_counts=True)[1]) / len(codes)
+    return float(-(shares * np.log(shares)).sum())
 
 
 def _pairs_together(codes: Ints) -> int:

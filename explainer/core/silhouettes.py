@@ -1,10 +1,11 @@
 """Silhouettes (Rousseeuw, 1987): how much nearer each point is to its own cluster than to the next nearest."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from explainer.core.arrays import Floats, Ints, sample_rows
+from explainer.core.arrays import Floats, Ints, blocks, sample_rows
 from explainer.core.fast.distance_sums import distances_to_clusters
 
 # Silhouettes compare every pair of points, so larger runs are measured on a sample of this size.
@@ -25,10 +26,13 @@ class Silhouettes:
         return float(self.values.mean())
 
 
-def silhouettes(points: Floats, labels: Ints, sample: int = SILHOUETTE_POINTS) -> Silhouettes:
+def silhouettes(
+    points: Floats, labels: Ints, sample: int = SILHOUETTE_POINTS, between: Callable[[Ints, Ints], Floats] | None = None
+) -> Silhouettes:
     """A point's silhouette is (b - a) / max(a, b). It is 0 for a point alone in its cluster, or with one cluster.
 
     a is its mean distance to the rest of its cluster, and b is its least mean distance to another cluster.
+    Distances are Euclidean, unless `between` gives a table of them from some rows to others.
     """
     rows = sample_rows(len(points), sample)
     own = np.unique(labels[rows], return_inverse=True)[1]
@@ -36,13 +40,17 @@ def silhouettes(points: Floats, labels: Ints, sample: int = SILHOUETTE_POINTS) -
     values = np.zeros(len(rows))
     if len(sizes) > 1:
         totals = np.empty((len(rows), len(sizes)))
-        totals[order] = distances_to_clusters(np.asarray(points[rows[order]], np.float64), sizes)
+        if between is None:
+            totals[order] = distances_to_clusters(np.asarray(points[rows[order]], np.float64), sizes)
+        else:
+            for block in blocks(len(rows), len(rows), 1 << 18):
+                totals[block] = np.add.reduceat(between(rows[block], rows[order]), sizes.cumsum() - sizes, axis=1)
         mine = np.arange(len(rows)), own
         within = totals[mine] / np.maximum(sizes[own] - 1, 1)
         totals[mine] = np.inf
-        between = (totals / sizes).min(axis=1)
-        larger = np.maximum(within, between)
-        np.divide(between - within, larger, out=values, where=(sizes[own] > 1) & (larger > 0))
+        outside = (totals / sizes).min(axis=1)
+        larger = np.maximum(within, outside)
+        np.divide(outside - within, larger, out=values, where=(sizes[own] > 1) & (larger > 0))
     return Silhouettes(values, labels[rows], rows, len(rows) < len(points))
 
 

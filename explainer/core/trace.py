@@ -17,13 +17,23 @@ from numpy.typing import ArrayLike, NDArray
 from explainer import limits
 from explainer.core import checks
 from explainer.core.arrays import Floats, Ints, frozen
-from explainer.core.distances import Inertia, measure_inertia, squared_to_own
+from explainer.core.distances import (
+    METRICS,
+    PRECOMPUTED,
+    USUAL_METRICS,
+    Inertia,
+    distances,
+    measure_inertia,
+    squared_to_own,
+)
 from explainer.core.marks import LASTING, PER_CENTROID, checked_marks
+from explainer.core.matrix import MAP_COLUMNS, as_matrix, classical_mds
+from explainer.core.metrics import check_rows
 
 FORMAT = 1
 NO_CLUSTER = -1
 # What `explainer.export` writes.
-EXPORTS = (".gif", ".mp4", ".png", ".svg", ".pdf", ".html")
+EXPORTS = (".gif", ".mp4", ".png", ".svg", ".pdf", ".html", ".csv")
 # DBSCAN and a hierarchy add up to three steps to these, so they record at most 200.
 GROUPED_STEPS = 197
 # Captions and blocks expect the exact phases and marks of a run that has one of these names.
@@ -59,6 +69,7 @@ class Recorder:
     def __init__(self, points: ArrayLike, *, checked: bool = False) -> None:
         self.points: Floats = np.asarray(points) if checked else checks.as_table(points)
         self._named = checks.names_in(points)
+        self.matrix: Floats | None = None
         self.records: list[Record] = []
         self._centroids = self.points[:0]
         self._labels: Ints | None = None
@@ -66,6 +77,25 @@ class Recorder:
         self._by_caller = False
         self._round = 0
         self._phases_in_round: set[str] = set()
+
+    @classmethod
+    def measuring(cls, given: ArrayLike, metric: str) -> "Recorder":
+        """For an algorithm that takes a metric. If `given` is a matrix of distances, the points are its map."""
+        if checks.one_of("metric", metric, METRICS) != PRECOMPUTED:
+            recorder = cls(given)
+            if metric not in USUAL_METRICS:
+                checks.row_limit(recorder.points, limits.PAIRWISE_ROWS, f"the metric {metric}")
+                check_rows(recorder.points, metric)
+            return recorder
+        matrix, (columns, names) = as_matrix(given), checks.names_in(given)
+        recorder = cls(classical_mds(matrix))
+        recorder.matrix, recorder._named = matrix, (MAP_COLUMNS, names or columns)
+        return recorder
+
+    @property
+    def rows(self) -> Floats:
+        """What the algorithm works on: the matrix if there is one, or else the points."""
+        return self.points if self.matrix is None else self.matrix
 
     def step(
         self,
@@ -135,7 +165,7 @@ class Recorder:
             raise ValueError("nothing is recorded yet. Call step() before trace().")
         if self._by_caller and algorithm in _BUILT_IN:
             algorithm = f"custom {algorithm}"
-        trace = Trace(self.points, self.records.copy(), algorithm, stop, **details)
+        trace = Trace(self.points, self.records.copy(), algorithm, stop, matrix=self.matrix, **details)
         trace.name_after(*self._named)
         return trace
 
@@ -154,6 +184,7 @@ class Trace:
         settings: Mapping[str, Any] = _NOTHING,
         picks: Ints | None = None,
         merges: Floats | None = None,
+        matrix: Floats | None = None,
         ties: bool | Callable[[], bool] = False,
         predict: Callable[[Floats], Ints] | None = None,
     ) -> None:
@@ -166,6 +197,8 @@ class Trace:
         self.metric: str = settings.get("metric", "euclidean")
         self.picks = picks
         self.merges = merges
+        # For a run on a matrix of distances, `points` is only a map of it.
+        self.matrix = matrix
         self.centroids = records[-1].centroids
         self._records = records
         self._ties = ties
@@ -207,16 +240,25 @@ class Trace:
 
     @property
     def has_inertia(self) -> bool:
-        """Whether every point ends with a centroid."""
-        return len(self.centroids) > 0 and int(self.labels.min()) > NO_CLUSTER
+        """Whether every point ends with a centroid, and has coordinates from which to measure."""
+        return self.matrix is None and len(self.centroids) > 0 and int(self.labels.min()) > NO_CLUSTER
 
     @cached_property
     def distances(self) -> Floats:
         """The distance from each point to its centroid, by the run's metric. It is not squared."""
+        if self.medoids is not None and self.metric not in USUAL_METRICS:
+            return frozen(self.between(self.medoids)[self.labels, np.arange(len(self.points))])
         self._need_centroids("distances")
         if self.metric == "manhattan":
             return frozen(np.asarray(np.abs(self.points - self.centroids[self.labels]).sum(axis=1)))
         return frozen(np.sqrt(squared_to_own(self.points, self.centroids, self.labels)))
+
+    def between(self, rows: ArrayLike | slice = slice(None), others: ArrayLike | slice = slice(None)) -> Floats:
+        """The table of distances from some rows to others, by the run's metric or its matrix. The default is all."""
+        rows, others = (part if isinstance(part, slice) else np.asarray(part, np.intp) for part in (rows, others))
+        if self.matrix is not None:
+            return self.matrix[rows][:, others]
+        return distances(self.points[rows], self.points[others], self.metric)
 
     @property
     def medoids(self) -> Ints | None:
@@ -249,6 +291,7 @@ class Trace:
             table = table.T
         if table.shape[1] != columns:
             raise ValueError(f"the run has {columns} columns, but new_points has {table.shape[1]}.")
+        check_rows(table, self.metric)
         return self._predict(table)
 
     def replay(self) -> "Iterator[tuple[Step, Ints | None]]":
@@ -283,7 +326,7 @@ class Trace:
 
     def _own_keys(self) -> dict[str, Any]:
         keys: dict[str, Any] = {"algorithm": self.algorithm, "settings": dict(self.settings) or None}
-        keys |= {"picks": self.picks}
+        keys |= {"picks": self.picks, "matrix": self.matrix}
         keys |= {"medoids": self.medoids, "log_likelihood": self.log_likelihood, "merges": self.merges}
         return {key: value for key, value in keys.items() if value is not None}
 
@@ -309,6 +352,8 @@ class Trace:
         return None
 
     def _need_centroids(self, what: str) -> None:
+        if self.matrix is not None:
+            raise AttributeError(f"this run has no {what}, since a matrix of distances gives no coordinates.")
         if not self.has_inertia:
             raise AttributeError(f"this {self.algorithm} run has no {what}, since not every point has a centroid.")
 

@@ -54,10 +54,14 @@ ALGORITHMS = {
     "dbscan": Algorithm(dbscan, {"neighbours"}),
     "hierarchical": Algorithm(hierarchical, {"merges", "k"}),
 }
+# These need only the distances between rows, so they take any metric, or a matrix.
+MEASURING = [name for name, algorithm in ALGORITHMS.items() if "metric" in algorithm.settings]
 
 
 def features_of(trace: Trace) -> set[Feature]:
     """Steps that an author recorded promise nothing but what they hold."""
     if trace.algorithm not in ALGORITHMS:
         return {"centroids"} if trace.has_inertia else set()
+    if trace.matrix is not None:
+        return ALGORITHMS[trace.algorithm].features - {"centroids", "regions", "predict"}
     return ALGORITHMS[trace.algorithm].features - ({"regions"} if trace.metric != "euclidean" else set())

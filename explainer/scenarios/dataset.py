@@ -57,6 +57,14 @@ class Photo:
 
 
 @dataclass(frozen=True, eq=False)
+class Incomplete:
+    """What the rows that lacked a value do hold, in the order of `Dataset.left_out`. A missing value is NaN."""
+
+    values: Floats
+    names: list[str] | None
+
+
+@dataclass(frozen=True, eq=False)
 class Dataset:
     """`values` is (n, d), in the data's own units. `left_out` holds the lines of rows that lacked a value."""
 
@@ -71,9 +79,17 @@ class Dataset:
     generated: bool = False
     # Where a row was written, if it was.
     place_of: Callable[[int], Place] | None = None
+    incomplete: Incomplete | None = None
+    # Whether `values` is a square matrix of distances between the rows.
+    is_matrix: bool = False
+    # The data as it was read, if `values` was worked out from it by a chain of scales, `pca` or the map of a matrix.
+    source: "Dataset | None" = None
 
     @cached_property
     def fingerprint(self) -> str:
+        if self.source and self.source.is_matrix:
+            # The digits of a map may differ between machines, and question keys must not.
+            return hashlib.sha256(f"map of {self.source.fingerprint}".encode()).hexdigest()
         groups = self.groups and [self.groups.column, self.groups.names]
         words = [self.values.shape, self.columns, groups, self.names, self.left_out, self.image and self.image.width]
         # Hashed in place, because a copy of the values could be hundreds of megabytes.

@@ -13,7 +13,8 @@ from explainer.cache import Cache, digest
 from explainer.core import Floats, Ints, Trace
 from explainer.core.arrays import sample_rows
 from explainer.core.checks import count_distinct
-from explainer.core.dbscan import k_distances
+from explainer.core.dbscan import least_eps
+from explainer.core.distances import USUAL_METRICS
 from explainer.core.gap import Gap, affordable_sample, chosen_k, gap
 from explainer.core.measures import Silhouettes, adjusted_rand_index, contingency, margins, silhouettes
 from explainer.core.outcomes import BestAtK, Outcome, best_at_k, outcomes, sweep
@@ -43,14 +44,16 @@ class Measures:
         if len(rows) == 0:
             raise ValueError("every point of this run is noise, so it has no silhouette.")
 
+        def between(some: Ints, others: Ints) -> Floats:
+            return trace.between(rows[some], rows[others])
+
         def measure() -> dict[str, Any]:
             """Noise is in no cluster, so it is left out."""
-            found = silhouettes(
-                trace.points[rows] if len(rows) < len(trace.points) else trace.points, trace.labels[rows]
-            )
+            points = trace.points[rows] if len(rows) < len(trace.points) else trace.points
+            found = silhouettes(points, trace.labels[rows], between=None if trace.metric in USUAL_METRICS else between)
             return asdict(replace(found, rows=rows[found.rows]))
 
-        return Silhouettes(**self._kept(["silhouettes", digest(trace.labels.tobytes())], measure))
+        return Silhouettes(**self._kept(["silhouettes", trace.metric, digest(trace.labels.tobytes())], measure))
 
     @property
     def silhouette(self) -> float:
@@ -136,7 +139,7 @@ class Measures:
         trace, n = self._trace, len(self._trace.points)
         rows = sample_rows(n, max(_FEWEST_K_DISTANCES, _K_DISTANCE_PAIRS // n))
         settings = trace.settings["min_points"], trace.metric
-        return np.sort(self._kept(["k-distances", settings], lambda: k_distances(trace.points, *settings, rows)))
+        return np.sort(self._kept(["k-distances", settings], lambda: least_eps(trace, rows)))
 
     def outcomes(self, tries: int | None = None) -> list[Outcome]:
         """The distinct endings of single starts, best first. A scenario that gives its centroids tries `random`."""
@@ -158,7 +161,7 @@ class Measures:
 
     def _kept(self, question: list[object], work_out: Callable[[], object]) -> Any:
         """An answer that depends only on the points and the question, so scenarios with the same data share it."""
-        key = digest("measure", self._dataset.fingerprint, self._spec.scale, _encode(question))
+        key = digest("measure", self._dataset.fingerprint, str(self._spec.scale), _encode(question))
         if key not in self._known:
             if (stored := self._cache.get(key)) is None:
                 stored = [_encode(work_out())]

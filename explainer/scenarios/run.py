@@ -13,12 +13,16 @@ from explainer import limits
 from explainer.cache import Cache, digest
 from explainer.core import Floats, Ints, Trace
 from explainer.core.arrays import sample_rows
+from explainer.core.metrics import RowError
 from explainer.errors import Place, Problem, Report
 from explainer.scenarios.algorithms import ALGORITHMS, FEATURES, Feature, features_of
+from explainer.scenarios.clustering import cluster, data_problems, mapped
 from explainer.scenarios.dataset import Dataset
+from explainer.scenarios.matrices import matrix_dataset
 from explainer.scenarios.measures import Measures
 from explainer.scenarios.plane import Plane, plane_through
-from explainer.scenarios.scaling import SCALINGS, Scaling
+from explainer.scenarios.preparation import Preparation
+from explainer.scenarios.scaling import FLOORS, Scaling
 from explainer.scenarios.scenario_file import ScenarioFile
 from explainer.scenarios.schema import Data, Scenario, setting_problems
 from explainer.scenarios.toml_file import explain
@@ -29,6 +33,11 @@ _MOST_ROWS_NAMED = 10
 
 @dataclass(eq=False)
 class Run:
+    """`dataset` is what figures show, and `scaling` leads from it to the clustered points.
+
+    For a matrix, a chain of scales or `pca`, `dataset` holds the map or the prepared points, and `source` the data.
+    """
+
     name: str
     path: Path
     spec: Scenario
@@ -38,6 +47,12 @@ class Run:
     inputs: list[Path] = field(default_factory=list)
     notices: list[Problem] = field(default_factory=list)
     cache: Cache = field(default_factory=lambda: Cache(None))
+    preparation: Preparation = field(default_factory=Preparation)
+
+    @property
+    def source(self) -> Dataset:
+        """The data as it was read: rows in their own units, or a matrix."""
+        return self.dataset.source or self.dataset
 
     @property
     def title(self) -> str:
@@ -50,7 +65,8 @@ class Run:
 
     @cached_property
     def features(self) -> set[Feature]:
-        return features_of(self.trace)
+        # A page cannot prepare a new point as the data was prepared.
+        return features_of(self.trace) - ({"predict"} if self.dataset.source else set())
 
     @property
     def has_tiles(self) -> bool:
@@ -62,6 +78,9 @@ class Run:
         if feature in self.features:
             return None
         able = [name for name, algorithm in ALGORITHMS.items() if feature in algorithm.features]
+        if self.trace.algorithm in able and self.dataset.source and (self.source.is_matrix or feature == "predict"):
+            data = "a matrix of distances" if self.source.is_matrix else "columns prepared by 'scale' or 'pca'"
+            return f"{what} needs {FEATURES[feature]}, but '{self.name}' clusters {data}. Use another scenario."
         kind = self.trace.algorithm if self.trace.algorithm in ALGORITHMS else "a recorded trace"
         kind += f" with {self.trace.metric} distances" if kind in able else ""
         return f"{what} needs {FEATURES[feature]}, but '{self.name}' is {kind}. Use it with {_either(able)}."
@@ -110,25 +129,31 @@ class Run:
             spec = Scenario.model_validate(given | settings | {"data": self.spec.data})
         except ValidationError as error:
             raise ValueError(explain(error.errors()[0], Scenario)) from None
-        if problems := setting_problems(spec):
+        if problems := setting_problems(spec) + data_problems(spec, self.source):
             raise ValueError(problems[0][1])
-        if spec.scale == "log" and (lowest := self.dataset.values.min(axis=0)).min() <= 0:
-            column = self.dataset.columns[lowest.argmin()]
-            raise ValueError(f"a log scale needs values above 0, but '{column}' goes down to {lowest.min():g}.")
-        scaling, trace = _cluster(spec, self.dataset)
-        return replace(self, spec=spec, scaling=scaling, trace=trace)
+        return replace(self, **cluster(spec, self.source))
 
 
 def run_scenario(name: str, file: ScenarioFile, dataset: Dataset, notices: list[Problem], cache: Cache) -> Run:
-    if file.spec.scale == "log":
-        _check_positive(dataset, file)
+    report = Report()
+    for key, message in data_problems(file.spec, dataset):
+        report.problem(file.place_of(key), message)
+    report.raise_problems()
+    if file.spec.scales and file.spec.scales[0] in FLOORS:
+        _check_logarithms(dataset, file)
     try:
-        scaling, trace = _cluster(file.spec, dataset)
+        fields = cluster(file.spec, dataset)
+    except RowError as error:
+        place = dataset.place_of(error.row) if dataset.place_of else file.place_of("metric")
+        row = f"'{dataset.names[error.row]}'" if dataset.names else f"point {error.row + 1}"
+        prepared = ", once scaled," * bool(file.spec.scales or file.spec.pca)
+        raise place.error(f"{row}{prepared} {error.fault}") from None
     except ValueError as error:
         # The core's messages name the setting at fault first.
-        named = (word for word in re.findall(r"[\w-]+", str(error)) if word in file.spec.settings)
+        keys = [*file.spec.settings, "scale", "pca"]
+        named = (word for word in re.findall(r"[\w-]+", str(error)) if word in keys)
         raise file.place_of(next(named, "algorithm")).error(str(error)) from None
-    return Run(name, file.path, file.spec, dataset, scaling, trace, list(file.inputs), notices, cache)
+    return Run(name, file.path, inputs=list(file.inputs), notices=notices, cache=cache, **fields)
 
 
 def run_saved(name: str, file: ScenarioFile, saved: TraceFile, cache: Cache) -> Run:
@@ -136,7 +161,7 @@ def run_saved(name: str, file: ScenarioFile, saved: TraceFile, cache: Cache) -> 
     if saved.scaling and isinstance(known.get("init"), list):
         known["init"] = saved.scaling.undo(np.array(known["init"])).tolist()
     spec = file.spec.model_copy(update=known | {"scale": saved.scaling.kind if saved.scaling else "none"})
-    return Run(name, file.path, spec, saved.dataset, saved.scaling, saved.trace, list(file.inputs), [], cache)
+    return Run(name, file.path, spec, saved.shown, saved.scaling, saved.trace, list(file.inputs), [], cache)
 
 
 def run_from_trace(trace: Trace, name: str = "") -> Run:
@@ -147,38 +172,27 @@ def run_from_trace(trace: Trace, name: str = "") -> Run:
     settings = {key: known[key] for key in takes if key in known}
     spec = Scenario.model_construct(**settings, algorithm=trace.algorithm, data=Data.model_construct(points=None))
     dataset = Dataset(trace.points, trace.columns, names=trace.names)
+    if trace.matrix is not None:
+        dataset = mapped(matrix_dataset(trace.matrix, trace.names), trace)
     name = name or trace.algorithm
     return Run(name, Path(name), spec, dataset, None, trace)
 
 
-def _check_positive(dataset: Dataset, file: ScenarioFile) -> None:
+def _check_logarithms(dataset: Dataset, file: ScenarioFile) -> None:
     """Each row with no logarithm is a mistake at its own line. Made-up rows have none, so one speaks for all."""
-    report, rows = Report(), np.flatnonzero(dataset.values.min(axis=1) <= 0).tolist()
+    kind = file.spec.scales[0]
+    report, rows = Report(), np.flatnonzero(dataset.values.min(axis=1) <= FLOORS[kind]).tolist()
     named = rows[: _MOST_ROWS_NAMED if dataset.place_of else 1]
     for row in named:
-        column = int((dataset.values[row] <= 0).argmax())
+        column = int((dataset.values[row] <= FLOORS[kind]).argmax())
         more = f" Later rows like it: {len(rows) - len(named):,}." if row == named[-1] != rows[-1] else ""
         report.problem(
             dataset.place_of(row) if dataset.place_of else file.place_of("scale"),
-            f"'{dataset.columns[column]}' is {dataset.values[row, column]:g}, and scale = \"log\" in {file.path.name} "
-            f"needs values above 0. Change or leave out the row, or choose another scale.{more}",
+            f"'{dataset.columns[column]}' is {dataset.values[row, column]:g}, and scale = \"{kind}\" in "
+            f"{file.path.name} needs values above {FLOORS[kind]}. Change or leave out the row, or choose another "
+            f"scale.{more}",
         )
     report.raise_problems()
-
-
-def _cluster(spec: Scenario, dataset: Dataset) -> tuple[Scaling | None, Trace]:
-    scaling = SCALINGS[spec.scale](dataset.values) if spec.scale in SCALINGS else None
-    settings = spec.settings
-    if isinstance(spec.init, list):
-        start = np.array(spec.init, dtype=float)
-        if start.shape[1] != len(dataset.columns):
-            raise ValueError(
-                f"each centroid in 'init' needs {len(dataset.columns)} coordinates "
-                f"({', '.join(dataset.columns[:8])}), not {start.shape[1]}."
-            )
-        settings["init"] = scaling.apply(start) if scaling else start
-    points = scaling.apply(dataset.values) if scaling else dataset.values
-    return scaling, ALGORITHMS[spec.algorithm].function(points, **settings)
 
 
 def _either(names: list[str]) -> str:

@@ -8,12 +8,14 @@ import numpy as np
 
 from explainer.core import Floats
 
-Kind = Literal["standard", "range", "log"]
+Kind = Literal["standard", "range", "log", "log1p"]
+# A logarithm needs values above these.
+FLOORS = {"log": 0, "log1p": -1}
 
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
-    """clustered = (value - offset) / scale, column by column. For "log", it is log10(value), and those are 0 and 1."""
+    """clustered = (value - offset) / scale, column by column. The logarithmic kinds ignore those two."""
 
     offset: Floats
     scale: Floats
@@ -22,6 +24,8 @@ class Scaling:
     def apply(self, values: Floats) -> Floats:
         if self.kind == "log":
             return np.log10(values)
+        if self.kind == "log1p":
+            return np.log1p(values)
         scaled = values - self.offset
         scaled /= self.scale
         return scaled
@@ -58,8 +62,16 @@ def log_scaling(values: Floats) -> Scaling:
     return Scaling(np.zeros(values.shape[1]), np.ones(values.shape[1]), "log")
 
 
+def log1p_scaling(values: Floats) -> Scaling:
+    """The natural logarithm of 1 + the value, which keeps 0 at 0."""
+    return Scaling(np.zeros(values.shape[1]), np.ones(values.shape[1]), "log1p")
+
+
 SCALINGS: dict[str, Callable[[Floats], Scaling]] = {
     "standard": standard_scaling,
     "range": range_scaling,
     "log": log_scaling,
+    "log1p": log1p_scaling,
 }
+# A page can undo one of these by itself, so it shows such a run in the data's own units.
+REVERSIBLE = ("standard", "range", "log")

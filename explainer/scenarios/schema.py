@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-import numpy as np
 from pydantic import AfterValidator, BaseModel, ConfigDict, Discriminator, Field, Tag, field_validator, model_validator
 
 from explainer import limits
@@ -13,6 +12,7 @@ from explainer.core.gaussian_mixture import COVARIANCES
 from explainer.core.hierarchical import LINKAGES
 from explainer.scenarios.algorithms import ALGORITHMS, REQUIRED
 from explainer.scenarios.generators import GENERATORS
+from explainer.scenarios.scaling import SCALINGS
 
 if TYPE_CHECKING:
     StartName = str
@@ -21,10 +21,13 @@ if TYPE_CHECKING:
     Metric = str
     Covariance = str
     Linkage = str
+    ScaleName = str
+    OneScale = str
 else:
     StartName, GeneratorName = Literal[tuple(STARTS)], Literal[tuple(GENERATORS)]
     AlgorithmName, Metric = Literal[tuple(ALGORITHMS)], Literal[METRICS]
     Covariance, Linkage = Literal[COVARIANCES], Literal[tuple(LINKAGES)]
+    ScaleName, OneScale = Literal[tuple(SCALINGS)], Literal[("none", *SCALINGS)]
 
 # Each source of data, and the other keys of [data] that go with it.
 SOURCES = {
@@ -44,6 +47,7 @@ SOURCES = {
     ),
     "generator": ("n", "clusters", "spread", "seed", "columns"),
     "points": ("columns", "names", "tile"),
+    "matrix": ("names", "sheet", "decimal", "encoding", "header", "skip"),
     "image": ("max_side",),
     "like": ("columns", "tile"),
     "trace": (),
@@ -61,6 +65,12 @@ def _as_rows(points: list[Any]) -> list[list[float]]:
     return rows
 
 
+def _kind_of_start(value: object) -> str:
+    if not isinstance(value, list):
+        return "<one>"
+    return "<names>" if value and isinstance(value[0], str) else "<list>"
+
+
 _list_or_not = Discriminator(lambda value: "<list>" if isinstance(value, list) else "<one>")
 Seed = Annotated[int, Field(ge=0, le=LARGEST_SEED)]
 Point = Annotated[
@@ -69,7 +79,21 @@ Point = Annotated[
     _list_or_not,
 ]
 Points = Annotated[list[Point], Field(min_length=1, max_length=limits.ROWS), AfterValidator(_as_rows)]
-Start = Annotated[Annotated[Points, Tag("<list>")] | Annotated[StartName, Tag("<one>")], _list_or_not]
+Start = Annotated[
+    Annotated[Points, Tag("<list>")] | Annotated[list[str], Tag("<names>")] | Annotated[StartName, Tag("<one>")],
+    Discriminator(_kind_of_start),
+]
+Matrix = Annotated[
+    Annotated[list[list[float]], Field(min_length=1, max_length=limits.MATRIX_ROWS), Tag("<list>")]
+    | Annotated[str, Tag("<one>")],
+    _list_or_not,
+]
+Scale = Annotated[
+    Annotated[list[ScaleName], Field(min_length=1, max_length=len(SCALINGS)), Tag("<list>")]
+    | Annotated[OneScale, Tag("<one>")],
+    _list_or_not,
+    AfterValidator(lambda scale: scale[0] if isinstance(scale, list) and len(scale) == 1 else scale),
+]
 Columns = Annotated[
     Annotated[list[str], Field(min_length=1, max_length=limits.COLUMNS), Tag("<list>")]
     | Annotated[Literal["all"], Tag("<one>")],
@@ -87,12 +111,12 @@ class StrictModel(BaseModel):
 
 
 class Data(StrictModel):
-    """Where the points come from: one of file, generator, points, image, like or trace."""
+    """Where the points come from: one of file, generator, points, matrix, image, like or trace."""
 
     file: str | None = Field(None, description="A table, as text or as a workbook, relative to this file.")
     columns: Columns | None = Field(None, description='The columns to cluster, or "all".')
     label: str | None = Field(None, description="A column of known groups: shown and scored, never clustered.")
-    names: Names | None = Field(None, description="The column that names the rows; for points, a list of names.")
+    names: Names | None = Field(None, description="The column that names the rows; for points or a matrix, a list.")
     missing: list[str] = Field([], description='More spellings of "no value".')
     sheet: str | None = Field(None, description="The name of the workbook's sheet.")
     decimal: Literal[".", ","] | None = Field(None, description="The table's decimal mark.")
@@ -110,6 +134,7 @@ class Data(StrictModel):
     spread: float = Field(1.0, ge=0, le=1_000_000, description="How widely the points scatter.")
     seed: Seed = Field(0, description="Moves the made-up data, never the start.")
     points: Points | None = Field(None, description="The points themselves, as [[x, y], ...].")
+    matrix: Matrix | None = Field(None, description="Distances between the rows: typed as [[0, 3], [3, 0]], or a file.")
     image: str | None = Field(None, description="A photo whose colours are clustered, relative to this file.")
     max_side: int = Field(400, ge=1, description="The photo is shrunk until its longer side is this many pixels.")
     like: str | None = Field(None, description="The name of a scenario whose data this one shares.")
@@ -162,11 +187,19 @@ class Scenario(StrictModel):
     eps: float | None = Field(None, gt=0, description="dbscan: how far a point reaches, in the clustered space.")
     min_points: int | None = Field(None, ge=1, le=limits.ROWS, description="dbscan: the points that make one core.")
     linkage: Linkage | None = Field(None, description="hierarchical: the distance between two clusters.")
-    scale: Literal["none", "standard", "range", "log"] = Field(
-        "none", description="standard gives each column mean 0 and spread 1; range, 0 to 1; log takes its log10."
+    scale: Scale = Field(
+        "none",
+        description="standard gives each column mean 0 and spread 1; range, 0 to 1; log takes its log10; "
+        "log1p takes ln(1 + x). A list is applied in order.",
     )
+    pca: int | None = Field(None, ge=1, le=limits.COLUMNS, description="Cluster this many principal components.")
     data: Data
     expect: dict[str, Any] = Field({}, description="What the lesson claims. The build fails when it is not true.")
+
+    @property
+    def scales(self) -> list[str]:
+        """The scales to apply, in order."""
+        return self.scale if isinstance(self.scale, list) else [self.scale] * (self.scale != "none")
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -188,8 +221,12 @@ def setting_problems(spec: Scenario) -> list[tuple[str, str]]:
             problems.append((key, f"{message} Remove it, or change 'algorithm'."))
     if isinstance(spec.init, list) and spec.k and len(spec.init) != spec.k:
         problems.append(("init", f"k is {spec.k}, but 'init' lists {len(spec.init)} centroids. Make them agree."))
-    if isinstance(spec.init, list) and spec.scale == "log" and np.min(np.array(spec.init)) <= 0:
-        problems.append(("init", "'init' is in the data's units, so on a log scale every number must be above 0."))
-    if spec.data.image is not None and spec.scale != "none":
-        problems.append(("scale", "a photo is clustered in plain RGB. Remove 'scale'."))
+    if _kind_of_start(spec.init) == "<names>" and spec.algorithm != "k-medoids":
+        problems.append(("init", "only k-medoids can start from rows that are given by name. List their coordinates."))
+    if spec.metric == "jaccard" and {"standard", "log"} & {*spec.scales}:
+        problems.append(
+            ("scale", "the metric jaccard asks which values are 0, and this scale changes that. Remove it.")
+        )
+    if spec.metric in ("hamming", "jaccard") and spec.pca:
+        problems.append(("pca", f"the metric {spec.metric} compares the columns as they are. Remove 'pca'."))
     return problems

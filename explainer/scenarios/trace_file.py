@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,22 +11,27 @@ import orjson
 
 from explainer import limits
 from explainer.core import Recorder, Trace, checks
-from explainer.core.distances import reach
+from explainer.core.distances import PRECOMPUTED, reach
 from explainer.core.gaussian_mixture import USUAL_REG_COVAR
 from explainer.core.marks import LASTING, PASSING
+from explainer.core.matrix import as_matrix
 from explainer.core.tiles import Tile
 from explainer.core.trace import FORMAT, NO_CLUSTER, default_columns
 from explainer.errors import Place
 from explainer.files import read_text
 from explainer.scenarios.algorithms import ALGORITHMS
 from explainer.scenarios.dataset import Dataset, Groups, Photo
-from explainer.scenarios.scaling import SCALINGS, Scaling
+from explainer.scenarios.matrices import matrix_dataset
+from explainer.scenarios.scaling import REVERSIBLE, Scaling
 
 Document = dict[str, Any]
 
 
 class TraceFile:
-    """`trace` holds the steps as they were saved. `settings` are those that give them, if a built-in algorithm does."""
+    """`trace` holds the steps as they were saved. `settings` are those that give them, if a built-in algorithm does.
+
+    `dataset` and `shown` become the `source` and the `dataset` of a Run.
+    """
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -35,7 +41,8 @@ class TraceFile:
             self.title = str(document.get("title", ""))
             self.scaling = _scaling(document, recorder.points.shape[1])
             values = self.scaling.undo(recorder.points) if self.scaling else recorder.points
-            self.dataset = _dataset(document, values)
+            self.shown = _dataset(document, values)
+            self.dataset = self.shown.source or self.shown
             steps = list(document["steps"])
         labels = np.full(len(values), float(NO_CLUSTER))
         for index, step in enumerate(steps):
@@ -47,12 +54,17 @@ class TraceFile:
         # Only a run that a built-in algorithm really gives may have that algorithm's captions and blocks.
         with suppress(KeyError, TypeError, ValueError):
             algorithm, settings = _claimed_settings(document, self.trace)
+            given = self.dataset.values if self.dataset.is_matrix else recorder.points
             for tried in _settings_to_try(algorithm, settings):
-                again = ALGORITHMS[algorithm].function(recorder.points, **tried)
+                again = ALGORITHMS[algorithm].function(given, **tried)
                 if _same_steps(again, self.trace):
                     again.stop = "tolerance" if document["stop"] == "tolerance" else again.stop
                     self.trace, self.settings = again, tried
                     break
+        if self.trace.matrix is None and self.dataset.is_matrix:
+            raise Place(path).error(
+                "these steps are not those that the algorithm gives for this matrix. Save it again."
+            )
 
     def _parse(self) -> Document:
         if self._path.stat().st_size > limits.TRACE_BYTES:
@@ -100,7 +112,10 @@ def _claimed_settings(document: Document, saved: Trace) -> tuple[str, dict[str, 
     if "k" in takes:
         settings["k"] = saved.k
     if "init" in takes and settings.get("init", "given") == "given":
-        settings["init"] = saved.steps[0].centroids.tolist()
+        first = saved.steps[0]
+        settings["init"] = (
+            first.marks["medoids"] if settings.get("metric") == PRECOMPUTED else first.centroids
+        ).tolist()
     if "reg_covar" in takes:
         settings.setdefault("reg_covar", USUAL_REG_COVAR)
     if "max_iter" in takes:
@@ -122,7 +137,7 @@ def _same_steps(one: Trace, other: Trace) -> bool:
     return len(one.steps) == len(other.steps) and all(
         (a.phase, a.caption) == (b.phase, b.caption)
         and np.array_equal([a.changed, a.to], [b.changed, b.to])
-        and np.allclose(a.centroids, b.centroids, rtol=1e-9, atol=0)
+        and (one.matrix is not None or np.allclose(a.centroids, b.centroids, rtol=1e-9, atol=0))
         for a, b in zip(one.steps, other.steps, strict=True)
     )
 
@@ -134,8 +149,8 @@ def _scaling(document: Document, columns: int) -> Scaling | None:
     if len(offset) != columns or not (scale > 0).all():
         raise ValueError("scaling needs an offset, and a scale above 0, for each column.")
     kind = document["scaling"].get("kind", "standard")
-    if kind not in SCALINGS:
-        raise ValueError(f"the kind of a scaling is one of {', '.join(SCALINGS)}.")
+    if kind not in REVERSIBLE:
+        raise ValueError(f"the kind of a scaling is one of {', '.join(REVERSIBLE)}.")
     if kind == "log" and (offset.any() or (scale != 1).any() or np.abs(document["points"]).max() > 307):
         raise ValueError("a log scaling needs offsets of 0, scales of 1, and points from -307 to 307.")
     return Scaling(offset, scale, kind)
@@ -168,4 +183,14 @@ def _dataset(document: Document, values: Any) -> Dataset:
     names = texts("names", document["names"], n) if "names" in document else None
     # The format keeps how many rows were left out, but not their lines.
     left_out = [0] * checks.whole_number("left_out", document.get("left_out", 0), 0, limits.ROWS)
-    return Dataset(values, columns, groups, names, left_out, photo, tile)
+    dataset = Dataset(values, columns, groups, names, left_out, photo, tile)
+    if "matrix" in document:
+        source = replace(matrix_dataset(as_matrix(document["matrix"]), names), groups=groups)
+    elif "rows" in document:
+        rows = checks.as_table(document["rows"], "rows")
+        source = replace(dataset, values=rows, columns=texts("row_columns", document["row_columns"], rows.shape[1]))
+    else:
+        return dataset
+    if len(source.values) != n:
+        raise ValueError(f"'matrix' or 'rows' must have {n} rows, one for each point.")
+    return replace(dataset, source=source)

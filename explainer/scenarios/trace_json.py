@@ -24,6 +24,8 @@ def _optional_keys(run: Run) -> dict[str, object]:
     keys: dict[str, object] = {}
     if run.scaling:
         keys["scaling"] = run.scaling.document
+    if dataset.source and not dataset.source.is_matrix:
+        keys |= {"rows": dataset.source.values, "row_columns": dataset.source.columns}
     if groups := dataset.groups:
         keys["groups"] = {"column": groups.column, "names": groups.names, "codes": groups.codes}
     if dataset.names:

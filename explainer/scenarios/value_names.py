@@ -7,9 +7,11 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from explainer.core import Step
-from explainer.core.distances import distances, reach, squared_distances
-from explainer.core.gaussian_mixture import Mixture, reg_covar_of, shares_of
+from explainer.core import Floats, Step
+from explainer.core.distances import reach, squared_distances
+from explainer.core.gaussian_mixture import Mixture, bic, reg_covar_of, shares_of
+from explainer.core.kmeans.lloyd import update
+from explainer.core.measures import normalised_mutual_information, purity
 from explainer.scenarios.algorithms import ALGORITHMS, Feature
 from explainer.scenarios.run import Run
 
@@ -51,6 +53,30 @@ def _needed(value: Any, lack: str) -> Any:
 
 def _groups(run: Run) -> Any:
     return _needed(run.dataset.groups, "known groups. Name a column of them with 'label'")
+
+
+def _table(run: Run) -> Any:
+    return _needed(None if run.source.is_matrix else run.source, "coordinates, since its data is a matrix")
+
+
+def _components(run: Run) -> Any:
+    return _needed(run.preparation.components, "principal components. Ask for some with 'pca'")
+
+
+def _explained(run: Run) -> float:
+    components = run.preparation.components
+    return run.plane.explained * (float(components.explained.sum()) if components else 1)
+
+
+def _means(run: Run) -> Floats:
+    """A prepared centroid cannot always be turned back into the data's units, so its members are averaged instead."""
+    if not run.dataset.source:
+        return run.to_data_units(run.trace.centroids)
+    values, trace = run.source.values, run.trace
+    if trace.medoids is not None:
+        return values[trace.medoids]
+    _needed(trace.sizes.all() or None, "mean for one of its clusters, which is empty")
+    return update(values, trace.labels, np.zeros((trace.k, values.shape[1])))
 
 
 def _photo(run: Run) -> Any:
@@ -104,10 +130,15 @@ def _kinds(run: Run) -> list[str]:
 
 def _neighbours(run: Run) -> ByRow:
     def count(row: int) -> int:
-        gaps = distances(run.points[[row]], run.points, run.trace.metric)
-        return int((gaps <= reach(_last_mark(run, "radius"))).sum())
+        return int((run.trace.between([row]) <= reach(_last_mark(run, "radius"))).sum())
 
     return ByRow(count, len(run.points))
+
+
+def _distances(run: Run) -> object:
+    if "swaps" not in run.features and (lack := run.lack("centroids", "the value 'distances'")):
+        raise ValueError(lack)
+    return run.trace.distances
 
 
 def _merges(run: Run) -> Any:
@@ -121,7 +152,7 @@ def _step(run: Run, step: Step) -> dict[str, object]:
         values |= {"inertia": lambda: step.inertia, "inertias": lambda: step.inertias}
     else:
         values |= step.measures | step.marks
-    if len(step.centroids):
+    if len(step.centroids) and not run.source.is_matrix:
         squares = ByRow(lambda row: squared_distances(run.points[[row]], step.centroids)[0], len(run.points))
         values |= {"centroids": step.centroids, "squared_distances": squares}
     if "shares" in run.features:
@@ -146,19 +177,22 @@ RUN_VALUES: dict[str, Value] = {
     "algorithm": lambda run: run.trace.algorithm,
     "k": lambda run: run.trace.k,
     "scale": lambda run: run.spec.scale,
+    "pca": lambda run: len(_components(run).axes),
     # The data
     "n": lambda run: len(run.points),
-    "dimensions": lambda run: len(run.dataset.columns),
-    "columns": lambda run: run.dataset.columns,
-    "points": lambda run: run.points,
-    "rows": lambda run: run.dataset.values,
+    "dimensions": lambda run: len(_table(run).columns),
+    "columns": lambda run: _table(run).columns,
+    "points": lambda run: _table(run) and run.points,
+    "rows": lambda run: _table(run).values,
+    "matrix": lambda run: ByRow(lambda row: run.trace.between([row])[0], len(run.points)),
     "names": lambda run: _needed(run.dataset.names, "row names. Name a column of them with 'names'"),
     "left_out": lambda run: len(run.dataset.left_out),
-    "column_means": lambda run: run.dataset.values.mean(axis=0),
-    "column_spreads": lambda run: run.dataset.values.std(axis=0),
-    "column_minimums": lambda run: run.dataset.values.min(axis=0),
-    "column_maximums": lambda run: run.dataset.values.max(axis=0),
-    "explained": lambda run: run.plane.explained,
+    "column_means": lambda run: _table(run).values.mean(axis=0),
+    "column_spreads": lambda run: _table(run).values.std(axis=0),
+    "column_minimums": lambda run: _table(run).values.min(axis=0),
+    "column_maximums": lambda run: _table(run).values.max(axis=0),
+    "explained": lambda run: _table(run) and _explained(run),
+    "pca_explained": lambda run: _components(run).explained.sum(),
     # The run
     "stop": lambda run: run.trace.stop,
     "converged": lambda run: run.trace.stop == "converged",
@@ -180,10 +214,10 @@ RUN_VALUES: dict[str, Value] = {
             "inertia": lambda run: run.trace.inertia,
             "inertias": lambda run: run.trace.inertias,
             "centroids": lambda run: run.trace.centroids,
-            "means": lambda run: run.to_data_units(run.trace.centroids),
-            "distances": lambda run: run.trace.distances,
+            "means": _means,
         },
     ),
+    "distances": _distances,
     **_needing("regions", {"margins": lambda run: run.measures.margins}),
     **_needing(
         "lloyd",
@@ -209,6 +243,7 @@ RUN_VALUES: dict[str, Value] = {
         "shares",
         {
             "log_likelihood": lambda run: run.trace.log_likelihood,
+            "bic": lambda run: bic(run.trace),
             "weights": lambda run: _last_mark(run, "weights"),
             "covariances": lambda run: _last_mark(run, "covariances"),
             "shares": lambda run: _shares(run, run.trace.steps[-1]),
@@ -229,6 +264,8 @@ RUN_VALUES: dict[str, Value] = {
     "group_sizes": lambda run: np.bincount(_groups(run).codes),
     "contingency": lambda run: _groups(run) and run.measures.contingency,
     "adjusted_rand_index": lambda run: _groups(run) and run.measures.adjusted_rand_index,
+    "purity": lambda run: purity(run.trace.labels, _groups(run).codes),
+    "normalised_mutual_information": lambda run: normalised_mutual_information(run.trace.labels, _groups(run).codes),
     # Photos
     "width": lambda run: _photo(run).width,
     "height": lambda run: _photo(run).height,

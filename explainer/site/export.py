@@ -19,6 +19,7 @@ from explainer.lessons.links import MARKDOWN_SUFFIXES
 from explainer.lessons.markdown.lesson_text import LessonText
 from explainer.lessons.markdown.source import Line, Source
 from explainer.scenarios import Run, load_run, run_from_trace
+from explainer.scenarios.labels_csv import labels_csv
 from explainer.site.enclosing_course import EnclosingCourse
 
 if TYPE_CHECKING:
@@ -33,6 +34,8 @@ def export(what: "Trace | Shown", path: str | PathLike[str]) -> None:
     from explainer.site.show import Shown
 
     out, report = Path(path), Report()
+    if _format(out) == ".csv":
+        EnclosingCourse.at(None).refuse_public_place(out)
     if isinstance(what, Trace):
         content = _content(run_from_trace(what), _format(out), EnclosingCourse.at(None), report)
     elif not isinstance(what, Shown):
@@ -52,6 +55,8 @@ def export_file(file: Path, out: Path, course_folder: Path | None = None) -> lis
     course = EnclosingCourse.at(course_folder) if course_folder else EnclosingCourse.of(file)
     if file.suffix.lower() in MARKDOWN_SUFFIXES:
         return _export_page(file, out, course)
+    if extension == ".csv":
+        course.refuse_public_place(out)
     run = load_run(file)
     report = Report(notices=run.notices)
     course.write(out, _content(run, extension, course, report), run.inputs)
@@ -83,6 +88,8 @@ def _need_html(out: Path) -> None:
 
 
 def _content(run: Run, extension: str, course: EnclosingCourse, report: Report) -> bytes:
+    if extension == ".csv":
+        return labels_csv(run)
     if extension == ".html":
         from explainer.site.bare_page import BarePages
 

@@ -343,8 +343,13 @@ for function, rows, setting in [("hierarchical", 5_001, 2), ("k_medoids", 5_001,
         getattr(explainer, function)(points[:rows], setting)
     except ValueError as error:
         print(error)
+for given, metric in [(points[:100_000], "cosine"), (np.broadcast_to(0.0, (50_000, 50_000)), "precomputed")]:
+    try:
+        explainer.dbscan(given, 1, metric=metric)
+    except ValueError as error:
+        print(error)
 """
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
     lines = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, env=environment).stdout
-    limits = ["5,000 rows", "5,000 rows", "100,000 rows", "50,000,000 pairs", "20,000,000"]
+    limits = ["5,000 rows", "5,000 rows", "100,000 rows", "50,000,000 pairs", "20,000,000", "5,000 rows", "1,000 rows"]
     assert all(limit in line for limit, line in zip(limits, lines.splitlines(), strict=True))

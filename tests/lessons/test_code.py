@@ -159,6 +159,40 @@ def test_every_algorithms_programs_print_what_the_page_promises(course, tmp_path
     assert in_notebook.getvalue() == printed + listing.output("explainer")
 
 
+def test_programs_stay_true_for_matrices_metrics_and_prepared_columns(course, tmp_path):
+    random = np.random.RandomState(3)
+    rows, scenarios = np.exp(random.randn(14, 4)).round(2), {}
+    between = np.abs(rows[:, None] - rows).sum(axis=2) + (1 - np.eye(14)) * np.add.outer(*[random.rand(14) / 9] * 2)
+    points, marks = f"[data]\npoints = {rows.tolist()}", f"[data]\npoints = {(rows > 1).astype(int).tolist()}"
+    endings = [f"[data]\nmatrix = {between[:n, :n].round(4).tolist()}" for n in (5, 14)]
+    endings += [f'metric = "{metric}"\n{points}' for metric in ("cosine", "correlation", "chebyshev")]
+    endings += [f'metric = "{metric}"\n{marks}' for metric in ("hamming", "jaccard")]
+    prepared = ['scale = "log1p"', 'scale = ["log", "range"]', "pca = 1", 'scale = ["log1p", "standard"]\npca = 3']
+    for start in [
+        '"k-medoids"\nk = 2',
+        '"dbscan"\neps = 0.3\nmin_points = 2',
+        '"hierarchical"\nk = 2\nlinkage = "average"',
+    ]:
+        scenarios |= {f"s{len(scenarios) + at}": f"algorithm = {start}\n{end}" for at, end in enumerate(endings)}
+    for start in [
+        "k = 2",
+        f'algorithm = "k-medoids"\nk = 2\ninit = {rows[:2].tolist()}',
+        'algorithm = "gaussian-mixture"\nk = 2',
+    ]:
+        scenarios |= {f"s{len(scenarios) + at}": f"{start}\n{end}\n{points}" for at, end in enumerate(prepared)}
+    scenarios["named"] = f'algorithm = "k-medoids"\nk = 2\ninit = ["2", "3"]\n{points}'
+    scenarios["numbered"] = f'algorithm = "k-medoids"\nk = 2\ninit = [2, 3]\n{endings[0]}'
+    promised = 0
+    for listing in listings_of(course, scenarios).values():
+        for program in listing.figure.select(".listing-program"):
+            library = program.select_one(".listing-library").text
+            printed = listing.run(library, tmp_path)
+            if [label.text for label in program.select(".listing-label")] == ["Output"]:
+                assert printed == listing.output(library)
+                promised += 1
+    assert promised > 1.6 * len(scenarios)
+
+
 def test_the_page_says_when_scikit_learn_may_differ(listings, tmp_path):
     tie, empty = listings["tie"].program("scikit-learn"), listings["empty"].program("scikit-learn")
     assert tie.select_one(".listing-label").text == "Likely output"

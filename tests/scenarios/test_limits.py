@@ -26,6 +26,7 @@ for path in map(Path, sys.argv[1:]):
         print(path.stem, error.problems[0].message, sep="|")
 """
 BLOBS = '[data]\ngenerator = "blobs"\n'
+DENSITY = 'algorithm = "dbscan"\neps = 1.0\n'
 WIDE = ",".join(f"c{column}" for column in range(1000))
 
 
@@ -52,6 +53,11 @@ CASES = {
     "far cell": (table("far.xlsx"), "1,000 columns"),
     "packed": (table("packed.xlsx"), "500 MB"),
     "overflow": (table("huge.csv"), "overflow"),
+    "typed matrix": (f"{DENSITY}[data]\nmatrix = [{'[1],' * 1001}]", "1,000"),
+    "matrix rows": (f'{DENSITY}[data]\nmatrix = "../rows.csv"', "1,000 rows"),
+    "matrix columns": (f'{DENSITY}[data]\nmatrix = "../line.csv"', "1,000"),
+    "matrix bytes": (f'{DENSITY}[data]\nmatrix = "../bytes.csv"', "50 MB"),
+    "matrix just over": (f'{DENSITY}[data]\nmatrix = "../triangle.csv"', "1,000 rows"),
     "photo": ('k = 1\n[data]\nimage = "../19000.png"', "120 megapixels"),
     "photo just over": ('k = 1\n[data]\nimage = "../12001.png"', "120 megapixels"),
     "pixels": ('k = 1\n[data]\nimage = "../large.png"\nmax_side = 5000', "1,000,000 rows"),
@@ -69,6 +75,7 @@ def write_oversized_files(course):
     course.write("columns.csv", f"{WIDE},more\n{'1,' * 1000}1\n")
     course.write("line.csv", "1," * 5_000_000)
     course.write("cells.csv", f"{WIDE}\n" + "1\n" * 50_001)
+    course.write("triangle.csv", "".join("1," * row + "1\n" for row in range(1000)))
     course.write("huge.csv", "c0\n1e200\n")
     os.truncate(course.write("bytes.csv", "c0\n"), 500_000_001)
     book = openpyxl.Workbook()

@@ -4,24 +4,30 @@ import numpy as np
 
 from explainer.core.arrays import Floats, Ints
 from explainer.core.checks import row_keys
-from explainer.core.distances import tie_groups
+from explainer.core.distances import PRECOMPUTED, tie_groups
 from explainer.core.fast.mutual_pairs import Formula, MutualPairs
 from explainer.core.fast.pairwise import pairwise
 from explainer.core.fast.single_linkage import single_linkage
+from explainer.core.metrics import OTHER_METRICS
 
 __all__ = ["Formula", "quick_merges"]
 
 
 def quick_merges(points: Floats, metric: str, linkage: str, formula: Formula) -> tuple[Ints, Floats, bool]:
-    """What `agglomerate` gives for the table of these points' distances."""
+    """What `agglomerate` gives for the table of these points' distances, or for a matrix given as `points`."""
     # Equal points merge first, at height 0. So the rest of the work needs only one of each.
-    first_rows: dict[bytes, int] = {}
-    firsts = np.array([first_rows.setdefault(key, row) for row, key in enumerate(row_keys(points))])
+    table = pairwise(points, metric) if metric in OTHER_METRICS else points if metric == PRECOMPUTED else None
+    if table is not None and metric in OTHER_METRICS:
+        # By these metrics, different points may be at a distance of 0 too.
+        firsts = (table == 0).argmax(axis=1)
+    else:
+        first_rows: dict[bytes, int] = {}
+        firsts = np.array([first_rows.setdefault(key, row) for row, key in enumerate(row_keys(points))])
     repeats = (firsts != np.arange(len(points))).nonzero()[0]
     sizes = np.bincount(firsts).astype(float)
     distinct = sizes.nonzero()[0]
     sizes = sizes[distinct]
-    between = pairwise(points[distinct], metric)
+    between = pairwise(points[distinct], metric) if table is None else table[np.ix_(distinct, distinct)]
     if linkage == "single":
         # With single linkage, every tie gives two equal heights, which the last line detects.
         (pairs, heights), tied = single_linkage(between), False

@@ -17,7 +17,7 @@ CANCELLED = 1e-3
 
 def pairwise(points: Floats, metric: str) -> Floats:
     """The (n, n) table. The metric may also be "squared"."""
-    if metric == "manhattan" or points.shape[1] < PRODUCT_COLUMNS:
+    if metric not in ("euclidean", "squared") or points.shape[1] < PRODUCT_COLUMNS:
         return exact_pairwise(points, metric)
     n, d = points.shape
     centred = points - middle(points)

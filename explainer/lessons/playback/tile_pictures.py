@@ -18,7 +18,7 @@ def tile_svg(tile: Tile, values: Floats, description: str) -> Markup:
 
 
 def row_picture(run: Run, tile: Tile, row: int, strings: Strings) -> Markup:
-    dataset, groups = run.dataset, run.dataset.groups
+    dataset, groups = run.source, run.source.groups
     name = dataset.names[row] if dataset.names else strings("player.point", number=row + 1)
     known = f" ({groups.column}: {groups.names[groups.codes[row]]})" if groups else ""
     return tile_svg(tile, dataset.values[row], strings("tiles.picture", name=name + known))
@@ -36,10 +36,14 @@ def cluster_pictures(run: Run, tile: Tile, names: list[str], strings: Strings) -
         if len(rows):
             rows = rows[distances(run.points[rows], centre[None], run.trace.metric).ravel().argsort(kind="stable")]
         members = dict.fromkeys(rows[[0, len(rows) // 2, -1]].tolist()) if len(rows) else ()
+        # A prepared centroid cannot always be turned back into pixels, so show the mean of its members.
+        pixels = (
+            run.source.values[rows].sum(axis=0) / max(len(rows), 1) if run.dataset.source else run.to_data_units(centre)
+        )
         cards.append(
             {
                 "cluster": cluster,
-                "picture": tile_svg(tile, run.to_data_units(centre), strings("tiles.picture", name=name)),
+                "picture": tile_svg(tile, pixels, strings("tiles.picture", name=name)),
                 "members": [row_picture(run, tile, row, strings) for row in members],
             }
         )

@@ -104,7 +104,7 @@ class DataTable:
 
 def open_table(file: TableFile) -> DataTable:
     """The header is the row that holds the names in the settings, or else the row of text above the numbers."""
-    data, grids = file.settings, _grids(file)
+    data, grids = file.settings, grids_in(file)
     wanted = [name for name in (data.label, data.names) if isinstance(name, str) and name != _FIRST_COLUMN]
     wanted += data.columns if isinstance(data.columns, list) else []
     tables = [table for grid in grids if (table := _table_in(file, grid, wanted))]
@@ -129,7 +129,7 @@ def open_table(file: TableFile) -> DataTable:
     return table
 
 
-def _grids(file: TableFile) -> list[Grid]:
+def grids_in(file: TableFile) -> list[Grid]:
     check_size(Place(file.path), size=file.path.stat().st_size)
     # Many programs export plain text under the name of a workbook.
     if file.path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods") and not _is_plain_text(file.path):

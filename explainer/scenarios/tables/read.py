@@ -7,7 +7,7 @@ import numpy as np
 
 from explainer import limits
 from explainer.errors import Place, Report
-from explainer.scenarios.dataset import Dataset, Groups
+from explainer.scenarios.dataset import Dataset, Groups, Incomplete
 from explainer.scenarios.scenario_file import ScenarioFile
 from explainer.scenarios.tables.body import note_left_out, read_body
 from explainer.scenarios.tables.cells import fold, quoted
@@ -16,13 +16,19 @@ from explainer.scenarios.tables.grid import TableFile
 from explainer.scenarios.tables.header import open_table
 
 
-def read_dataset(scenario: ScenarioFile, report: Report) -> Dataset:
-    data, path = scenario.spec.data, scenario.input_file("file")
+def table_file(scenario: ScenarioFile, source: str) -> TableFile:
+    """The file that the key `source` of [data] names."""
+    data = scenario.spec.data
 
     def place_of(key: str, *item: int) -> Place:
-        return scenario.place_of("data", key if key in data.model_fields_set else "file", *item)
+        return scenario.place_of("data", key if key in data.model_fields_set else source, *item)
 
-    table = open_table(TableFile(path, data, place_of, _as_toml))
+    return TableFile(scenario.input_file(source), data, place_of, _as_toml)
+
+
+def read_dataset(scenario: ScenarioFile, report: Report) -> Dataset:
+    table = open_table(file := table_file(scenario, "file"))
+    data, path, place_of = file.settings, file.path, file.place_of
     choice = choose_columns(table)
     lines, values, texts = body = read_body(table, choice, report)
 
@@ -36,6 +42,8 @@ def read_dataset(scenario: ScenarioFile, report: Report) -> Dataset:
         )
     note_left_out(table, lines[left_out].tolist(), reasons, report)
 
+    names = [texts["names"][row] for row in left_out] if "names" in texts else None
+    incomplete = Incomplete(values[left_out], names)
     kept, texts = lines[keep], {key: list(compress(cells, keep.tolist())) for key, cells in texts.items()}
 
     def place_of_row(row: int) -> Place:
@@ -48,7 +56,15 @@ def read_dataset(scenario: ScenarioFile, report: Report) -> Dataset:
             place = place_of_row(texts["label"].index(name))
             report.notice(place, f"{quoted(name)} and {quoted(other)} are two groups. Spell them alike to make one.")
     values, columns = values[keep] if len(left_out) else values, list(choice.measured)
-    return Dataset(values, columns, groups, texts.get("names"), lines[left_out].tolist(), place_of=place_of_row)
+    return Dataset(
+        values,
+        columns,
+        groups,
+        texts.get("names"),
+        lines[left_out].tolist(),
+        place_of=place_of_row,
+        incomplete=incomplete,
+    )
 
 
 def _as_toml(key: str, value: object) -> str:

@@ -10,6 +10,7 @@ from pydantic import FiniteFloat
 
 from explainer.cache import digest
 from explainer.core import Floats
+from explainer.core.metrics import RowError
 from explainer.files import data_url
 from explainer.lessons.block import Block, CommaList, Options
 from explainer.lessons.blocks.code.notebook import notebook
@@ -86,6 +87,8 @@ def _new_point(block: Block, options: CodeOptions, run: Run) -> Floats | None:
         raise place.error(f"'{run.name}' is on a log scale, so every number of 'predict' must be above 0.")
     try:
         run.trace.predict(run.to_clustered_space(point[None]))
+    except RowError as error:
+        raise place.error(f"this point {error.fault}") from None
     except ValueError:
         raise place.error("this point is so far away that its squares overflow. Give a nearer one.") from None
     return point
@@ -94,7 +97,7 @@ def _new_point(block: Block, options: CodeOptions, run: Run) -> Floats | None:
 def _fits_in_page(run: Run) -> bool:
     if run.dataset.image:
         return len(run.points) <= _MOST_PIXELS_IN_PAGE
-    return run.points.size <= _MOST_CELLS_IN_PAGE
+    return run.source.values.size <= _MOST_CELLS_IN_PAGE
 
 
 def _highlighted(code: str, block: Block, page: Page) -> str:

@@ -60,6 +60,6 @@ def of_mixture(run: Run) -> Agreement:
 def _has_level_swap(trace: Trace) -> bool:
     """Whether a swap at the end would leave the cost as it is. Rounding may tell another library that it helps."""
     assert trace.medoids is not None
-    costs = swap_costs(distances(trace.points, trace.points, trace.metric), trace.medoids)
+    costs = swap_costs(trace.between(), trace.medoids)
     costs[:, trace.medoids] = np.inf
     return bool(costs.min() <= trace.steps[-1].measures["cost"] * (1 + TIE))

@@ -5,9 +5,10 @@ import io
 from dataclasses import dataclass
 from functools import cached_property
 
-from explainer.files import one_line
+from explainer.lessons.blocks.code.preparing import loaded_by
 from explainer.lessons.blocks.code.source import number, string
 from explainer.scenarios import Run
+from explainer.scenarios.labels_csv import as_text
 
 _MOST_CELLS_IN_CODE = 48
 
@@ -19,7 +20,7 @@ class DataFile:
     @staticmethod
     def needed_by(run: Run) -> bool:
         """A few points are written in the program itself."""
-        return run.dataset.image is not None or run.dataset.values.size > _MOST_CELLS_IN_CODE
+        return run.dataset.image is not None or loaded_by(run).values.size > _MOST_CELLS_IN_CODE
 
     @property
     def name(self) -> str:
@@ -31,7 +32,7 @@ class DataFile:
 
     @cached_property
     def content(self) -> bytes:
-        dataset = self.run.dataset
+        dataset = loaded_by(self.run)
         if not dataset.image:
             rows = (",".join(map(number, row)) + "\n" for row in dataset.values.tolist())
             return (_header(dataset.columns) + "".join(rows)).encode()
@@ -43,7 +44,7 @@ class DataFile:
 
     def loading(self, variable: str, opened: str | None = None) -> list[str]:
         """The lines that read the rows into `variable`: from the file by name, or from the expression `opened`."""
-        file, dataset = opened or string(self.name), self.run.dataset
+        file, dataset = opened or string(self.name), loaded_by(self.run)
         if not dataset.image:
             shape = ", ndmin=2" if 1 in dataset.values.shape else ""
             encoding = "" if "".join(dataset.columns).isascii() else ', encoding="utf-8"'
@@ -53,8 +54,7 @@ class DataFile:
 
 
 def _header(columns: list[str]) -> str:
-    """An apostrophe keeps a spreadsheet from running a name as a formula."""
     line = io.StringIO()
-    names = [f"'{name}" if name.startswith(("=", "+", "-", "@")) else name for name in map(one_line, columns)]
+    names = [as_text(name) for name in columns]
     csv.writer(line, lineterminator="\n").writerow(names)
     return line.getvalue()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explainer.core.distances import EPS_ROUNDING, TIE
+from explainer.core.distances import EPS_ROUNDING, TIE, USUAL_METRICS
 from explainer.core.gaussian_mixture import USUAL_REG_COVAR, reg_covar_of
 from explainer.lessons.blocks.code import agreement
 from explainer.lessons.blocks.code.agreement import Agreement
@@ -13,8 +13,6 @@ from explainer.lessons.blocks.code.results import Expressions
 from explainer.lessons.blocks.code.source import assignment, call, comment, scaled, string
 from explainer.scenarios import Run
 from explainer.theme.strings import Strings
-
-_SCIPY_METRICS = {"euclidean": '"euclidean"', "manhattan": '"cityblock"'}
 
 
 @dataclass(frozen=True)
@@ -27,11 +25,24 @@ class Fitting:
     agreement: Agreement
 
 
+def _scipy_metric(run: Run) -> str:
+    return string("cityblock" if run.trace.metric == "manhattan" else run.trace.metric)
+
+
+def _between(run: Run) -> str:
+    """The expression for the square table of distances."""
+    return "matrix" if run.source.is_matrix else f"cdist(points, points, {_scipy_metric(run)})"
+
+
 def start_lines(run: Run) -> list[str]:
-    """The lines that define `start`, the run's first centroids."""
+    """The lines that define `start`, the run's first centroids, or for a matrix the rows of its first medoids."""
+    if run.source.is_matrix:
+        return [assignment("start", run.trace.steps[0].marks["medoids"])]
+    if run.trace.medoids is not None and (run.dataset.source or isinstance(run.spec.init[0], str)):
+        return [assignment("start", run.trace.steps[0].marks["medoids"], "points[{}]")]
     if run.trace.picks is not None:
         return [assignment("start", run.trace.picks, "points[{}]")]
-    if isinstance(run.spec.init, str):
+    if isinstance(run.spec.init, str) or run.dataset.source:
         return [assignment("start", run.trace.steps[0].centroids)]
     scaling = [f"start = {scaled(run, 'start')}"] if run.scaling else []
     return [assignment("start", np.array(run.spec.init, dtype=float)), *scaling]
@@ -64,17 +75,22 @@ def _mini_batch(run: Run, t: Strings) -> Fitting:
 
 
 def _k_medoids(run: Run, t: Strings) -> Fitting:
-    trace, metric = run.trace, _SCIPY_METRICS[run.trace.metric]
+    trace, metric = run.trace, _scipy_metric(run)
     lines = [
         comment(t("code.same_medoids")),
         assignment("start", trace.steps[0].marks["medoids"]),
-        f"between = cdist(points, points, {metric})",
+        f"between = {_between(run)}",
         f"result = kmedoids.pam(between, start, max_iter={max(100, trace.iterations + 1)})",
-        "medoids = points[result.medoids]",
     ]
     sizes = f"np.bincount(result.labels.astype(int), minlength={trace.k})"
-    expressions = Expressions(sizes, "result.loss", "medoids", f"cdist({{}}, medoids, {metric}).argmin()")
-    imports = ["import kmedoids", "from scipy.spatial.distance import cdist"]
+    predict = f"cdist({{}}, medoids, {metric}).argmin()"
+    expressions, imports = (
+        Expressions(sizes, "result.loss", "medoids", predict, medoids="result.medoids"),
+        ["import kmedoids"],
+    )
+    if not run.source.is_matrix:
+        lines += ["medoids = points[result.medoids]"]
+        imports += ["from scipy.spatial.distance import cdist"]
     return Fitting(imports, lines, expressions, agreement.of_k_medoids(run))
 
 
@@ -113,24 +129,30 @@ def _dbscan(run: Run, t: Strings) -> Fitting:
     if run.measures.ties:
         eps, lines = f"{eps} * (1 + {EPS_ROUNDING!r})", [comment(t("code.eps_rounding"))]
     arguments = [f"eps={eps}", f"min_samples={settings['min_points']}"]
-    arguments += ['metric="manhattan"'] * (settings["metric"] == "manhattan")
-    # Left to choose, it measures a short or wide table by a shortcut that loses digits.
-    arguments += ['algorithm="kd_tree"'] * (rows < 12 or columns > 15)
-    lines += [call("model = DBSCAN", arguments), "labels = model.fit_predict(points)"]
+    imports, given = ["from sklearn.cluster import DBSCAN"], "points"
+    if settings["metric"] in USUAL_METRICS:
+        arguments += ['metric="manhattan"'] * (settings["metric"] == "manhattan")
+        # Left to choose, it measures a short or wide table by a shortcut that loses digits.
+        arguments += ['algorithm="kd_tree"'] * (rows < 12 or columns > 15)
+    else:
+        arguments, given = [*arguments, 'metric="precomputed"'], _between(run)
+        imports += ["from scipy.spatial.distance import cdist"] * (not run.source.is_matrix)
+    lines += [call("model = DBSCAN", arguments), f"labels = model.fit_predict({given})"]
     expressions = Expressions(
         "np.bincount(labels[labels >= 0])", core="model.core_sample_indices_", noise="(labels == -1).sum()"
     )
-    imports = ["from sklearn.cluster import DBSCAN"]
     return Fitting(imports, lines, expressions, "identical")
 
 
 def _hierarchical(run: Run, t: Strings) -> Fitting:
     trace = run.trace
-    lines = [
-        f"merges = linkage(points, {string(trace.settings['linkage'])}, {_SCIPY_METRICS[trace.metric]})",
-        f'labels = fcluster(merges, {trace.k}, "maxclust")',
-    ]
-    imports = ["from scipy.cluster.hierarchy import fcluster, linkage"]
+    imports, method = ["from scipy.cluster.hierarchy import fcluster, linkage"], string(trace.settings["linkage"])
+    arguments = ["points", method, _scipy_metric(run)]
+    if run.source.is_matrix:
+        # Given the square matrix itself, linkage would take its rows for coordinates.
+        arguments = ["squareform(matrix)", method]
+        imports += ["from scipy.spatial.distance import squareform"]
+    lines = [call("merges = linkage", arguments), f'labels = fcluster(merges, {trace.k}, "maxclust")']
     assert trace.merges is not None
     # Its cut is at a height, which cannot part two merges that are level.
     heights = trace.merges[:, 2]

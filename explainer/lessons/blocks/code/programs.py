@@ -5,18 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from explainer.core import Floats
-from explainer.core.distances import has_tie
+from explainer.core.distances import distances, has_two_least
 from explainer.lessons.blocks.code.agreement import CERTAIN, UNKNOWN
 from explainer.lessons.blocks.code.data_file import DataFile
 from explainer.lessons.blocks.code.peers import Peer, start_lines
+from explainer.lessons.blocks.code.preparing import loaded_by, preparing_lines
 from explainer.lessons.blocks.code.results import Printed, labelled, own_expressions, results
 from explainer.lessons.blocks.code.source import (
     assignment,
     call,
     comment,
     decimals_for,
-    scale_assignments,
-    scaled,
+    input_name,
     string,
 )
 from explainer.scenarios import Run
@@ -56,29 +56,20 @@ class Listing:
         return f"{self.imports}\n{program.imports}\n\n{self.points()}\n\n{program.body}\n"
 
     def points(self, opened: str | None = None) -> str:
-        """The lines that define `points`."""
-        dataset, scaling = self.run.dataset, self.run.scaling
-        name = "data" if scaling else "points"
-        lines = [comment(self.t("code.columns", columns=", ".join(dataset.columns)))]
-        lines += self.file.loading(name, opened) if self.file else [assignment(name, dataset.values)]
-        if scaling:
-            values = np.ascontiguousarray(dataset.values)
-            lines += ["", comment(self.t("code.scale_log" if self.run.logarithmic else "code.scale"))]
-            if scaling.kind == "range" and np.array_equal(np.ptp(values, axis=0), scaling.scale):
-                lines += ["low, width = data.min(axis=0), np.ptp(data, axis=0)"]
-            elif scaling.kind == "standard" and np.array_equal(
-                [values.mean(axis=0), values.std(axis=0)], [scaling.offset, scaling.scale]
-            ):
-                lines += ["mean, spread = data.mean(axis=0), data.std(axis=0)"]
-            else:  # A constant column, for one, has no spread to divide by.
-                lines += scale_assignments(self.run)
-            lines += [f"points = {scaled(self.run, 'data')}"]
-        return "\n".join(lines)
+        """The lines that define `points`, or `matrix`."""
+        dataset, preparing = loaded_by(self.run), preparing_lines(self.run, self.t)
+        name = "data" if preparing else input_name(self.run)
+        lines = [
+            comment(self.t("code.matrix" if dataset.is_matrix else "code.columns", columns=", ".join(dataset.columns)))
+        ]
+        around = "np.array({}, dtype=float)" if dataset.is_matrix else "np.array({})"
+        lines += self.file.loading(name, opened) if self.file else [assignment(name, dataset.values, around)]
+        return "\n".join([*lines, *preparing])
 
     def with_explainer(self) -> Program:
         """For a run of one of the ALGORITHMS."""
         run, spec = self.run, self.run.spec
-        settings, fitting, arguments = spec.settings, list[str](), ["points"]
+        settings, fitting, arguments = spec.settings, list[str](), [input_name(run)]
         given_start = isinstance(settings.get("init"), list)
         for name, value in settings.items():
             if name == "init" and given_start:
@@ -95,8 +86,8 @@ class Listing:
         run, fitting = self.run, peer.fit(self.run, self.t)
         body, output = _joined(fitting.lines, results(run, fitting.expressions, self.new_point, self.t))
         agrees, new = fitting.agreement, run.to_clustered_space(self.new_point[None])
-        if agrees == "same" and "regions" in run.features and has_tie(new, run.trace.centroids):
-            agrees = "tie"
+        if agrees == "same" and "predict" in run.features and "shares" not in run.features:
+            agrees = "tie" if has_two_least(distances(run.trace.centroids, new, run.trace.metric)) else agrees
         note = self.t(f"code.agreement_{agrees}", library=peer.library)
         if peer.library == "kmedoids":
             note = f"{self.t('code.needs_kmedoids')} {note}"
@@ -113,6 +104,9 @@ def _made_up_point(run: Run) -> Floats:
     if run.logarithmic:
         # Rounding to a decimal place could give 0, which has no logarithm.
         return np.array([float(f"{x:.2g}") for x in point])
+    if run.trace.metric in ("cosine", "correlation") and "predict" in run.features:
+        # A rounded point could be 0 or constant in every column, and then it would have no distance.
+        return np.array(values[-1])
     places = decimals_for(values, 2)
     # Adding zero turns -0 into 0.
     return np.array([round(x, int(digits)) + 0.0 for x, digits in zip(point.tolist(), places, strict=True)])

@@ -36,6 +36,7 @@ class Expressions:
     core: str = ""
     noise: str = ""
     merges: str = ""
+    medoids: str = ""
 
 
 def own_expressions(run: Run) -> Expressions:
@@ -47,7 +48,9 @@ def own_expressions(run: Run) -> Expressions:
         measure = "run.distances.sum()"
     weights, core = (f'run.steps[-1].marks["{name}"]' for name in ("weights", "core"))
     predict, noise = "run.predict({})[0]", "(run.labels == -1).sum()"
-    return Expressions("run.sizes", measure, "run.centroids", predict, weights, core, noise, "run.merges")
+    return Expressions(
+        "run.sizes", measure, "run.centroids", predict, weights, core, noise, "run.merges", "run.medoids"
+    )
 
 
 def results(run: Run, of: Expressions, new_point: Floats, t: Strings) -> list[Printed]:
@@ -57,7 +60,7 @@ def results(run: Run, of: Expressions, new_point: Floats, t: Strings) -> list[Pr
     if "merges" in features:
         assert trace.merges is not None
         heights = trace.merges[-_LAST_MERGES:, 2].tolist()
-        style = _steady_style(heights, 1e-12 * max(heights, default=0))
+        style = _steady_style(heights, 1e-12 * max(heights, default=0) + _cosine_noise(run))
         shown = ", ".join(format(height, style) for height in heights)
         lines = [
             labelled(t("code.sorted_sizes"), f"sorted({of.sizes}.tolist())", sorted(trace.sizes.tolist())),
@@ -74,8 +77,11 @@ def results(run: Run, of: Expressions, new_point: Floats, t: Strings) -> list[Pr
         )
         lines = [likelihood, sizes, weights, *_centroids(run, of, t("code.means"))]
     elif "swaps" in features:
-        cost = _number_line(t("code.cost"), of.measure, last.measures["cost"], 1e-11 * last.measures["cost"])
-        lines = [cost, sizes, *_centroids(run, of, t("code.medoids"))]
+        cost = _number_line(
+            t("code.cost"), of.measure, last.measures["cost"], 1e-11 * last.measures["cost"] + _cosine_noise(run)
+        )
+        rows = labelled(t("code.medoid_rows"), f"{of.medoids}.tolist()", last.marks["medoids"].tolist())
+        lines = [cost, sizes, *([rows] if run.source.is_matrix else _centroids(run, of, t("code.medoids")))]
     elif trace.has_inertia:
         noise = 1e-11 * trace.inertia + trace.points.size * (1e-14 * float(np.abs(trace.centroids).max())) ** 2
         inertia = _number_line(t("code.inertia"), of.measure, trace.inertia, noise)
@@ -87,6 +93,11 @@ def results(run: Run, of: Expressions, new_point: Floats, t: Strings) -> list[Pr
 
 def labelled(label: str, expression: str, value: object) -> Printed:
     return Printed(f"print({string(label)}, {expression})", f"{' '.join(label.split())} {value}")
+
+
+def _cosine_noise(run: Run) -> float:
+    """SciPy subtracts a cosine from 1, so its rounding error does not shrink with the distance."""
+    return 1e-15 * len(run.points) if run.trace.metric in ("cosine", "correlation") else 0
 
 
 def _number_line(label: str, expression: str, value: float, noise: float) -> Printed:

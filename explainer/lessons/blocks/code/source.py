@@ -9,6 +9,7 @@ import numpy as np
 from explainer.core import Floats, Ints
 from explainer.files import one_line
 from explainer.scenarios import Run
+from explainer.scenarios.scaling import FLOORS, Scaling
 
 WIDTH = 72
 # What a program calls a scaling's offset and scale.
@@ -17,10 +18,14 @@ SCALE_NAMES = {"standard": ("mean", "spread"), "range": ("low", "width"), "log":
 
 def scaled(run: Run, name: str) -> str:
     """The expression that takes an array from the data's units to the clustered space."""
-    if not run.scaling:
-        return name
-    offset, scale = SCALE_NAMES[run.scaling.kind]
-    return f"np.log10({name})" if run.logarithmic else f"({name} - {offset}) / {scale}"
+    return scaled_by(run.scaling, name) if run.scaling else name
+
+
+def scaled_by(scaling: Scaling, name: str) -> str:
+    if scaling.kind in FLOORS:
+        return f"np.log10({name})" if scaling.kind == "log" else f"np.log1p({name})"
+    offset, scale = SCALE_NAMES[scaling.kind]
+    return f"({name} - {offset}) / {scale}"
 
 
 def unscaled(run: Run, name: str) -> str:
@@ -32,9 +37,16 @@ def unscaled(run: Run, name: str) -> str:
 
 def scale_assignments(run: Run) -> list[str]:
     """The lines that define the names in those expressions, as plain numbers."""
-    if not run.scaling or run.logarithmic:
-        return []
-    return list(map(assignment, SCALE_NAMES[run.scaling.kind], [run.scaling.offset, run.scaling.scale]))
+    return scale_numbers(run.scaling) if run.scaling and not run.logarithmic else []
+
+
+def scale_numbers(scaling: Scaling) -> list[str]:
+    return list(map(assignment, SCALE_NAMES[scaling.kind], [scaling.offset, scaling.scale]))
+
+
+def input_name(run: Run) -> str:
+    """What a program calls the array that it clusters."""
+    return "matrix" if run.source.is_matrix else "points"
 
 
 def comment(text: str) -> str:

@@ -24,7 +24,7 @@ class Match:
 def same_rows(first: Run, second: Run, scenarios: Scenarios) -> bool:
     """Whether row i is the same thing in both runs, even if they use other columns of it, or other units."""
     ours, theirs = scenarios.origin(first), scenarios.origin(second)
-    return np.array_equal(ours.dataset.values, theirs.dataset.values) or (
+    return np.array_equal(ours.source.values, theirs.source.values) or (
         _source_table(ours) is not None and _source_table(ours) == _source_table(theirs)
     )
 

@@ -97,6 +97,10 @@ def _list_lab(page: Page, traits: list[list[str]], key: str, marked: bool) -> st
 
 def _run(block: Block, page: Page) -> Run:
     run = page.run(block.argument, block.place)
+    if run.source.is_matrix:
+        raise block.place.error(
+            f"a lab works on points, but '{run.name}' is a matrix of distances. Use a 'code' block."
+        )
     rows, cells = len(run.points), run.points.size
     if rows > _MOST_ROWS or cells > _MOST_CELLS or len(page_rows(run)) < rows:
         raise block.place.error(

@@ -17,7 +17,8 @@ import { sharesOf } from "explainer/model/mixture";
 export function place(point, { centroids, scaling, rule = {} }) {
   if (!rule.marks) {
     const scores = centroids.map((medoid) => distanceIn(rule)(point, medoid));
-    const heading = t(`clusters.medoids_${rule.metric}${scaling ? "_scaled" : ""}`);
+    const named = rule.metric === "manhattan" ? "manhattan" : "euclidean";
+    const heading = t(`clusters.medoids_${named}${scaling ? "_scaled" : ""}`);
     return { scores, shown: scores.map((score) => formatNumber(score)), heading, tie: "clusters.tie" };
   }
   const shares = [...sharesOf({ d: point.length, points: point }, { centroids, marks: rule.marks })(0)];

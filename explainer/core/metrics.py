@@ -1,0 +1,87 @@
+"""The metrics besides Euclidean and Manhattan distance, defined as in SciPy. model/metric.js is their twin.
+
+Each takes n points and m others, and gives an (n, m) table.
+"""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from explainer.core.arrays import Floats
+
+# Rows with the same direction get a cosine distance below this from rounding alone.
+_SAME_DIRECTION = 1e-24
+
+
+class RowError(ValueError):
+    """A mistake in one row. `fault` is the message without its subject, for a caller that knows the row's line."""
+
+    def __init__(self, row: int, fault: str) -> None:
+        super().__init__(f"row {row} (counting from 0) {fault}")
+        self.row, self.fault = row, fault
+
+
+def cosine(points: Floats, others: Floats) -> Floats:
+    """1 minus the cosine of the angle between two rows."""
+    # That equals half the squared distance between the unit vectors, which keeps more digits for a small angle.
+    table = np.zeros((len(points), len(others)))
+    for gap in _gaps(_unit_vectors(points), _unit_vectors(others)):
+        table += gap * gap
+    return np.where(table < _SAME_DIRECTION, 0, table / 2)
+
+
+def correlation(points: Floats, others: Floats) -> Floats:
+    """1 minus Pearson's correlation between two rows."""
+    return cosine(points - points.mean(axis=1, keepdims=True), others - others.mean(axis=1, keepdims=True))
+
+
+def chebyshev(points: Floats, others: Floats) -> Floats:
+    """The largest difference in any one column."""
+    table = np.zeros((len(points), len(others)))
+    for gap in _gaps(points, others):
+        np.maximum(table, np.abs(gap), out=table)
+    return table
+
+
+def hamming(points: Floats, others: Floats) -> Floats:
+    """The share of the columns in which two rows differ."""
+    table = np.zeros((len(points), len(others)))
+    for gap in _gaps(points, others):
+        table += gap != 0
+    table /= points.shape[1]
+    return table
+
+
+def jaccard(points: Floats, others: Floats) -> Floats:
+    """Of the columns in which either row is not 0, the share in which only one is not 0."""
+    ours, theirs = (points != 0).astype(float), (others != 0).astype(float)
+    both = ours @ theirs.T
+    either = ours.sum(axis=1)[:, None] + theirs.sum(axis=1) - both
+    table: Floats = (either - both) / np.maximum(either, 1)
+    return table
+
+
+OTHER_METRICS: dict[str, Callable[[Floats, Floats], Floats]] = {
+    metric.__name__: metric for metric in (cosine, correlation, chebyshev, hamming, jaccard)
+}
+
+
+def check_rows(points: Floats, metric: str) -> None:
+    """Refuse a row from which this metric has no distance."""
+    advice = "Leave it out, or choose another metric."
+    if metric == "cosine" and len(rows := np.flatnonzero(~points.any(axis=1))):
+        raise RowError(int(rows[0]), f"is 0 in every column, so it has no direction and no cosine distance. {advice}")
+    if metric == "correlation" and len(rows := np.flatnonzero(np.ptp(points, axis=1) == 0)):
+        raise RowError(int(rows[0]), f"has the same value in every column, so it has no correlation. {advice}")
+
+
+def _gaps(points: Floats, others: Floats) -> Iterator[Floats]:
+    """For each column in turn, the (n, m) differences."""
+    return map(np.subtract.outer, points.T, np.ascontiguousarray(others.T))
+
+
+def _unit_vectors(rows: Floats) -> Floats:
+    # Dividing by the largest value first keeps the squares of tiny numbers from rounding to 0.
+    rows = rows / np.abs(rows).max(axis=1, keepdims=True)
+    units: Floats = rows / np.linalg.norm(rows, axis=1, keepdims=True)
+    return units
