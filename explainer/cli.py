@@ -13,6 +13,7 @@ from explainer.errors import AuthorError, Problem, Report
 _PATH = click.Path(path_type=Path)
 _course = click.argument("course", type=_PATH, default="content")
 _scenario = click.argument("scenario", type=_PATH, metavar="SCENARIO.toml")
+_force = click.option("--force", is_flag=True, help="Replace the key of another set of papers.")
 _out_file = click.option("-o", "--out", type=_PATH, required=True, metavar="FILE", help="The file to write.")
 _cache_to_read = click.option(
     "--cache-dir", type=_PATH, default="build/cache", show_default=True, help="A build's cache, which is only read."
@@ -80,9 +81,10 @@ def trace(scenario: Path) -> None:
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any free port.")
 def serve(course: Path, port: int) -> None:
     """Preview the site, and reload it on every save."""
+    from explainer.authoring.check import exam_notes
     from explainer.site.serve import serve
 
-    serve(course, port)
+    serve(course, port, exam_notes)
 
 
 @main.command()
@@ -157,13 +159,14 @@ def export(file: Path, out: Path, course: Path | None) -> None:
 @_scenario
 @click.option("--variants", type=click.IntRange(1, 200), default=1, show_default=True, help="How many versions.")
 @_out_file
-def worksheet(scenario: Path, variants: int, out: Path) -> None:
+@_force
+def worksheet(scenario: Path, variants: int, out: Path, force: bool) -> None:
     """Write printable exercises, and their answer key as NAME-key.html."""
     from explainer.authoring.worksheet import worksheet
     from explainer.files import key_file
 
     with _progress("Finding exercises"):
-        notices = worksheet(scenario, variants, out)
+        notices = worksheet(scenario, variants, out, force)
     _wrote(out, notices)
     _wrote(key_file(out), [])
 
@@ -176,12 +179,13 @@ def worksheet(scenario: Path, variants: int, out: Path) -> None:
     "--format", "kind", type=click.Choice(["moodle", "qti", "html"]), required=True, help="For Moodle, Canvas or paper."
 )
 @_out_file
-def exam(lesson: Path, variants: int, seed: int | None, kind: str, out: Path) -> None:
+@_force
+def exam(lesson: Path, variants: int, seed: int | None, kind: str, out: Path, force: bool) -> None:
     """Turn a held-back lesson into graded questions, with different data for each student."""
     from explainer.exams.command import write_exam
 
     with _progress("Making variants") as on_progress:
-        written = write_exam(lesson, variants, seed, kind, out, on_progress)
+        written = write_exam(lesson, variants, seed, kind, out, on_progress, force)
     _mention(written.notices)
     count, seed = written.exam.count, written.exam.seed
     click.echo(f"Made {count} variant{'s' * (count > 1)} with --seed {seed}. Keep the seed private: it gives the keys.")

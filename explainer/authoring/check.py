@@ -37,21 +37,32 @@ def check(course: Path, cache_dir: Path | None = None) -> list[Problem]:
 
 def _check_lesson(lesson: HeldBackLesson) -> list[Problem]:
     """A held-back lesson is tried as a page and as an exam. It may be meant as either, so it fails only as both."""
-    from explainer.exams.reading import read_exam
-
-    as_page, as_exam, page = Report(), Report(), None
+    as_page, page = Report(), None
     with as_page.collecting():
         page = lesson.read()
         as_page.include(Report(page.warnings.problems, page.report.notices))
     if lesson.is_published or (page and not page.questions):
         as_page.raise_problems()
         return as_page.notices
-    with as_exam.collecting():
-        read_exam(lesson, _TRIAL_VARIANTS, 0, as_exam)
+    as_exam = _try_as_exam(lesson)
     if page or as_exam.problems:
         as_page.raise_problems()
     of_exam = [found for found in as_exam.problems + as_exam.notices if found not in as_page.notices]
     return [*as_page.notices, *_marked("as a page, not as an exam", as_page.problems), *_marked("as an exam", of_exam)]
+
+
+def exam_notes(lesson: HeldBackLesson) -> list[Problem]:
+    """The mistakes that would stop `explainer exam`."""
+    return _marked("as an exam", _try_as_exam(lesson).problems)
+
+
+def _try_as_exam(lesson: HeldBackLesson) -> Report:
+    from explainer.exams.reading import read_exam
+
+    report = Report()
+    with report.collecting():
+        read_exam(lesson, _TRIAL_VARIANTS, 0, report)
+    return report
 
 
 def _marked(label: str, problems: Iterable[Problem]) -> list[Problem]:

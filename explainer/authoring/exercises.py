@@ -6,54 +6,34 @@ from itertools import count, islice
 import numpy as np
 
 from explainer import limits
-from explainer.core import Floats, Step, Trace
-from explainer.core.distances import nearest, squared_distances
+from explainer.core import Floats, Trace
 from explainer.core.kmeans import kmeans
 from explainer.core.kmeans.lloyd import PlainClusters, lloyd
 from explainer.core.kmeans.trace import KMeansTrace
 from explainer.core.trace import Recorder
+from explainer.exams.table import fits_grid, flaws, rounds_out, steps_of
 from explainer.scenarios import Run
 
 # How many points an exercise has, for each k that fits on a page.
 POINTS_FOR_K = {2: 7, 3: 8, 4: 9}
-ROUNDS = (2, 3)
 # The side of the grid, by the number of columns. A number line has to be longer to hold as many points.
 GRID = {1: 20, 2: 10}
-MOST_OWN_POINTS = 12
-LARGEST_OWN_VALUE = 99
 
 _USUAL_K = 3
 _OWN_STARTS_TRIED = 300
 _NUDGES_TRIED = 150
-# The least gap between a point's two smallest squared distances that nobody could take for a tie.
-_CLEAR_GAP = 0.5
 
 
-def exercises(run: Run, variants: int) -> list[Trace]:
+def exercises(run: Run, variants: int, try_own: bool) -> list[Trace]:
     """Different exercises, led by the scenario's own points if they suit. Asking for more keeps the earlier ones."""
     random = np.random.RandomState([run.spec.seed, run.trace.k, int(run.dataset.fingerprint[:8], 16)])
     k = run.trace.k if run.trace.k in POINTS_FOR_K else _USUAL_K
-    own = [] if why_unsuitable(run) else list(islice(_own_exercises(run, random), 1))
+    own = list(islice(_own_exercises(run, random), 1)) if try_own else []
     found = {_layout(trace): trace for trace in own}
     while len(found) < variants:
         trace = _made_up_exercise(k, min(run.points.shape[1], 2), random)
         found.setdefault(_layout(trace), trace)
     return list(found.values())
-
-
-def why_unsuitable(run: Run) -> str | None:
-    """What keeps the scenario's points off the paper whatever the start, as the end of a `worksheet.why_` string."""
-    if run.trace.k not in POINTS_FOR_K:
-        return "k"
-    if len(run.points) > MOST_OWN_POINTS or run.points.shape[1] not in GRID:
-        return "size"
-    if not _fits_grid(run.points):
-        return "scale" if run.scaling else "grid"
-    return None
-
-
-def widest_span(columns: int) -> int:
-    return 2 * GRID[columns]
 
 
 def _own_exercises(run: Run, random: np.random.RandomState) -> Iterator[Trace]:
@@ -62,7 +42,7 @@ def _own_exercises(run: Run, random: np.random.RandomState) -> Iterator[Trace]:
     shape = _OWN_STARTS_TRIED, k, points.shape[1]
     others = random.randint(points.min(axis=0), points.max(axis=0) + 1, shape).astype(float)
     for start in (run.trace.steps[0].centroids, *others):
-        if _fits_grid(np.vstack([points, start])) and not _flaws(trace := kmeans(points, k, init=start)):
+        if fits_grid(np.vstack([points, start])) and not flaws(trace := kmeans(points, k, init=start)):
             yield trace
 
 
@@ -79,9 +59,9 @@ def _made_up_exercise(k: int, columns: int, random: np.random.RandomState) -> Tr
         trace = _unchecked_run(nudged[:n][np.lexsort(nudged[:n].T[::-1])], nudged[n:])
         faults = _awkward_means(trace) + int((np.bincount(trace.labels, minlength=k) < 2).sum())
         # Most nudges are already worse than the best so far, and flaws are slow to count.
-        if faults + 3 * _rounds_out(trace) > fewest:
+        if faults + 3 * rounds_out(trace) > fewest:
             continue
-        if not (faults := faults + 3 * _flaws(trace)):
+        if not (faults := faults + 3 * flaws(trace)):
             break
         if faults <= fewest:
             places, fewest = nudged, faults
@@ -108,33 +88,9 @@ def _scatter(n: int, k: int, columns: int, random: np.random.RandomState) -> Flo
             return places
 
 
-def steps_of(trace: Trace, phase: str) -> list[Step]:
-    return [step for step in trace.steps if step.phase == phase]
-
-
-def _flaws(trace: Trace) -> int:
-    """How far a run is from one that a learner can finish, with no doubt about any label."""
-    flaws = _rounds_out(trace) + trace.empty_cluster
-    for step in steps_of(trace, "assign"):
-        squared = np.sort(squared_distances(trace.points, step.centroids), axis=1)
-        flaws += int((squared[:, 1] - squared[:, 0] < _CLEAR_GAP).sum())
-        # Someone who rounds the means to one decimal has to reach the same clusters.
-        flaws += int((nearest(trace.points, step.centroids.round(1)) != step.labels).sum())
-    return flaws
-
-
-def _rounds_out(trace: Trace) -> int:
-    return min(abs(trace.iterations - rounds) for rounds in ROUNDS)
-
-
 def _awkward_means(trace: Trace) -> int:
     """How many coordinates of centroids are neither whole numbers nor halves."""
     return sum(int(np.count_nonzero(step.centroids % 0.5)) for step in steps_of(trace, "update"))
-
-
-def _fits_grid(places: Floats) -> bool:
-    small = np.abs(places).max() <= LARGEST_OWN_VALUE and np.ptp(places, axis=0).max() <= widest_span(places.shape[1])
-    return bool(small and (places == places.round()).all())
 
 
 def _layout(trace: Trace) -> frozenset[tuple[float, ...]]:

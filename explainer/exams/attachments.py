@@ -2,24 +2,21 @@
 
 import mimetypes
 import re
-from base64 import b64decode
 from functools import cache
 from typing import Any
-from urllib.parse import unquote_to_bytes
 
 from lxml import etree
 
 from explainer.cache import digest
+from explainer.exams.model import Exam, File
 
 # lxml's builder has no types.
 Element = Any
 
-_DATA_URL = re.compile(r'(?<=\s)(?P<key>src|href)="data:(?P<type>[^;,"]*)(?P<how>[^,"]*),(?P<content>[^"]*)"')
-_CELL = "border:1px solid #aab1bb;padding:0.2em 0.6em"
+# A table's own attributes rule its cells. A style on each cell would soon pass Canvas's limit on a question's length.
+_ATTRIBUTES = {"table": ' border="1" rules="all" cellpadding="5"'}
 _STYLES = {
     "table": "border-collapse:collapse;margin:0.8em 0",
-    "th": _CELL,
-    "td": _CELL,
     "img": "max-width:100%;height:auto",
     "blockquote": "margin:0.8em 0;padding-left:1em;border-left:3px solid #aab1bb",
 }
@@ -28,21 +25,20 @@ _OWN_STYLE = re.compile(r'\sstyle="([^"]*)"')
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def detach_files(html: str, folder: str) -> tuple[str, dict[str, bytes]]:
+def for_platform(html: str, exam: Exam, folder: str) -> tuple[str, dict[str, bytes]]:
     """The HTML with its files named as `folder/NAME`, and those files. A name is a hash, so it tells nothing."""
     files: dict[str, bytes] = {}
 
-    def detach(url: re.Match[str]) -> str:
-        content = b64decode(url["content"]) if url["how"].endswith(";base64") else unquote_to_bytes(url["content"])
-        name = digest(content)[:16] + _extension(url["type"])
-        files[name] = content
-        return f'{url["key"]}="{folder}/{name}"'
+    def address(file: File) -> str:
+        name = digest(file.content)[:16] + _extension(file.media_type)
+        files[name] = file.content
+        return f"{folder}/{name}"
 
-    return xml_text(_STYLED_TAG.sub(_styled, _DATA_URL.sub(detach, str(html)))), files
+    return xml_text(_STYLED_TAG.sub(_styled, exam.with_files(html, address))), files
 
 
 def xml_file(root: Element) -> bytes:
-    return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
+    return etree.tostring(root, encoding="UTF-8", xml_declaration=True)
 
 
 def xml_text(text: str) -> str:
@@ -52,7 +48,8 @@ def xml_text(text: str) -> str:
 
 def _styled(tag: re.Match[str]) -> str:
     own = _OWN_STYLE.search(tag[2])
-    return f'<{tag[1]} style="{_STYLES[tag[1]]}{f";{own[1]}" if own else ""}"{_OWN_STYLE.sub("", tag[2])}>'
+    style = _STYLES[tag[1]] + (f";{own[1]}" if own else "")
+    return f'<{tag[1]}{_ATTRIBUTES.get(tag[1], "")} style="{style}"{_OWN_STYLE.sub("", tag[2])}>'
 
 
 @cache

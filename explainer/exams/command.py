@@ -13,7 +13,7 @@ from explainer.cache import Cache
 from explainer.errors import Place, Problem, Report
 from explainer.exams import moodle, qti
 from explainer.exams.model import Exam
-from explainer.exams.paper import papers_and_key
+from explainer.exams.paper import papers_and_key, refuse_to_replace_key
 from explainer.exams.reading import Progress, read_exam, with_pictures
 from explainer.files import key_file, write_output
 from explainer.site.course import AUTHORS_FOLDERS
@@ -32,15 +32,19 @@ class Written(NamedTuple):
 
 
 def write_exam(
-    path: Path, variants: int, seed: int | None, kind: str, out: Path, on_progress: Progress | None = None
+    path: Path,
+    variants: int,
+    seed: int | None,
+    kind: str,
+    out: Path,
+    on_progress: Progress | None = None,
+    force: bool = False,
 ) -> Written:
     """With no `seed`, one is drawn that nobody can guess from the lesson."""
     if not 1 <= variants <= limits.VARIANTS:
         raise Place(path).error(f"an exam has 1 to {limits.VARIANTS:,} variants, not {variants:,}. Change --variants.")
     lesson, report = HeldBackLesson.open(path, Cache(None)), Report()
-    outs = [out, key_file(out)] if kind == "html" and out.name else [out]
-    for file in outs:
-        _check_destination(file, kind, lesson.context.root)
+    outs, theme = destinations(out, kind, lesson.context.root), lesson.context.theme
     if lesson.is_published:
         advice = "Start its name with _ to hold it back."
         report.notice(Place(path), f"the site publishes this lesson, with answers that any student can read. {advice}")
@@ -51,11 +55,13 @@ def write_exam(
     seed = secrets.randbelow(10**15) if seed is None else seed
     exam = read_exam(lesson, variants, seed, report, progress(0, _VARIANTS_PERCENT))
     _check_revealed(exam, kind, report)
-    exam = with_pictures(lesson, exam, progress(_VARIANTS_PERCENT, 100))
+    if kind == "html" and not force:
+        refuse_to_replace_key(outs[1], exam, theme.strings)
+    exam = with_pictures(exam, lesson.context.queue, progress(_VARIANTS_PERCENT, 100), for_paper=kind == "html")
     if kind == "html":
-        contents = papers_and_key(exam, lesson.context.theme)
+        contents = papers_and_key(exam, theme, [])
     else:
-        contents = [(moodle.moodle_xml if kind == "moodle" else qti.qti_zip)(exam, lesson.context.theme)]
+        contents = [(moodle.moodle_xml if kind == "moodle" else qti.qti_zip)(exam, theme)]
         _tell_differences(exam, kind, report)
     for file, content in zip(outs, contents, strict=True):
         write_output(file, content, [path])
@@ -64,16 +70,25 @@ def write_exam(
     return Written(outs, exam, sorted(report.notices, key=lambda notice: (notice.place.file, notice.place.line)))
 
 
-def _check_destination(out: Path, kind: str, course: Path) -> None:
+def destinations(out: Path, kind: str, course: Path | None) -> list[Path]:
+    """The files to write, once it is known that none of them would be published."""
+    outs = [out, key_file(out)] if kind == "html" and out.name else [out]
+    for file in outs:
+        _check_destination(file, kind, course)
+    return outs
+
+
+def _check_destination(out: Path, kind: str, course: Path | None) -> None:
     if out.suffix.lower() not in SUFFIXES[kind]:
         raise Place(out).error(f"the {kind} format is written as {SUFFIXES[kind][0]}. End the name in that.")
     if out.is_dir():
         raise Place(out).error("this is a folder. Give -o the name of a file.")
     folders = Path(os.path.realpath(out.parent), out.name).parents
-    sites = [(base / "build" / name).resolve() for base in (Path(), course / "..") for name in ("site", "draft")]
+    bases = [Path(), course / ".."] if course else [Path()]
+    sites = [(base / "build" / name).resolve() for base in bases for name in ("site", "draft")]
     if any(folder in sites or (folder / MANIFEST).exists() for folder in folders):
         raise Place(out).error("this is inside the site, where students would find it. Give -o another folder.")
-    if any((course / name).resolve() in folders for name in AUTHORS_FOLDERS):
+    if course and any((course / name).resolve() in folders for name in AUTHORS_FOLDERS):
         raise Place(out).error("this is among the course's own files, which get shared. Give -o another folder.")
 
 
@@ -94,6 +109,8 @@ def _check_revealed(exam: Exam, kind: str, report: Report) -> None:
 
 def _tell_differences(exam: Exam, kind: str, report: Report) -> None:
     """Notices of whatever the platform cannot express."""
+    if kind == "qti":
+        report.notice(Place(exam.problems[0][0].questions[0].place.file), qti.HIDDEN_RESULTS)
     for question in (question for variant in exam.paper(0) for question in variant.questions):
         for message in (moodle if kind == "moodle" else qti).differences(question):
             report.notice(question.place, message)

@@ -1,17 +1,30 @@
 """An exam as plain data, between the lesson that it is read from and the formats that it is written in."""
 
+import re
+from base64 import b64decode
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from string import ascii_lowercase
 from typing import NamedTuple
+from urllib.parse import unquote_to_bytes
 
 from markupsafe import Markup
 
 from explainer.cache import digest
-from explainer.errors import Place
-from explainer.figures.exam_pictures import Drawing
+from explainer.errors import Place, Problem
+from explainer.exams.givens import Given
+from explainer.figures.exam_pictures import Drawing, layout_of
 from explainer.lessons.blocks.quiz.kinds import KindName
 from explainer.lessons.blocks.quiz.target import Target
+
+# Until an exam is written, its HTML holds these in place of each of our pictures, and of the address of any other file.
+_PLACEHOLDER = re.compile(r"(?P<kind>picture|attached):(?P<key>[0-9a-f]{64})")
+
+
+class File(NamedTuple):
+    media_type: str
+    content: bytes
 
 
 class RunStep(NamedTuple):
@@ -23,6 +36,7 @@ class RunStep(NamedTuple):
 
 class Picture(NamedTuple):
     drawing: Drawing
+    alt: str
     place: Place
     shows: RunStep | None
 
@@ -38,22 +52,56 @@ class ExamOption:
     text: Markup
     right: bool
     feedback: Markup
+    keeps_place: bool = False
 
 
 @dataclass(frozen=True)
 class NumberAnswer:
-    """`name` tells one coordinate from another. `within` says the precision to a student, and `shown` is the key."""
+    """`name` tells one coordinate from another. `within` says the precision to a student, and `shown` is the key.
+
+    `asked` is its own question, if the prompt has none. `unchanged` is the wrong answer that says nothing changed.
+    """
 
     target: Target
     within: str
     shown: str
     name: str = ""
     unit: str = ""
+    asked: str = ""
+    unchanged: Decimal | None = None
+
+
+@dataclass(frozen=True)
+class Round:
+    """One block of a table that is worked by hand. The closing round changes nothing, so it has no `means`."""
+
+    centroids: list[str]
+    squared_distances: list[list[str]]
+    labels: list[int]
+    means: list[str]
+    inertia: str
+
+
+@dataclass(frozen=True)
+class ByHand:
+    """A k-means run as a table, for paper. The blank table has `room` for that many rounds."""
+
+    names: list[str]
+    points: list[str]
+    columns: int
+    rounds: list[Round]
+    room: int
+    is_rounded: bool
+    start_plot: str = ""
+    end_plot: str = ""
 
 
 @dataclass(frozen=True)
 class ExamQuestion:
-    """A student sees `lead` (the text since the last question), `figure`, `prompt` and the options' texts."""
+    """A student sees `lead`, `figure`, `prompt` and the options' texts.
+
+    `lead` is the problem's opening, or for a later question the figures since the last one.
+    """
 
     place: Place
     kind: KindName
@@ -68,9 +116,9 @@ class ExamQuestion:
     hints: list[Markup] = field(default_factory=list)
     shuffle: bool = False
     typed_key: bool = False
-    # The value that a number's key is, when it is just one, such as `iris.inertia`.
-    key_value: str = ""
     asks: RunStep | None = None
+    # On paper, this takes the place of `figure` and `numbers`.
+    by_hand: ByHand | None = None
 
     @property
     def seen(self) -> str:
@@ -83,35 +131,21 @@ class ExamQuestion:
         targets = ((one.target, two.target) for one, two in zip(self.numbers, other.numbers, strict=True))
         return ours == theirs and all(abs(one.value - two.value) <= one.tolerance / 2 for one, two in targets)
 
-    def rewritten(self, rewrite: Callable[[str], str]) -> "ExamQuestion":
-        """With each piece of its HTML passed through `rewrite`."""
-
-        def new(html: Markup) -> Markup:
-            return Markup(rewrite(str(html)))
-
-        return replace(
-            self,
-            lead=new(self.lead),
-            figure=new(self.figure),
-            prompt=new(self.prompt),
-            explanation=new(self.explanation),
-            options=[replace(option, text=new(option.text), feedback=new(option.feedback)) for option in self.options],
-            wrong_numbers=[(target, new(feedback)) for target, feedback in self.wrong_numbers],
-            hints=list(map(new, self.hints)),
-        )
-
 
 @dataclass(frozen=True)
 class Variant:
     """One draw of one section. `rest` is the HTML that no question follows, which only the introduction has.
 
-    `pictures` holds what its HTML names as `src="picture:KEY"`.
+    `given` is what its stem gives. `unfair` says why this draw, though sound, must not be set.
     """
 
     title: Markup
     questions: list[ExamQuestion]
     rest: Markup
     pictures: dict[str, Picture]
+    files: dict[str, File] = field(default_factory=dict)
+    given: list[Given] = field(default_factory=list, compare=False)
+    unfair: list[Problem] = field(default_factory=list)
 
     def pictures_in(self, html: str) -> list[Picture]:
         return [picture for key, picture in self.pictures.items() if key in html]
@@ -131,13 +165,18 @@ class Pool:
 
 @dataclass(frozen=True)
 class Exam:
-    """Each of `problems` has `count` variants, or just one. `introduction` is the text before the first."""
+    """Each of `problems` has `count` variants, or just one. `introduction` is the text before the first.
+
+    `identity` is a digest of the seed and the content. A worksheet has no `seed`. `files` gains the drawn pictures.
+    """
 
     title: str
     introduction: Markup
     problems: list[list[Variant]]
     pictures: dict[str, Picture]
-    seed: int
+    files: dict[str, File]
+    seed: int | None
+    identity: str
 
     @property
     def count(self) -> int:
@@ -145,8 +184,22 @@ class Exam:
 
     @property
     def code(self) -> str:
-        """Printed on papers and on their key, to tell them from those of another seed without giving it away."""
-        return digest("code", str(self.seed))[:4].upper()
+        """Tells one set of papers, or one bank, from another, without giving the seed away."""
+        return digest("code", self.identity)[:4].upper()
+
+    def with_files(self, html: str, address: Callable[[File], str]) -> str:
+        """Some of its HTML, with the pictures in place and an `address` for each file."""
+
+        def fill(found: re.Match[str]) -> str:
+            if found["key"] not in self.files:
+                return found[0]
+            if found["kind"] == "attached":
+                return address(self.files[found["key"]])
+            picture, source = self.pictures[found["key"]], address(self.files[found["key"]])
+            layout, tag = layout_of(picture.drawing), Markup('<img src="{}" alt="{}" width="{}" height="{}">')
+            return tag.format(source, picture.alt, layout.width // 2, layout.height // 2)
+
+        return _PLACEHOLDER.sub(fill, str(html))
 
     def paper(self, index: int) -> list[Variant]:
         return [variants[index % len(variants)] for variants in self.problems]
@@ -166,6 +219,18 @@ class Exam:
                 for at, part in enumerate(asked.numbers):
                     parts = [replace(question, numbers=[question.numbers[at]], points=points) for question in whole]
                     yield Pool(f"{name} ({part.name})", parts)
+
+
+def attached(data_url: str, files: dict[str, File]) -> str:
+    """Adds a file to `files`, and gives the placeholder for its address."""
+    kind, _, content = data_url.removeprefix("data:").partition(",")
+    decode = b64decode if kind.endswith(";base64") else unquote_to_bytes
+    files[key := digest(data_url)] = File(kind.partition(";")[0], decode(content))
+    return f"attached:{key}"
+
+
+def without_pictures(html: Markup) -> Markup:
+    return Markup(_PLACEHOLDER.sub(lambda found: "" if found["kind"] == "picture" else found[0], str(html)))
 
 
 def part_letter(index: int) -> str:

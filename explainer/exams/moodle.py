@@ -4,9 +4,10 @@ from base64 import b64encode
 from collections.abc import Iterator
 
 from lxml.builder import E
+from lxml.etree import CDATA
 from markupsafe import Markup
 
-from explainer.exams.attachments import Element, detach_files, xml_file, xml_text
+from explainer.exams.attachments import Element, for_platform, xml_file, xml_text
 from explainer.exams.model import Exam, ExamQuestion
 from explainer.lessons.blocks.quiz.target import Target
 from explainer.theme import Theme
@@ -19,15 +20,17 @@ _LONGEST_NAME = 200
 
 def moodle_xml(exam: Exam, theme: Theme) -> bytes:
     strings = theme.strings
-    quiz = E.quiz(_category([exam.title], strings("exam.seed", seed=str(exam.seed))))
+    quiz = E.quiz(_category(exam, [], strings("exam.seed", seed=str(exam.seed))))
     if exam.introduction:
         name = _name(strings("exam.introduction"))
-        quiz.append(E.question(name, _html("questiontext", exam.introduction), type="description"))
+        quiz.append(E.question(name, _html(exam, "questiontext", exam.introduction), type="description"))
     for pool in exam.pools():
-        quiz.append(_category([exam.title, pool.name], ""))
+        quiz.append(_category(exam, [pool.name], ""))
         for number, question in enumerate(pool.questions, 1):
             variant = strings("exam.variant", number=number)
-            quiz.append(_question(question, f"{pool.name[:_LONGEST_NAME]} · {variant}", theme))
+            quiz.append(_question(exam, question, f"{pool.name[:_LONGEST_NAME]} · {variant}", theme))
+    for element in quiz:
+        element.tail = "\n"
     return xml_file(quiz)
 
 
@@ -43,35 +46,39 @@ def differences(question: ExamQuestion) -> Iterator[str]:
         yield "Moodle cannot mark an open question. Its marker is shown the model answer."
 
 
-def _category(path: list[str], info: str) -> Element:
+def _category(exam: Exam, path: list[str], info: str) -> Element:
+    # An import adds to a category of the same name, so a corrected bank needs a name of its own.
+    path = [f"{exam.title[: _LONGEST_NAME - 10]} · {exam.code}", *path]
     # A slash in a name is doubled, and one at its end would run into the next. Moodle cuts a name short at a <.
     marks = str.maketrans({"/": "//", "<": "‹", ">": "›"})
     names = (xml_text(name)[:_LONGEST_NAME].strip("/ ").translate(marks) for name in path)
-    return E.question(E.category(E.text("/".join(["$course$", "top", *names]))), _html("info", info), type="category")
+    return E.question(
+        E.category(E.text("/".join(["$course$", "top", *names]))), _html(exam, "info", info), type="category"
+    )
 
 
-def _question(question: ExamQuestion, name: str, theme: Theme) -> Element:
+def _question(exam: Exam, question: ExamQuestion, name: str, theme: Theme) -> Element:
     feedback = "" if question.kind == "open" else theme.render("exam/feedback.html", question=question)
     return E.question(
         _name(name),
-        _html("questiontext", theme.render("exam/question.html", question=question, lettered=False)),
-        _html("generalfeedback", feedback),
+        _html(exam, "questiontext", theme.render("exam/question.html", question=question, lettered=False)),
+        _html(exam, "generalfeedback", feedback),
         E.defaultgrade(f"{question.points:g}"),
         E.penalty("0" if question.kind == "open" else "0.3333333"),
-        *_answers(question),
-        *(_html("hint", hint) for hint in question.hints if question.kind != "open"),
+        *_answers(exam, question),
+        *(_html(exam, "hint", hint) for hint in question.hints if question.kind != "open"),
         type=_TYPES[question.kind],
     )
 
 
-def _answers(question: ExamQuestion) -> Iterator[Element]:
+def _answers(exam: Exam, question: ExamQuestion) -> Iterator[Element]:
     if question.kind == "open":
         yield from _settings(responseformat="editor", responserequired="1", responsefieldlines="10", attachments="0")
-        yield _html("graderinfo", Markup().join([question.explanation, *question.hints]))
-        yield _html("responsetemplate", "")
+        yield _html(exam, "graderinfo", Markup().join([question.explanation, *question.hints]))
+        yield _html(exam, "responsetemplate", "")
     elif question.kind == "number":
-        yield _number(question.numbers[0].target, "100", "")
-        yield from (_number(target, "0", feedback) for target, feedback in question.wrong_numbers)
+        yield _number(exam, question.numbers[0].target, "100", "")
+        yield from (_number(exam, target, "0", feedback) for target, feedback in question.wrong_numbers)
     elif question.kind == "order":
         yield from _settings(layouttype="VERTICAL", selecttype="ALL", selectcount=str(len(question.options)))
         # Without shownumcorrect, the import crashes.
@@ -79,14 +86,18 @@ def _answers(question: ExamQuestion) -> Iterator[Element]:
             gradingtype="ALL_OR_NOTHING", showgrading="HIDE", numberingstyle="none", shownumcorrect="1"
         )
         for option in sorted(question.options, key=lambda option: option.rank):
-            yield _html("answer", option.text, fraction=str(option.rank + 1))
+            yield _html(exam, "answer", option.text, fraction=str(option.rank + 1))
     else:
         single, shares = question.kind == "one", iter(_shares(question))
-        yield from _settings(single=str(single).lower(), shuffleanswers=str(int(question.shuffle)))
+        # Moodle would move every option.
+        mixes = question.shuffle and not any(option.keeps_place for option in question.options)
+        yield from _settings(single=str(single).lower(), shuffleanswers=str(int(mixes)))
         yield from _settings(answernumbering="none", showstandardinstruction="0")
         for option in question.options:
-            answer = _html("answer", option.text, fraction=next(shares) if option.right else "0" if single else "-100")
-            answer.append(_html("feedback", option.feedback))
+            answer = _html(
+                exam, "answer", option.text, fraction=next(shares) if option.right else "0" if single else "-100"
+            )
+            answer.append(_html(exam, "feedback", option.feedback))
             yield answer
 
 
@@ -98,9 +109,9 @@ def _shares(question: ExamQuestion) -> list[str]:
     return [f"{100 / right:.7g}"] * right if right <= 10 else ["10"] * (20 - right) + ["5"] * (2 * right - 20)
 
 
-def _number(target: Target, fraction: str, feedback: str) -> Element:
+def _number(exam: Exam, target: Target, fraction: str, feedback: str) -> Element:
     tolerance = E.tolerance(f"{target.tolerance:f}")
-    return E.answer(E.text(f"{target.value:f}"), tolerance, _html("feedback", feedback), fraction=fraction)
+    return E.answer(E.text(f"{target.value:f}"), tolerance, _html(exam, "feedback", feedback), fraction=fraction)
 
 
 def _settings(**settings: str) -> Iterator[Element]:
@@ -111,7 +122,9 @@ def _name(name: str) -> Element:
     return E.name(E.text(xml_text(name)))
 
 
-def _html(tag: str, html: str, **attributes: str) -> Element:
-    text, files = detach_files(html, "@@PLUGINFILE@@")
+def _html(exam: Exam, tag: str, html: str, **attributes: str) -> Element:
+    text, files = for_platform(html, exam, "@@PLUGINFILE@@")
     carried = (E.file(b64encode(file).decode(), name=name, path="/", encoding="base64") for name, file in files.items())
-    return E(tag, E.text(text), *carried, format="html", **attributes)
+    # As CDATA, tags need no escapes, which would add a quarter to the text of a large bank.
+    content = CDATA(text.replace("]]>", "]]&gt;")) if "<" in text else text
+    return E(tag, E.text(content), *carried, format="html", **attributes)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Decimal
 from html import unescape
 from string import ascii_uppercase
 
@@ -9,7 +10,7 @@ from lxml.builder import ElementMaker
 from markupsafe import Markup
 
 from explainer.cache import digest
-from explainer.exams.attachments import Element, detach_files, xml_file, xml_text
+from explainer.exams.attachments import Element, for_platform, xml_file, xml_text
 from explainer.exams.model import Exam, ExamQuestion, Pool
 from explainer.files import zipped
 from explainer.theme import Theme
@@ -33,6 +34,14 @@ _CARDINALITIES = {"one": "Single", "several": "Multiple", "order": "Ordered"}
 _RESPONSE = "response1"
 _FOLDER = "exam-files"
 _PLAIN_ITEM = re.compile(r"<span>[^<>&]*</span>")
+_LONGEST_QUESTION = 16_384
+# Canvas rounds a typed number to four decimals, which leaves too little of a key below the second of these.
+_TYPED_PLACE, _SMALLEST_KEY = Decimal("0.0001"), Decimal("0.001")
+_SPACE = re.compile(r'<mspace width="(?P<ems>[\d.]+)em" ?(?:/>|></mspace>)')
+HIDDEN_RESULTS = (
+    "Canvas would show the worked answers as soon as a student submits, so this quiz hides its results. "
+    "After the deadline, edit it and tick 'Let Students See Their Quiz Responses'."
+)
 
 
 def qti_zip(exam: Exam, theme: Theme) -> bytes:
@@ -64,7 +73,7 @@ class _Package:
     def __init__(self, exam: Exam, theme: Theme) -> None:
         self._exam, self._theme = exam, theme
         # Canvas overwrites a quiz that has the same identifier.
-        self._id = "q" + digest(exam.title, str(exam.seed))[:16]
+        self._id = "q" + digest("quiz", exam.identity)[:16]
         self._files: dict[str, bytes] = {}
 
     def contents(self) -> dict[str, bytes]:
@@ -82,6 +91,8 @@ class _Package:
                 CANVAS.points_possible(f"{sum(pool.questions[0].points for pool in pools):g}"),
                 CANVAS.shuffle_answers("false"),
                 CANVAS.show_correct_answers("false"),
+                # Canvas shows the worked answers on submission, whatever the setting above says.
+                CANVAS.hide_results("always"),
                 CANVAS.available("false"),
                 identifier=self._id,
             ),
@@ -118,6 +129,11 @@ class _Package:
         fields = {"question_type": _TYPES[question.kind], "points_possible": f"{question.points:g}"}
         metadata = (Q.qtimetadatafield(Q.fieldlabel(label), Q.fieldentry(entry)) for label, entry in fields.items())
         text = self._theme.render("exam/question.html", question=question, lettered=_is_lettered(question))
+        if (length := len(self._html(text))) > _LONGEST_QUESTION:
+            raise question.place.error(
+                f"with its stem, this question is {length:,} characters of HTML, and Canvas drops one of more than "
+                f"{_LONGEST_QUESTION:,}. List fewer rows, or shorten the problem's text."
+            )
         feedback = self._feedback(question)
         return Q.item(
             Q.itemmetadata(Q.qtimetadata(*metadata)),
@@ -155,15 +171,20 @@ class _Package:
             else:
                 material = self._material(option.text)
             labels.append(Q.response_label(material, ident=_choice(at)))
-        return Q.response_lid(Q.render_choice(*labels), ident=_RESPONSE, rcardinality=_CARDINALITIES[question.kind])
+        shown = Q.render_choice(*labels)
+        if question.kind == "order":
+            # This is how New Quizzes itself writes an ordering.
+            shown = Q.render_extension(Q.ims_render_object(Q.flow_label(*labels), shuffle="No"))
+        return Q.response_lid(shown, ident=_RESPONSE, rcardinality=_CARDINALITIES[question.kind])
 
     def _material(self, html: str) -> Element:
         return Q.material(Q.mattext(self._html(html), texttype="text/html"))
 
     def _html(self, html: str) -> str:
-        text, files = detach_files(html, f"$IMS-CC-FILEBASE$/{_FOLDER}")
+        text, files = for_platform(html, self._exam, f"$IMS-CC-FILEBASE$/{_FOLDER}")
         self._files |= {f"{_FOLDER}/{name}": content for name, content in files.items()}
-        return text
+        # Canvas removes the width of a space in maths, so each becomes thin spaces, of which six make an em.
+        return _SPACE.sub(lambda space: f"<mtext>{chr(0x2006) * round(6 * float(space['ems']))}</mtext>", text)
 
 
 def _choice(index: int) -> str:
@@ -196,10 +217,29 @@ def _right_answer(question: ExamQuestion) -> list[Element]:
         return [Q("and", *(_equal(c) if option.right else Q("not", _equal(c)) for c, option in options.items()))]
     if question.kind == "order":
         return [_equal(choice) for choice in sorted(options, key=lambda choice: options[choice].rank)]
-    value, tolerance = question.numbers[0].target.value, question.numbers[0].target.tolerance
-    low = Q.vargte(f"{value - tolerance:f}", respident=_RESPONSE)
-    high = Q.varlte(f"{value + tolerance:f}", respident=_RESPONSE)
-    return [Q("or", _equal(f"{value:f}"), Q("and", low, high))]
+    low, high = _typed_range(question)
+    within = Q("and", Q.vargte(f"{low:f}", respident=_RESPONSE), Q.varlte(f"{high:f}", respident=_RESPONSE))
+    # With a number beside the range, Canvas would centre the range on it.
+    return [Q("or", _equal(f"{(low + high) / 2:f}"), within)]
+
+
+def _typed_range(question: ExamQuestion) -> tuple[Decimal, Decimal]:
+    """The range of right answers, widened to hold each of them after Canvas has rounded it."""
+    answer = question.numbers[0]
+    key, half = answer.target.value, _TYPED_PLACE / 2
+
+    def to_place(number: Decimal, way: str) -> Decimal:
+        return (number / _TYPED_PLACE).to_integral(way) * _TYPED_PLACE
+
+    low, high = key - answer.target.tolerance, key + answer.target.tolerance
+    low, high = min(low, to_place(low - half, ROUND_CEILING)), max(high, to_place(high + half, ROUND_FLOOR))
+    is_small = 0 < abs(key) < _SMALLEST_KEY and answer.target.tolerance < half and key % _TYPED_PLACE
+    if is_small or (answer.unchanged is not None and low <= to_place(answer.unchanged, ROUND_HALF_UP) <= high):
+        raise question.place.error(
+            f"Canvas rounds an answer to four decimals, which is too few to mark a key of {float(key):.6g}. "
+            "Use smaller units for the data, or ask for a multiple such as {{ 1000 * name.value }}."
+        )
+    return low, high
 
 
 def _equal(value: str) -> Element:

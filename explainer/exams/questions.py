@@ -1,119 +1,155 @@
 """Quizzes and challenges, as read by their own blocks, turned into exam questions."""
 
-import math
 import re
 from contextlib import suppress
-from decimal import Decimal
+from dataclasses import replace
+from functools import cache
 
 import numpy as np
 from markupsafe import Markup
 
-from explainer.errors import AuthorError
+from explainer.cache import digest
+from explainer.errors import AuthorError, Report
+from explainer.exams import table
 from explainer.exams.figures import Figures
+from explainer.exams.givens import Given, check_given
 from explainer.exams.model import ExamOption, ExamQuestion, NumberAnswer, RunStep
-from explainer.exams.rounding import check_reachable, working_tolerance
+from explainer.exams.rounding import ComputedKey, check_changed, coordinate_answer
 from explainer.lessons import values
 from explainer.lessons.block import Block
 from explainer.lessons.blocks.challenge import ChallengeOptions, read_challenge
-from explainer.lessons.blocks.challenge.case import Coordinate
 from explainer.lessons.blocks.quiz import read_quiz
-from explainer.lessons.blocks.quiz.target import Target
+from explainer.lessons.blocks.quiz.body import QuizBody
+from explainer.lessons.blocks.quiz.kinds import KINDS, Quiz, QuizOptions, kind_of
 from explainer.lessons.page import Page
-from explainer.theme import Strings
+from explainer.scenarios import Run
+
+# Doubled braces in code, or after a backslash, are no value.
+_VALUE = re.compile(rf"`[^`]*`|(?<!\\){values.VALUE}")
+_TEXT_BETWEEN_QUOTATIONS = (
+    "this text stands between two quotations, so students would see it and the one above. Begin each line of the "
+    "explanation with '>', blank lines too. Write a quotation that is part of the question without '>'."
+)
 
 
-def from_quiz(block: Block, page: Page, printed: list[str]) -> ExamQuestion:
-    """`printed` holds the values that the problem has shown so far."""
-    rounds = _allow_rounding(block, page)
-    quiz, (parts, _) = read_quiz(block, page)
-    name, texts = "several" if parts.get("several") else quiz.kind, quiz.texts
-    listed = sorted(parts.get("options", []), key=lambda option: option.place)
-    numbers = []
+def from_quiz(block: Block, page: Page, given: list[Given], unfair: Report) -> ExamQuestion:
+    """`given` holds what the stem gives, and grows as the quiz is rendered."""
+    options, body = block.options(QuizOptions), QuizBody(block.body, page.strings("quiz.hint"))
+    lists = KINDS[kind_of(block, options, body)].lists
+    if place := body.text_between_quotations(lists):
+        page.report.problem(place, _TEXT_BETWEEN_QUOTATIONS)
+    written, at = block.written_options.get("answer"), block.place_of("answer")
+    lone = re.fullmatch(values.VALUE, written.text) if written else None
+    computed = ComputedKey(lone["expression"], at, page) if lone else None
+
+    unseen = {line.number for line in block.body.lines} - {x.number for x in body.divide(lists, Report())[0].lines}
+
+    def seen() -> list[Given]:
+        return [one for one in given if one.place.line not in unseen]
+
+    # A tolerance depends on what the question prints, so it is found after the quiz's words are rendered.
+    answer = (
+        cache(lambda: computed.answer(options.tolerance, block.place_of("tolerance"), seen())) if computed else None
+    )
+    quiz, (parts, _) = read_quiz(block, page, (lambda: answer().target) if answer else None)
+    name, texts, numbers = "several" if parts.get("several") else quiz.kind, quiz.texts, []
+    words, expressions = zip(*(_split(text, block, page) for text in _key_texts(quiz)), strict=True)
+    in_key = [item.right or name == "order" for item in quiz.items] if parts.get("options") else [True]
+    key = [expression for found, right in zip(expressions, in_key, strict=True) if right for expression in found]
     if name == "number":
-        key = [block.written_options["answer"].text]
-        within = page.strings("exam.within", tolerance=parts["tolerance"]) if parts["target"].tolerance else ""
-        # A tolerance that follows the key would tell its size.
-        within = page.strings("exam.rounding") if rounds else within or page.strings("exam.exactly")
-        numbers = [NumberAnswer(parts["target"], within, parts["shown_answer"], unit=parts["unit"])]
-    elif name == "open":
-        key = [quiz.body.explanation.text]
-    else:
-        key = [item.text.text for item in quiz.items if item.right or name == "order"]
-    computed = any(_holds_value(text, block, page) for text in key)
-    lone_value = re.fullmatch(values.VALUE, key[0]) if numbers else None
-    key_value = lone_value["expression"].partition(":")[0].strip() if lone_value else ""
-    if key_value:
-        check_reachable(key_value, parts["target"], printed, block.place_of("answer"), page)
+        stated = parts["tolerance"]
+        within = page.strings("exam.within", tolerance=stated) if stated else page.strings("exam.exactly")
+        number = answer() if answer else NumberAnswer(parts["target"], within, parts["shown_answer"])
+        numbers = [replace(number, unit=parts["unit"])]
+        check_changed(number, at, unfair)
+    if name != "open" and not options.fixed:
+        is_rough, is_count = not numbers or bool(options.tolerance), not computed or computed.is_count
+        check_given(key, seen(), at, page, is_rough, is_count)
+    for shown in (one.place for one in seen() if lone and _prints(one, lone["expression"], block, page)):
+        message = f"this value is the answer to the quiz on line {block.place.line}. Remove it from the text."
+        page.report.notice(shown, message)
+
+    # Typed words may be true of one variant only. A wrong option with no value, such as "None of these", is harmless.
+    compared = [text for text, found, right in zip(words, expressions, in_key, strict=True) if found or right]
+    is_typed = not key or len(set(compared)) > 1 or (len(words) > 1 and len(compared) == 1)
+    keeps_place = [name != "order" and any(expressions) and not found for found in expressions]
+    listed = sorted(parts.get("options", []), key=lambda option: option.place)
     return ExamQuestion(
         block.place,
         name,
-        quiz.options.points,
+        options.points,
         page.render("exam/quiz.html", question=block.written_argument and texts["question"], detail=texts["detail"]),
         texts["explanation"],
-        options=[ExamOption(option.place, option.text, option.right, option.feedback) for option in listed],
+        options=[ExamOption(x.place, x.text, x.right, x.feedback, keeps_place[x.place]) for x in listed],
         numbers=numbers,
         wrong_numbers=parts.get("slips", []),
         hints=texts["hints"],
         # A computed answer would otherwise stand in the same place in every variant.
-        shuffle=quiz.options.shuffle if "shuffle" in quiz.options.model_fields_set else computed,
-        typed_key=not computed and not quiz.options.fixed,
-        key_value=key_value,
+        shuffle=options.shuffle if "shuffle" in options.model_fields_set else bool(key),
+        typed_key=is_typed and not options.fixed,
     )
 
 
-def from_challenge(block: Block, figures: Figures) -> ExamQuestion:
-    page = figures.page
+def from_challenge(block: Block, figures: Figures, seed: str, unfair: Report) -> ExamQuestion:
+    page, asked = figures.page, block.options(ChallengeOptions)
     run = page.run(block.argument, block.place)
-    kind, cases = read_challenge(block, run, page.strings)
+    if asked.kind == "table":
+        table.check(block, run, page.strings, unfair)
+        return table.question(run, figures, block.place, asked.points, page.markdown(block.body))
+    # Two draws that give the same run get the same options, so that they count as one variant.
+    random = np.random.RandomState(int(digest(seed, run.fingerprint)[:8], 16))
+    kind, cases = read_challenge(block, run, page.strings, random)
     case = next(cases)
     options = [
         ExamOption(rank, Markup("{}").format(str(option.label)), option.right, Markup("{}").format(option.working))
         for rank, option in enumerate(case.options)
     ]
-    columns = zip(case.coordinates, run.dataset.values.T, strict=False)
+    numbers = [coordinate_answer(x, at, run, page.strings, can_vary(run)) for at, x in enumerate(case.coordinates)]
+    for number in numbers:
+        check_changed(number, block.place, unfair)
     return ExamQuestion(
         block.place,
-        "number" if case.coordinates else "several" if case.several else "one",
-        block.options(ChallengeOptions).points,
+        "number" if numbers else "several" if case.several else "one",
+        asked.points,
         page.render("exam/challenge.html", case=case, caption=page.markdown(block.body)),
         page.render("exam/challenge-working.html", case=case),
         figure=figures.before_challenge(block, run, kind, case),
         options=options,
-        numbers=[_coordinate(coordinate, column, page.strings, run.logarithmic) for coordinate, column in columns],
+        numbers=numbers,
         asks=RunStep(run.fingerprint, case.step),
     )
 
 
-def _allow_rounding(block: Block, page: Page) -> bool:
-    """Gives a computed key that has no tolerance one of ours. True if that follows the size of the key."""
-    key = block.written_options.get("answer")
-    if key is None or "tolerance" in block.written_options or not re.search(values.VALUE, key.text):
-        return False
-    if tolerance := working_tolerance(key.text, block.place_of("answer"), page):
-        block.written_options["tolerance"] = key._replace(text=f"{tolerance.normalize():f}")
-    return bool(tolerance) and ":" not in key.text
+def can_vary(run: Run) -> bool:
+    settings = {} if run.spec.data.trace else run.spec.settings
+    seeded = "seed" in settings and ("batch" in settings or not isinstance(settings["init"], list))
+    return seeded or run.dataset.generated
 
 
-def _coordinate(coordinate: Coordinate, column: np.ndarray, strings: Strings, log: bool) -> NumberAnswer:
-    """Marked to two or three digits of the column's range, and never finer than the four digits that are given."""
-    size = max(float(np.abs(column).max()), abs(coordinate.value)) or 1
-    of_range = math.floor(math.log10(np.ptp(column) or size)) - 2
-    of_givens = min(0, math.floor(math.log10(size)) - 2)
-    # On a log scale the range says nothing of a small answer, so its own size sets the digit.
-    digit = math.floor(math.log10(2 * coordinate.value)) - 2 if log else max(of_range, of_givens)
-    if not log and coordinate.largest > size / 1e6:
-        # A far outlier stretches the range, until a small cluster's every number would pass.
-        digit = min(digit, math.floor(math.log10(coordinate.largest)) - 2)
-    target = Target(Decimal(f"{coordinate.value:z.12g}"), Decimal(1).scaleb(digit))
-    within = strings("exam.within", tolerance=float(target.tolerance))
-    return NumberAnswer(target, within, strings.localise(target.rounded), coordinate.column)
+def _key_texts(quiz: Quiz) -> list[str]:
+    """What the author wrote that settles the answer."""
+    if quiz.kind == "number":
+        return [quiz.block.written_options["answer"].text]
+    return [quiz.body.explanation.text] if quiz.kind == "open" else [item.text.text for item in quiz.items]
 
 
-def _holds_value(text: str, block: Block, page: Page) -> bool:
-    """Doubled braces in TeX or in code are no value."""
-    for found in re.finditer(rf"`[^`]*`|(?<!\\){values.VALUE}", text):
+def _split(text: str, block: Block, page: Page) -> tuple[str, list[str]]:
+    """The typed words of a text, and the expressions of its values."""
+    expressions = []
+
+    def take(found: re.Match[str]) -> str:
+        # Doubled braces that name no value are TeX.
         with suppress(AuthorError):
             if found["expression"]:
                 values.value_text(found["expression"], block.place, page)
-                return True
-    return False
+                expressions.append(found["expression"])
+                return "{}"
+        return found[0]
+
+    return " ".join(_VALUE.sub(take, text).split()), expressions
+
+
+def _prints(given: Given, key: str, block: Block, page: Page) -> bool:
+    written = key.partition(":")[0].strip()
+    run, path = values.terms(key, block.place, page).get(written, (given.run, written))
+    return given.value == path and given.run.name == run.name

@@ -5,14 +5,17 @@ import math
 import operator
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
+
+T = TypeVar("T")
+Operation = Callable[[Any, Any], Any]
 
 # An operator has a space on each side, since a scenario's name may hold a hyphen.
 _OPERATOR = re.compile(r"\s+([-+*/])\s+")
 _NUMBER = re.compile(r"-?(?:\d{1,18}(?:\.\d*)?|\.\d+)")
-_OPERATIONS: dict[type, Callable[[Any, Any], Any]] = {
+_OPERATIONS: dict[type, Operation] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
@@ -29,19 +32,10 @@ def names_in(expression: str) -> list[str]:
 
 def calculate(expression: str, value_of: Callable[[str], object]) -> object:
     """A number, or a list when a term is one: lists combine item by item. ValueError says what is wrong."""
-    parts, numbers = _OPERATOR.split(expression.strip()), {}
-    if len(parts) > 2 * _MOST_TERMS:
-        raise ValueError(f"this has more than the limit of {_MOST_TERMS} terms. Shorten it.")
-    for at in range(0, len(parts), 2):
-        term = parts[at].lstrip("( ").rstrip(") ")
-        numbers[f"term{at}"] = _numbers(term, value_of)
-        parts[at] = parts[at].replace(term, f"term{at}", 1)
+    tree, terms = _parsed(expression)
+    numbers = {name: _numbers(term, value_of) for name, term in terms.items()}
     try:
-        tree = ast.parse(" ".join(parts), mode="eval")
-    except SyntaxError:
-        raise ValueError(f"the brackets in '{expression.strip()}' do not pair up. Add the missing one.") from None
-    try:
-        result = np.asarray(_evaluate(tree.body, numbers), object)
+        result = np.asarray(_evaluate(tree, numbers, operator.call), object)
         if all(map(math.isfinite, result.flat)):
             return result.tolist()
     except ZeroDivisionError:
@@ -51,6 +45,26 @@ def calculate(expression: str, value_of: Callable[[str], object]) -> object:
     except OverflowError:
         pass
     raise ValueError(f"'{expression.strip()}' is too large a number. Change it, or the scenario.")
+
+
+def follow(expression: str, start: Callable[[str], T], step: Callable[[Operation, T, T], T]) -> T:
+    """Works through arithmetic that `calculate` accepts, with the caller's own kind of number."""
+    tree, terms = _parsed(expression)
+    return _evaluate(tree, {name: start(term) for name, term in terms.items()}, step)
+
+
+def _parsed(expression: str) -> tuple[ast.expr, dict[str, str]]:
+    """The tree, and the term that each of its names stands for."""
+    parts, terms = _OPERATOR.split(expression.strip()), {}
+    if len(parts) > 2 * _MOST_TERMS:
+        raise ValueError(f"this has more than the limit of {_MOST_TERMS} terms. Shorten it.")
+    for at in range(0, len(parts), 2):
+        terms[f"term{at}"] = term = parts[at].lstrip("( ").rstrip(") ")
+        parts[at] = parts[at].replace(term, f"term{at}", 1)
+    try:
+        return ast.parse(" ".join(parts), mode="eval").body, terms
+    except SyntaxError:
+        raise ValueError(f"the brackets in '{expression.strip()}' do not pair up. Add the missing one.") from None
 
 
 def _numbers(term: str, value_of: Callable[[str], object]) -> Any:
@@ -63,8 +77,8 @@ def _numbers(term: str, value_of: Callable[[str], object]) -> Any:
     return numbers
 
 
-def _evaluate(node: ast.expr, numbers: dict[str, Any]) -> Any:
+def _evaluate(node: ast.expr, numbers: dict[str, T], step: Callable[[Operation, T, T], T]) -> T:
     if isinstance(node, ast.Name):
         return numbers[node.id]
     assert isinstance(node, ast.BinOp), "only names, operators and brackets were parsed"
-    return _OPERATIONS[type(node.op)](_evaluate(node.left, numbers), _evaluate(node.right, numbers))
+    return step(_OPERATIONS[type(node.op)], _evaluate(node.left, numbers, step), _evaluate(node.right, numbers, step))

@@ -120,7 +120,7 @@ class Page:
         return values.value_text(expression, place, self)
 
     def fill_maths(self, tex: str, place: Place) -> str:
-        return values.fill_maths(tex, place, self)
+        return values.fill_maths(tex, place, self, self.value)
 
     def resolve_links(self, html: str, source: Source) -> str:
         return resolve(html, source, self._links)

@@ -1,6 +1,7 @@
 """`{{ scenario.value:format }}` in a lesson."""
 
 import re
+from collections.abc import Callable
 from numbers import Real
 from typing import Protocol
 
@@ -28,18 +29,23 @@ class RunSource(Protocol):
     def run(self, name: str, place: Place) -> Run: ...
 
 
-def value_text(expression: str, place: Place, page: RunSource, for_readers: bool = True, translate: bool = True) -> str:
+def value_text(
+    expression: str,
+    place: Place,
+    page: RunSource,
+    for_readers: bool = True,
+    translate: bool = True,
+    number: Callable[[float], str] | None = None,
+) -> str:
     """A value in the course's language, or, when it is not `for_readers`, whole and as Python reads it.
 
-    Without `translate`, a word such as `converged` stays as the trace has it.
+    Without `translate`, a word such as `converged` stays as the trace has it. `number` writes a number that has no
+    format, in place of the usual four digits.
     """
     written, _, spec = (part.strip() for part in expression.partition(":"))
 
     def value_of(name: str) -> object:
-        if not (parts := _parts(name, page)):
-            advice = "Write {{ scenario.value }}, or put the braces in `code`."
-            raise place.error(f"'{{{{{expression}}}}}' is not a value. {advice}")
-        run, path = page.run(parts["name"].strip(), place), parts["path"].strip()
+        run, path = _locate(name, expression, place, page)
         value = lookup(run, path)
         return translate_value(value, path, run.dataset, page.strings) if for_readers and translate else value
 
@@ -48,16 +54,29 @@ def value_text(expression: str, place: Place, page: RunSource, for_readers: bool
     except ValueError as error:
         raise place.error(f"{error}{_spacing_advice(written)}") from None
     try:
-        return _show(value, spec, page, for_readers)
+        return _show(value, spec, page, for_readers, number or page.strings.number)
     except (ValueError, TypeError):
         raise place.error(f"the format '{spec}' does not suit this value. Numbers take .1f, ,.0f or .0%.") from None
+
+
+def terms(expression: str, place: Place, page: RunSource) -> dict[str, tuple[Run, str]]:
+    """The run and the path of each value in `expression`, by the way that it is written."""
+    names = _names(expression.partition(":")[0].strip(), page)
+    return {name: _locate(name, expression, place, page) for name in names if names_in(name)}
+
+
+def _locate(name: str, expression: str, place: Place, page: RunSource) -> tuple[Run, str]:
+    if not (parts := _parts(name, page)):
+        advice = "Write {{ scenario.value }}, or put the braces in `code`."
+        raise place.error(f"'{{{{{expression}}}}}' is not a value. {advice}")
+    return page.run(parts["name"].strip(), place), parts["path"].strip()
 
 
 def fill(text: str, place: Place, page: RunSource, for_readers: bool = True) -> str:
     return re.sub(VALUE, lambda value: value_text(value["expression"], place, page, for_readers), text)
 
 
-def fill_maths(tex: str, place: Place, page: RunSource) -> str:
+def fill_maths(tex: str, place: Place, page: RunSource, text_of: Callable[[str, Place], str]) -> str:
     """In TeX, doubled braces are a value only when they name a scenario."""
 
     def replace(value: re.Match[str]) -> str:
@@ -68,7 +87,7 @@ def fill_maths(tex: str, place: Place, page: RunSource) -> str:
         spaced_like_a_value = re.fullmatch(r" [^\W\d][\w-]+\.[a-z]\S* ", value["expression"])
         if parts["name"].strip() not in page.scenarios.names and not spaced_like_a_value:
             return value[0]
-        return _as_tex(value_text(value["expression"], place, page))
+        return _as_tex(text_of(value["expression"], place))
 
     return re.sub(VALUE, replace, tex)
 
@@ -98,11 +117,11 @@ def _as_tex(text: str) -> str:
     return r"\text{" + text.translate(str.maketrans({"\\": "∖", "{": "(", "}": ")"})) + "}"
 
 
-def _show(value: object, spec: str, page: RunSource, for_readers: bool) -> str:
+def _show(value: object, spec: str, page: RunSource, for_readers: bool, number: Callable[[float], str]) -> str:
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, list | tuple):
-        shown = [_show(item, spec, page, for_readers) for item in value]
+        shown = [_show(item, spec, page, for_readers, number) for item in value]
         nested = any(isinstance(item, list | tuple | np.ndarray) for item in value)
         comma = page.strings("number.separator") if for_readers else ", "
         return comma.join(f"({item})" if nested else item for item in shown)
@@ -115,7 +134,7 @@ def _show(value: object, spec: str, page: RunSource, for_readers: bool) -> str:
     if not for_readers:
         return format(value, spec.replace(",", ""))
     if not spec:
-        return page.strings.number(float(value))
+        return number(float(value))
     shown_number = format(value, spec)
     rounds_to_zero = not re.search("[1-9]", shown_number)
     return page.strings.localise(shown_number.lstrip("-") if rounds_to_zero else shown_number)

@@ -5,6 +5,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from explainer.authoring.worksheet import worksheet
+from explainer.errors import AuthorError
 from tests.support import FOUR_POINTS, explainer
 
 OWN_POINTS = [[1, 1], [2, 1], [1, 3], [4, 3], [5, 4], [7, 6], [8, 8], [6, 7]]
@@ -15,10 +16,10 @@ BLOBS = 'k = {k}\nseed = {seed}\n[data]\ngenerator = "blobs"\n'
 def make(folder, toml, variants):
     """The exercises followed by their key, with the command's notices as `notices`."""
     (folder / "run.toml").write_text(toml)
-    notices = worksheet(folder / "run.toml", variants, folder / "sheet.html")
+    notices = worksheet(folder / "run.toml", variants, folder / "sheet.html", force=True)
     files = [(folder / name).read_text(encoding="utf-8") for name in ("sheet.html", "sheet-key.html")]
-    assert ["data-answers" in text for text in files] == [False, True]
-    page = BeautifulSoup("".join(files), "html.parser")
+    assert ["final inertia is" in text for text in files] == [False, True]
+    page = BeautifulSoup("<div id='sheets'>{}</div><div id='keys'>{}</div>".format(*files), "html.parser")
     page.notices = [notice.message for notice in notices]
     return page
 
@@ -29,7 +30,7 @@ def numbers(cell):
 
 def givens(sheet):
     points = [numbers(cell) for cell in sheet.select("th.point span")]
-    return points, [numbers(cell) for cell in sheet.select_one("tbody").select("td.centroid")]
+    return points, [numbers(cell) for cell in sheet.select_one(".by-hand > tbody").select("td.centroid")]
 
 
 def work_by_hand(points, centroids):
@@ -48,7 +49,7 @@ def work_by_hand(points, centroids):
 
 def read_key(key):
     rounds = []
-    for block in key.select("tbody"):
+    for block in key.select(".by-hand > tbody"):
         *rows, joins = ([numbers(cell) for cell in row.select("td")] for row in block.select("tr"))
         squared = [[value for (value,) in row[1:-1]] for row in rows]
         rounds.append(([row[0] for row in rows], squared, [label for (label,) in joins[:-1]]))
@@ -60,7 +61,7 @@ def read_key(key):
 def test_variants_differ_and_their_keys_match_exact_working_by_hand(tmp_path, k, columns):
     toml = BLOBS.format(k=k, seed=k) if columns == 2 else f"k = {k}\n[data]\npoints = {list(range(30))}"
     page = make(tmp_path, toml, 3)
-    sheets, keys = page.select("[data-exercise]"), page.select("[data-answers]")
+    sheets, keys = page.select("#sheets .paper"), page.select("#keys .paper")
     assert len({str(givens(sheet)[0]) for sheet in sheets}) == 3
     for sheet, key in zip(sheets, keys, strict=True):
         points, start = givens(sheet)
@@ -70,28 +71,26 @@ def test_variants_differ_and_their_keys_match_exact_working_by_hand(tmp_path, k,
         assert len(rounds) - 1 in (2, 3)
         assert read_key(key) == rounds
         inertia = sum(map(min, zip(*rounds[-1][1], strict=True)))
-        assert numbers(key.select_one(".lead")) == [len(rounds) - 1, inertia]
+        assert numbers(key.select_one(".figure p b")) == [len(rounds) - 1, inertia]
 
 
 def test_an_exercise_gives_away_nothing_but_the_start(tmp_path):
-    for sheet in make(tmp_path, BY_HAND, 3).select("[data-exercise]"):
-        assert [cell["class"] for cell in sheet.select("td") if cell.text] == [["centroid"]] * 2
-        assert len(sheet.select("tbody")) == 4
+    for sheet in make(tmp_path, BY_HAND, 3).select("#sheets .paper"):
+        assert [cell["class"] for cell in sheet.select(".by-hand td") if cell.text] == [["centroid"]] * 2
+        assert len(sheet.select(".by-hand > tbody")) == 4
 
 
 def test_the_first_variant_is_the_scenario_itself_when_it_suits(tmp_path):
     page = make(tmp_path, BY_HAND, 2)
-    first, second = page.select("[data-exercise]")
+    first, second = page.select("#sheets .paper")
     assert givens(first) == (OWN_POINTS, [[1, 1], [2, 1]])
-    assert "Round to two decimals" in first.text
-    assert "Round to two decimals" not in second.text
-    assert "<b>marks</b>" in second.select_one("svg.grid").text
-    assert "(5.33, 4.83)" in page.select_one("[data-answers]").text
+    assert first.ol.text == second.ol.text and "keep two decimals" in first.text
+    assert "(5.33, 4.83)" in page.select_one("#keys .paper").text
 
 
 def test_own_points_get_another_start_when_theirs_meets_a_tie(tmp_path):
     page = make(tmp_path, BY_HAND.replace("[2, 1]]\n", "[3, 1]]\n"), 1)
-    points, start = givens(page.select_one("[data-exercise]"))
+    points, start = givens(page.select_one("#sheets .paper"))
     assert points == OWN_POINTS
     assert "start is replaced" in page.notices[0]
     assert len(work_by_hand(points, start)) - 1 in (2, 3)
@@ -99,13 +98,13 @@ def test_own_points_get_another_start_when_theirs_meets_a_tie(tmp_path):
 
 @pytest.mark.parametrize("toml", [FOUR_POINTS, "k = 2\n[data]\npoints = [0, 1, 9, 10]\n", BLOBS.format(k=1, seed=0)])
 def test_scenarios_that_cannot_be_worked_as_they_are_still_give_an_exercise(tmp_path, toml):
-    assert len(work_by_hand(*givens(make(tmp_path, toml, 1).select_one("[data-exercise]")))) - 1 in (2, 3)
+    assert len(work_by_hand(*givens(make(tmp_path, toml, 1).select_one("#sheets .paper")))) - 1 in (2, 3)
 
 
 def test_one_column_keeps_its_points_start_and_names(tmp_path):
     points, names = [2, 3, 4, 10, 11, 12, 21, 25, 30], list("PQRSTUVWX")
     page = make(tmp_path, f"k = 2\ninit = [2, 13]\n[data]\npoints = {points}\nnames = {names}", 1)
-    sheet = page.select_one("[data-exercise]")
+    sheet = page.select_one("#sheets .paper")
     assert givens(sheet) == ([[point] for point in points], [[2], [13]])
     assert [cell.text[0] for cell in sheet.select("th.point")] == names
     assert page.notices == []
@@ -129,14 +128,8 @@ def test_replaced_points_are_reported_with_the_reason_and_lose_their_title(tmp_p
 
 def test_the_title_stands_only_over_the_points_that_it_describes(tmp_path):
     page = make(tmp_path, f'title = "Eight points"\n{BY_HAND}', 4)
-    assert page.text.count("Eight points") == page.select_one("[data-exercise]").text.count("Eight points") == 1
+    assert ["Eight points" in sheet.text for sheet in page.select("#sheets .paper")] == [True, False, False, False]
     assert page.notices == ["Variant 1 has the scenario's points. Variants 2 to 4 have made-up ones."]
-
-
-def test_a_course_template_that_prints_the_answers_with_the_questions_is_reported(course):
-    course.write("templates/worksheet/page.html", '<section data-answers="1">{{ sheets[0].trace.inertia }}</section>')
-    [notice] = worksheet(course.scenario("own", BY_HAND), 1, course.folder / "sheet.html")
-    assert "holds the answers too" in notice.message
 
 
 def test_the_teacher_is_told_when_k_is_too_large_for_paper(tmp_path):
@@ -145,7 +138,7 @@ def test_the_teacher_is_told_when_k_is_too_large_for_paper(tmp_path):
 
 def test_the_scenario_seeds_the_variants_and_more_variants_keep_the_earlier_ones(tmp_path):
     def sheets(seed, variants):
-        return make(tmp_path, BLOBS.format(k=2, seed=seed), variants).select("[data-exercise]")
+        return make(tmp_path, BLOBS.format(k=2, seed=seed), variants).select("#sheets .paper")
 
     assert sheets(0, 1) == sheets(0, 2)[:1] != sheets(1, 1)
 
@@ -172,7 +165,11 @@ def test_the_command_writes_the_same_bytes_as_the_function(tmp_path):
     assert (tmp_path / "again.html").read_bytes() == (tmp_path / "sheet.html").read_bytes()
 
 
-def test_a_translation_of_the_first_releases_worksheet_strings_still_builds(course):
-    course.write("templates/strings/en/worksheet.toml", 'printing = "{count} exercises, and a key on page {key}."')
-    course.lesson("Text.")
-    assert course.problems() == []
+def test_a_worksheet_is_kept_out_of_the_site_and_off_the_key_of_another(course):
+    scenario = course.scenario("own", BY_HAND)
+    with pytest.raises(AuthorError, match="inside the site"):
+        worksheet(scenario, 1, course.folder / "build/site/sheet.html")
+    for variants in (1, 2):
+        worksheet(scenario, variants, course.folder / "sheet.html")
+    with pytest.raises(AuthorError, match=r"not the key of this set.*--force"):
+        worksheet(course.scenario("own", f"seed = 1\n{BY_HAND}"), 2, course.folder / "sheet.html")

@@ -60,9 +60,10 @@ def read_bank(path):
     return questions
 
 
-def make(course, markdown, variants=3, kind="moodle", seed=1, name="_homework"):
+def make(course, markdown, variants=3, kind="moodle", seed=1, name="_homework", force=True):
     """The first line of `markdown` is line 3."""
-    return write_exam(course.lesson(markdown, name), variants, seed, kind, course.folder / f"out{SUFFIXES[kind]}")
+    out = course.folder / f"out{SUFFIXES[kind]}"
+    return write_exam(course.lesson(markdown, name), variants, seed, kind, out, force=force)
 
 
 def bank(course, markdown, **options):

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from explainer.authoring.check import check
+from explainer.authoring.check import check, exam_notes
 from explainer.authoring.init import init
 from explainer.cache import Cache
 from explainer.errors import AuthorError
@@ -59,6 +59,27 @@ def test_an_exam_is_never_written_where_it_would_be_published(course, homework, 
     assert tree(course.folder) == before
 
 
+def test_the_key_of_another_set_is_replaced_only_by_force(course, homework):
+    def run(*options):
+        return explainer("exam", homework, "--format", "html", "-o", "o.html", *options, cwd=course.folder)
+
+    def refusal(seed):
+        before = tree(course.folder)
+        with pytest.raises(AuthorError, match="--force") as refused:
+            write_exam(homework, 2, seed, "html", course.folder / "o.html")
+        assert tree(course.folder) == before
+        return str(refused.value)
+
+    (course.folder / "o-key.html").write_text("My own notes")
+    assert "not the key of this set" in refusal(41)
+    assert run("--seed", 41, "--force").returncode == 0
+    assert "--seed 41" in refusal(None)
+    code = write_exam(homework, 3, 41, "html", course.folder / "o.html").exam.code
+    assert f"Set {code}" in (course.folder / "o.html").read_text(encoding="utf-8")
+    course.scenario("g", GRID + "[expect]\nties = false")
+    assert "--seed 41" in refusal(41) and make(course, LESSON, seed=41).exam.code != code
+
+
 def test_bad_input_is_named(course, homework, tmp_path_factory):
     stray = tmp_path_factory.mktemp("stray") / "x.md"
     stray.write_text(LESSON)
@@ -86,7 +107,7 @@ def test_init_keeps_exams_out_of_git_and_another_repository_is_told(tmp_path):
     course = Course(tmp_path)
     course.scenario("g", GRID)
     course.write("templates/partials/footer.html", "Mine")
-    assert all(make(course, LESSON, kind=kind).notices == [] for kind in SUFFIXES)
+    assert not any("git does" in one.message for kind in SUFFIXES for one in make(course, LESSON, kind=kind).notices)
     listed = subprocess.run(["git", "status", "-suall"], cwd=tmp_path, capture_output=True, text=True).stdout
     assert "footer.html" in listed and " out" not in listed
     (tmp_path / ".gitignore").write_text("mine")
@@ -111,12 +132,15 @@ def test_check_passes_an_exam_whose_written_seed_would_be_passed_over(course, ho
 def test_the_preview_has_a_held_back_lesson_and_the_site_does_not(course, homework):
     course.lesson("{{ g.inerita }}", "_broken")
     with closing(Builder(course.root, Cache(None))) as builder:
-        preview = Preview(builder)
+        preview = Preview(builder, exam_notes)
         preview.rebuild()
         status, page = preview.get("_homework.html")
         assert status == 200 and b"SECRET?" in page and b"this lesson is held back" in page
         status, page = preview.get("_broken.html")
         assert status == 500 and b"inerita" in page
+        course.lesson(LESSON.replace("{{ g.inertia }}", "3"), "_typed")
+        status, page = preview.get("_typed.html")
+        assert status == 200 and b"as an exam: this problem" in page
         status, home = preview.get("index.html")
         assert status == 200 and b"SECRET" not in home and b"_homework" not in home
     assert not any(b"SECRET" in content for content in tree(course.build()).values())

@@ -10,6 +10,7 @@ from bs4 import BeautifulSoup
 from lxml import etree
 from PIL import Image
 
+from explainer.errors import AuthorError
 from explainer.exams.command import write_exam
 from tests.exams.support import EVERY_KIND, GRID, SUFFIXES, bank, make, read_bank, said, words
 
@@ -58,9 +59,9 @@ def test_any_number_of_right_options_gets_grades_that_moodle_has(course):
 
 def test_a_picture_travels_with_its_question_and_has_a_text_alternative(moodle):
     images = [(q, image) for q in moodle for image in BeautifulSoup(q.html, "html.parser").select("img")]
-    assert len(images) == 24
+    assert len(images) == 48
     for question, image in images:
-        name = re.fullmatch(r"@@PLUGINFILE@@/([0-9a-f]{16}\.png)", image["src"])[1]
+        name = re.fullmatch(r"@@PLUGINFILE@@/([0-9a-f]{16}\.webp)", image["src"])[1]
         picture = Image.open(BytesIO(b64decode(question.element.findtext(f"questiontext/file[@name='{name}']"))))
         assert picture.size == (2 * int(image["width"]), 2 * int(image["height"]))
         assert re.fullmatch(r"A plot of \d+ points\D*", image["alt"])
@@ -86,7 +87,10 @@ def test_the_qti_package_has_the_same_questions_and_keys(written, moodle):
         chosen = [equal.text for equal in test.iter("{*}varequal") if not equal.getparent().tag.endswith("}not")]
         if kind == "numerical_question":
             low, high = (float(test.findtext(f".//{{*}}{end}")) for end in ("vargte", "varlte"))
-            assert chosen == question.right and question.accepts(low) and question.accepts(high)
+            key, tolerance = float(question.right[0]), float(question.element.findtext("answer/tolerance"))
+            assert [low, *map(float, chosen), high] == pytest.approx(
+                [key - tolerance, key, key + tolerance], abs=5.1e-5
+            )
         elif kind == "ordering_question":
             listed = dict(zip("ABC", BeautifulSoup(stem, "html.parser").select("ol li"), strict=True))
             assert [words(str(listed[labels[ident]])) for ident in chosen] == question.options
@@ -102,6 +106,29 @@ def test_the_command_says_what_a_platform_cannot_express(written):
     assert "52: Canvas takes only plain text to put in order" in canvas
 
 
+def canvas(course, lesson, **options):
+    package = zipfile.ZipFile(make(course, lesson, kind="qti", **options).files[0])
+    return "".join(package.read(name).decode() for name in package.namelist() if name.endswith(".xml"))
+
+
+def test_canvas_can_mark_a_small_key_or_the_command_stops(course):
+    quiz = "/// quiz | What?\n    answer: {}\n    tolerance: 0.2%\n///"
+    with pytest.raises(AuthorError, match="Canvas rounds an answer to four decimals"):
+        canvas(course, quiz.format(0.00006879))
+    low, high = map(float, re.findall(r"([\d.]+)</var[gl]te>", canvas(course, quiz.format(0.006879))))
+    assert 0.0068 < low <= 0.006879 < 0.0069 <= high < 0.007
+
+
+def test_canvas_gets_a_long_table_whole_and_keeps_worked_answers_back(course):
+    course.scenario("long", 'k = 2\n[data]\ngenerator = "blobs"\nn = 100')
+    lesson = "## One\n/// data | long\n///\n{}\n/// quiz | $a \\quad b$?\n    answer: {{{{ long.rows[99][0] }}}}\n///"
+    written = canvas(course, lesson.format(""), variants=1)
+    assert "All 100 rows" in written and "<hide_results>always</hide_results>" in written
+    assert "mspace" not in written and "\u2006" * 6 in written
+    with pytest.raises(AuthorError, match="Canvas drops one of more than 16,384"):
+        canvas(course, lesson.format("Many words. " * 900), variants=1)
+
+
 def test_papers_hold_no_answer_and_the_key_has_the_working(written, moodle):
     papers, key = (path.read_text(encoding="utf-8") for path in written["html"].files)
     assert written["html"].files[1].name == "x-key.html"
@@ -111,7 +138,7 @@ def test_papers_hold_no_answer_and_the_key_has_the_working(written, moodle):
     for number, (sheet, answers) in enumerate(zip(sheets, keys, strict=True), 1):
         heads = [re.search(r"Set \w{4} Variant \d+", words(str(one.thead)))[0] for one in (sheet, answers)]
         assert heads[0] == heads[1] and heads[0].endswith(f"Variant {number}")
-        assert sheet.h1.text == "Homework: every kind 17.5 marks"
+        assert sheet.h1.text == "Homework: every kind 23.5 marks"
         assert answers.select_one(".answer b").text == f"Answer: {moodle[number - 1].right[0]} km²"
         assert [item["data-mark"] for item in answers.select(".order li")] != ["1", "2", "3"]
 
@@ -145,7 +172,7 @@ def test_a_question_travels_alone_with_its_macros_links_and_footnotes(course):
     assert links == ["https://example.org/c/intro.html", "https://example.com/a"]
     assert "‖" in question.html and "(A <em>note</em>.)" in question.html and "Is 1 < 2?" in question.stem
     assert len(question.element.findall("questiontext/file")) == 1 and "4711" not in question.html
-    assert 'top/Sums &amp; "more" a//b/1. First<' in (course.folder / "out.xml").read_text(encoding="utf-8")
+    assert re.search(r'top/Sums &amp; "more" a//b · \w{4}/1. First<', (course.folder / "out.xml").read_text("utf-8"))
 
 
 def test_papers_speak_the_language_of_the_course(course):

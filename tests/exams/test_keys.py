@@ -154,7 +154,7 @@ def test_a_key_follows_from_its_own_stem(questions, name):
 
 
 def test_no_question_that_varies_is_left_unsolved(questions):
-    unsolved = [question.category for question in questions if not any(name in question.category for name in SOLVERS)]
+    unsolved = [q.category for q in questions if not any(name in q.category for name in [*SOLVERS, "whole run"])]
     assert unsolved == [f"02{part}. What always holds" for part in "abc"]
 
 

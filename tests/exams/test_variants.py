@@ -82,11 +82,28 @@ def test_a_typed_key_needs_fixed_when_the_problem_varies(course, key):
     assert len(bank(course, f"{STEM}/// quiz | What?\n    fixed: true\n{key}\n///")) == 3
 
 
-def test_a_key_that_the_stem_does_not_settle_is_a_mistake(course):
-    [mistake] = mistakes(course, INERTIA.replace(STEM, "## One\nRun k-means.\n"))
-    assert mistake.startswith("5: two variants of this question look the same")
-    lenient = INERTIA.replace(STEM, "## One\nRun k-means.\n").replace("}}\n", "}}\n    tolerance: 1000\n")
-    assert len(bank(course, lenient)) == 1
+@pytest.mark.parametrize(
+    ("stem", "key", "mistake"),
+    [
+        ("/// data | many\n///", "many.inertia", "lists 5 of 300"),
+        ("/// data | many\n///", "many.rows[5][0]", "lists 5 of 300"),
+        ("/// player | many\n///", "many.sizes[0]", "lists 0 of 300"),
+        ("{{ few.points:.0f }}, {{ few.steps[0].centroids }}", "few.inertia", "lists 0 of 6"),
+        ("/// quiz | Of {{ g.points }}?\n    answer: {{ g.n }}\n///", "g.column_means[0]", "lists 0 of 8"),
+        ("/// data | g\n///", "g.steps[1].inertia", "two variants of this question look the same"),
+        ("/// data | many\n///", "many.rows[4][0] + many.n", None),
+        ("/// data | many\n    rows: 0\n///", "many.column_means[0] * 2", None),
+        ("{{ many.inertias }}", "many.inertias[0] + many.inertias[1]", None),
+        ("{{ many.rows[7] }} to {{ many.steps[0].centroids }}", "many.steps[1].squared_distances[7][0]", None),
+        ("/// player | many\n///", "many.centroids[0][0] }}\n    tolerance: {{ 0.5 * many.k / 2", None),
+        ("Cluster (1, 1), (1, 3), (4, 1) and (4, 3).", "four.inertia", None),
+    ],
+)
+def test_a_key_needs_a_stem_that_gives_its_points_and_its_start(course, stem, key, mistake):
+    course.scenario("many", 'k = 2\ninit = "random"\n[data]\ngenerator = "blobs"')
+    course.scenario("few", 'k = 2\ninit = "random"\n[data]\ngenerator = "blobs"\nn = 6')
+    found = mistakes(course, f"## One\n{stem}\n/// quiz | What?\n    answer: {{{{ {key} }}}}\n///", variants=1)
+    assert [mistake in one for one in found] == ([True] if mistake else [])
 
 
 def test_all_that_would_give_an_answer_away_is_reported_at_once(course):
@@ -145,28 +162,83 @@ def test_all_that_would_give_an_answer_away_is_reported_at_once(course):
         'It is <span style="display: none">4</span>.',
     ],
 )
-def test_a_solution_between_questions_or_hidden_text_is_refused(course, text):
+def test_a_titled_solution_or_hidden_text_is_refused(course, text):
     quiz = "/// quiz | Answer the question.\n    answer: 4\n///\n"
-    [mistake] = mistakes(course, f"## One\n{quiz}\n{text}\n\n{quiz}")
-    assert mistake.startswith("8: ") and "Move an answer into a quiz's explanation" in mistake
+    [mistake] = mistakes(course, f"## One\n{text}\n\n{quiz}")
+    assert mistake.startswith("4: ") and "Move an answer into a quiz's explanation" in mistake
 
 
 @pytest.mark.parametrize(
-    ("between", "line"),
-    [
-        ("It is 4.\n\n### Part b", 9),
-        ("#### Working\nIt is 4.\n\n### Part b", 9),
-        ("### Part b\nNow k is 3.", None),
-        ("---\n\n### More data\nNow k is 3.\n\n### Part b", None),
-        ("Now k is 3.\n\n#### Harder", None),
-    ],
+    "text", ["### Worked solution\nIt is 4.", "**Solution 1.** It is 4.", "**Model answer:** 4", "> 4", "$$k = 4$$"]
 )
-def test_text_that_closes_a_part_is_refused_and_text_that_opens_one_is_not(course, between, line):
+def test_text_between_questions_is_refused_whatever_its_title(course, text):
     quiz = "/// quiz | How many?\n    answer: 4\n///\n"
-    found = mistakes(course, f"## One\n### Part a\n{quiz}\n{between}\n\n{quiz}")
-    assert [mistake[:45] for mistake in found] == (
-        [f"{line}: no question follows this under its heading"] if line else []
+    [mistake] = mistakes(course, f"## One\n{quiz}\n{text}\n\n{quiz}")
+    assert mistake.startswith("8: this text follows a question") and "explanation" in mistake and "body" in mistake
+
+
+def test_a_stem_is_the_opening_and_the_figures_before_its_question(course):
+    between = "\n---\n\n[web]: https://example.org\n\n/// data | four\n///\n"
+    lesson = f"## One\nOpening.\n/// quiz | A?\n    answer: 1\n///\n{between}/// quiz | B?\n    answer: 2\n///"
+    first, second = bank(course, lesson)
+    assert first.stem.startswith("Opening. A?") and second.stem.startswith("Opening. All 4 rows")
+    assert "A?" not in second.stem
+
+
+def test_text_between_two_quotations_of_a_quiz_is_refused(course):
+    quiz = "## One\n/// quiz | Mean?\n    answer: 3\n> Add and halve:\n\n{}\n\n> So it is 3.\n///"
+    [mistake] = mistakes(course, quiz.format("$$(2 + 4) / 2$$"))
+    assert mistake.startswith("8: this text stands between two quotations")
+    assert "halve" not in bank(course, quiz.format("> $$(2 + 4) / 2$$"))[0].stem
+    assert (
+        bank(course, "/// quiz\n> It is 4.\n\nIs it?\n- [x] Yes\n- [ ] No\n> Count.\n///")[0].stem == "It is 4. Is it?"
     )
+
+
+def test_every_question_and_footnote_reaches_the_bank(course):
+    lesson = """
+        ## One[^title]
+        /// note
+        A note.[^own]
+
+        [^own]: Its *own*, with another.[^last]
+        ///
+
+        /// quiz | First?
+            answer: 1
+        ///
+
+        /// quiz | Second?[^last]
+            answer: 2
+        ///
+
+        [^title]: Easy.
+
+        [^last]: The last.[^last]
+    """
+    first, second = bank(course, lesson)
+    assert "A note. (Its <em>own</em>, with another. (The last.))" in first.html
+    assert "Second? (The last.)" in second.stem and second.category == "1b. One (Easy.)"
+
+
+def test_a_question_in_a_footnote_is_refused(course):
+    hidden = "/// quiz | Why?[^q]\n> So.\n///\n\n[^q]: See:\n    /// quiz | Inner?\n    > So.\n    ///"
+    assert any("a question stands on its own" in mistake for mistake in mistakes(course, hidden))
+
+
+def test_options_that_differ_in_their_words_need_fixed_even_with_values(course):
+    options = "- [x] Cluster 1, of {{ g.sizes[0] }} points\n- [ ] Cluster 2, of {{ g.sizes[1] }} points"
+    for listed in (options, "- [x] {{ g.sizes[0] }}\n- [ ] They are equal", "- [ ] {{ g.n }}\n- [x] None of these"):
+        [mistake] = mistakes(course, f"{STEM}/// quiz | Which is larger?\n{listed}\n///")
+        assert mistake.startswith("5: this problem's data varies") and "fixed: true" in mistake
+
+
+def test_an_option_with_no_value_keeps_its_place(course):
+    options = "- [x] {{ g.sizes[0] }}\n- [ ] {{ g.sizes[0] + 1 }}\n- [ ] None of the above"
+    questions = bank(course, f"{STEM}/// quiz | Size?\n{options}\n///", variants=12)
+    assert {question.options[-1] for question in questions} == {"None of the above"}
+    assert {question.fractions.index(100) for question in questions} == {0, 1}
+    assert {question.element.findtext("shuffleanswers") for question in questions} == {"0"}
 
 
 def test_the_order_of_options_tells_nothing_even_of_two(course):
@@ -192,12 +264,6 @@ def test_text_that_no_question_follows_is_left_out_and_a_printed_key_is_pointed_
         "8: no question follows t",
         "9: no question follows t",
     ]
-
-
-def test_a_key_in_a_quotation_that_is_outside_its_quiz_is_pointed_out(course):
-    after = "> It is {{ g.inertia }}.\n\n/// quiz | Size?\n    answer: {{ g.sizes[0] }}\n> {{ g.sizes[0] }}\n///"
-    [notice] = said(make(course, INERTIA + after).notices)
-    assert notice.startswith("8: this value is the answer to the quiz on line 5")
 
 
 def test_figures_show_the_start_and_no_result(course):

@@ -53,6 +53,16 @@ def test_a_first_build_that_fails_is_shown_until_the_missing_table_is_made(cours
         assert "There are 3 rows." in server.get("/intro.html")[1]
 
 
+def test_a_held_back_lesson_that_is_added_gets_an_address(course):
+    course.lesson("Old", "_old")
+    course.lesson("Text")
+    with serving(course.root) as server, server.rebuilds() as rebuilds:
+        course.lesson("/// quiz | A?\n> So.\n///\nIt is so.\n/// quiz | B?\n> So.\n///", "_new")
+        next(rebuilds)
+        assert "as an exam: this text follows a question" in server.get("/_new.html")[1]
+    assert [server.printed.count(f":{server.port}/{name}.html") for name in ("_old", "_new")] == [1, 1]
+
+
 def save_in_place(path, text):
     path.write_text(text)
 

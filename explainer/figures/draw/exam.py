@@ -1,6 +1,8 @@
-"""An exam's pictures as PNG files, which every platform and printer takes."""
+"""An exam's pictures as WebP files in a few colours. A Moodle bank carries a copy in each question of each variant."""
 
 import math
+from functools import lru_cache
+from io import BytesIO
 
 import numpy as np
 from PIL import Image
@@ -8,8 +10,9 @@ from PIL import Image
 from explainer.core import Floats
 from explainer.figures.draw.bitmap import Bitmap
 from explainer.figures.draw.canvas import Canvas, TextStyle, default_settings
+from explainer.figures.draw.colours import UNASSIGNED, faded
 from explainer.figures.draw.frames import indexed
-from explainer.figures.draw.png import png
+from explainer.figures.draw.png import Palette
 from explainer.figures.draw.scatter import ScatterPlot
 from explainer.figures.draw.scene_plot import ScenePlot
 from explainer.figures.draw.tree import TreePlot
@@ -18,7 +21,8 @@ from explainer.theme.palette import LIGHT, shape
 
 _NAME = TextStyle(25, LIGHT.ink, bold=True)
 _NUMBER = TextStyle(20, LIGHT.paper, bold=True)
-_MOST_RULES = 40
+_palette = lru_cache(maxsize=16)(Palette)
+_MOST_RULES = 50
 # Larger numbers would not fit in a centroid's marker.
 _MOST_NUMBERED = 15
 # In order of preference: above and to the right first.
@@ -39,7 +43,14 @@ def draw(drawing: Drawing) -> bytes:
             _draw_scatter(plot, drawing)
         else:
             plot.draw(drawing.snapshot)
-        return png(indexed(bitmap.pixels, drawing.scene, drawing.snapshot, shades=8), compression=6)
+        marks = drawing.snapshot.marks
+        if not isinstance(plot, ScatterPlot) or marks.blend or marks.hulls or marks.discs is not None:
+            return _webp(indexed(bitmap.pixels, drawing.scene, drawing.snapshot, shades=2))
+        colours = [*LIGHT.clusters[: drawing.scene.clusters]]
+        colours += map(faded, colours.copy()) if marks.lit is not None else []
+        # The pale colour of the rules would also edge each ellipse, and add a third to the file.
+        colours += [LIGHT.line] if marks.covariances is None else []
+        return _webp(_in_few_colours(bitmap, *colours))
     if isinstance(drawing, WholeTree):
         TreePlot(bitmap, drawing.tree, box, layout, drawing.strings).draw(drawing.growth)
     else:
@@ -49,7 +60,21 @@ def draw(drawing: Drawing) -> bytes:
         figure.set_dpi(layout.width / figure.get_figwidth())
         bitmap.renderer.dpi = figure.dpi
         figure.draw(bitmap.renderer)
-    return png(Image.fromarray(bitmap.pixels).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE), 6)
+    return _webp(_in_few_colours(bitmap, LIGHT.accent, LIGHT.cluster(0), LIGHT.line))
+
+
+def _in_few_colours(bitmap: Bitmap, *colours: str) -> Image.Image:
+    """With hardly any shades for smooth edges, since showing a picture at half its size smooths them."""
+    image = _palette((LIGHT.ink, LIGHT.muted, LIGHT.paper, UNASSIGNED, *colours)).image(bitmap.pixels)
+    # The second colour, which is that of the ticks, becomes the first.
+    return image.point(lambda number: 0 if number == 1 else number)
+
+
+def _webp(image: Image.Image) -> bytes:
+    """Without loss, and at half the size of a PNG."""
+    file = BytesIO()
+    image.save(file, "webp", lossless=True, method=4, quality=100)
+    return file.getvalue()
 
 
 def _draw_scatter(plot: ScatterPlot, drawing: Plot) -> None:
@@ -57,7 +82,8 @@ def _draw_scatter(plot: ScatterPlot, drawing: Plot) -> None:
     if drawing.ruled:
         _draw_rules(plot)
     plot.draw(drawing.snapshot)
-    centroids = plot.to_pixels(drawing.snapshot.path).reshape(-1, 2)
+    canvas.rectangle(plot.box, None, UNASSIGNED, 2)
+    centroids = plot.to_pixels(drawing.snapshot.path[-1:]).reshape(-1, 2)
     for cluster, (x, y) in enumerate(centroids.tolist() if len(centroids) <= _MOST_NUMBERED else [], 1):
         # A Bitmap's own text can only darken.
         Canvas.text(canvas, x, y - 0.36 * _NUMBER.size, str(cluster), _NUMBER, "center")

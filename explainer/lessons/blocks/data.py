@@ -2,27 +2,31 @@
 
 from pydantic import Field
 
+from explainer.core import Floats
 from explainer.lessons.block import Block, Options
+from explainer.lessons.digits import column_digits, exam_cells
+from explainer.lessons.exhibit import Exhibit, Table
 from explainer.lessons.page import Page
 from explainer.lessons.playback.tile_pictures import row_picture
 from explainer.theme.column_formats import column_formats
 from explainer.theme.words import column_names
 
 _PICTURES = 10
+_MOST_ROWS = 100
 
 
 class DataOptions(Options):
-    rows: int = Field(default=5, ge=0, le=100)
+    rows: int = Field(default=5, ge=0, le=_MOST_ROWS)
 
 
-def render(block: Block, page: Page, spare_decimals: int = 0) -> str:
+def render(block: Block, page: Page) -> str:
     options = block.options(DataOptions)
     run = page.run(block.argument, block.place)
     dataset, values = run.dataset, run.dataset.values
     # Generated data has no label column, so its true groups are not listed.
     groups = None if dataset.generated else dataset.groups
     columns = column_names(dataset, page.strings)
-    formats = column_formats(values, page.strings, spare_decimals)
+    formats = column_formats(values, page.strings)
     tile = dataset.tile
     listed = _PICTURES if tile and "rows" not in options.model_fields_set else options.rows
     rows = [
@@ -34,7 +38,7 @@ def render(block: Block, page: Page, spare_decimals: int = 0) -> str:
         }
         for index, row in enumerate(values[:listed])
     ]
-    measures = values.min(axis=0), values.mean(axis=0), values.std(axis=0), values.max(axis=0)
+    measures = _measures(values)
     summaries = [
         {"name": name, "cells": [column.summary(number) for number in numbers]}
         for name, column, *numbers in zip(columns, formats, *measures, strict=True)
@@ -53,3 +57,27 @@ def render(block: Block, page: Page, spare_decimals: int = 0) -> str:
         scaled=run.scaling and run.scaling.string("data."),
         caption=page.caption(block),
     )
+
+
+def exhibit(block: Block, page: Page) -> Exhibit:
+    """For an exam. Means and known groups may be what is asked for, so only `rows: 0` has the summary."""
+    options, run, strings = block.options(DataOptions), page.run(block.argument, block.place), page.strings
+    values, columns = run.dataset.values, column_names(run.dataset, strings)
+    notes = [strings(run.scaling.string("data."))] if run.scaling else []
+    if options.rows == 0:
+        header = [strings(f"data.{name}") for name in ("column", "minimum", "mean", "spread", "maximum")]
+        summaries = zip(columns, column_digits(values, for_exam=True), *_measures(values), strict=True)
+        rows = [[name, *(strings.number(x, digits) for x in numbers)] for name, digits, *numbers in summaries]
+        given = "column_minimums", "column_means", "column_spreads", "column_maximums"
+        return Exhibit([Table(header, rows, strings("data.summary"))], notes, values=given)
+    # Working by hand takes every row.
+    takes_all = "rows" not in options.model_fields_set and len(values) <= _MOST_ROWS
+    cells = exam_cells(values, len(values) if takes_all else options.rows, strings)
+    names = run.dataset.names or [strings.number(row + 1) for row in range(len(cells))]
+    rows = [[name, *row] for name, row in zip(names, cells, strict=False)]
+    caption = strings(f"data.{'all' if len(rows) == len(values) else 'first'}_rows", count=len(rows), total=len(values))
+    return Exhibit([Table([strings("data.row"), *columns], rows, caption)], notes, len(rows))
+
+
+def _measures(values: Floats) -> tuple[Floats, ...]:
+    return values.min(axis=0), values.mean(axis=0), values.std(axis=0), values.max(axis=0)

@@ -5,6 +5,7 @@ import secrets
 import sys
 import threading
 import traceback
+from collections.abc import Callable
 from http import HTTPStatus
 from pathlib import Path
 
@@ -14,13 +15,16 @@ from explainer.site.course import held_back_files
 from explainer.site.held_back import HeldBackLesson
 from explainer.theme import Theme
 
+# What is wrong with a lesson as an exam. Exams are built on top of the site, so the command supplies this.
+ExamNotes = Callable[[HeldBackLesson], list[Problem]]
+
 
 class Preview:
     """`version` is new after every rebuild, and in every run of the command."""
 
-    def __init__(self, builder: Builder) -> None:
+    def __init__(self, builder: Builder, exam_notes: ExamNotes = lambda _: []) -> None:
         self.version = ""
-        self._builder = builder
+        self._builder, self._exam_notes = builder, exam_notes
         self._site: Site | None = None
         self._problems: list[str] = []
         # Its lock also keeps a second thread out of the builder, which draws files as they are asked for.
@@ -85,7 +89,10 @@ class Preview:
         content = b"".join(files.pop(name)())
         site.files.update(files | site.files)
         held = Problem(Place(path), "this lesson is held back. Only this preview has it.")
-        return self._live(content, [held, *page.warnings.problems, *page.report.notices])
+        of_exam = self._exam_notes(lesson) if page.questions else []
+        for note in of_exam:
+            print(f"{note.place}: note: {note.message}", file=sys.stderr, flush=True)
+        return self._live(content, [held, *page.warnings.problems, *page.report.notices, *of_exam])
 
     def _live(self, page: bytes, notices: list[Problem]) -> bytes:
         """The page with any notices, and the script that reloads it."""

@@ -33,7 +33,9 @@ class ChallengeOptions(Options):
     points: float = Field(1, gt=0, le=1000)
 
 
-def read_challenge(block: Block, run: Run, strings: Strings) -> tuple[str, Iterator[Case]]:
+def read_challenge(
+    block: Block, run: Run, strings: Strings, random: "np.random.RandomState | None" = None
+) -> tuple[str, Iterator[Case]]:
     """The kind, and its cases: first the one that the author asked for, and then others for practice."""
     options = block.options(ChallengeOptions)
     name = _kind_name(block, options, run)
@@ -42,7 +44,7 @@ def read_challenge(block: Block, run: Run, strings: Strings) -> tuple[str, Itera
             f"'{run.name}' has {columns} columns, so what looks nearest on a plot may not be. "
             "Use a scenario with one or two."
         )
-    plotted, kind = PlottedRun(run, page_rows(run), strings), KINDS[name]
+    plotted, kind = PlottedRun(run, page_rows(run), strings, random), KINDS[name]
     first = _first_case(block, options, name, plotted, _subject(block, options, kind, run, plotted))
     return name, chain([first], _other_cases(first, kind, plotted))
 

@@ -57,5 +57,5 @@ def _working(gaps: Floats, squared: float, say: Phrases) -> str:
     squares = " + ".join(f"{number(gap)}²" for gap in gaps)
     if "swaps" not in say.run.features:
         return say("squared", sum=f"{squares} = {number(squared)}")
-    terms = say.sum(gaps.tolist()) if say.run.trace.metric == "manhattan" else f"√({squares})"
+    terms = say.sum(map(number, gaps)) if say.run.trace.metric == "manhattan" else f"√({squares})"
     return say("distance", sum=f"{terms} = {number(math.sqrt(squared))}")

@@ -1,11 +1,17 @@
 """One question of a challenge, in the course's language. The page shows it, and an exam can ask it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from explainer.core import Floats
+from explainer.lessons.digits import USUAL_DIGITS, column_digits, spreads, without_noise
+from explainer.lessons.exhibit import Table
 from explainer.scenarios import Run
 from explainer.theme.strings import Strings
+
+_EXAM_SPREAD_DIGITS = 6
 
 
 @dataclass(frozen=True)
@@ -33,15 +39,16 @@ class ChallengeOption:
 
 @dataclass(frozen=True)
 class Coordinate:
-    """One number of a place that the reader gives, in the data's units. `working` is the sum that comes to it.
+    """One number of a place that the reader gives, in the data's units.
 
-    `largest` is the size of the largest number that the question gives for this column, or of the answer.
+    `working` is the sum that comes to it, and `start` is what it was before the step.
     """
 
     column: str
     value: float
+    shown: str
     working: str
-    largest: float
+    start: float
 
 
 @dataclass(frozen=True)
@@ -50,7 +57,7 @@ class Case:
 
     `givens`, `facts` and `numbers` are enough to answer with no plot. A page folds `numbers` away while it has one.
     `how` speaks of the page's controls. `drawing` is what scripts/blocks/challenge/choose.js adds to the plot.
-    An exam's plot has `rings` round the points in question.
+    An exam's plot has `rings` round the points in question, and an exam prints any `tables` under the facts.
     """
 
     step: int
@@ -66,6 +73,7 @@ class Case:
     numbers: list[str] = field(default_factory=list)
     drawing: dict[str, Any] = field(default_factory=dict)
     rings: list[int] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
 
     @property
     def data(self) -> dict[str, object]:
@@ -79,13 +87,25 @@ class Phrases:
 
     run: Run
     strings: Strings
+    for_exam: bool = False
 
     def __call__(self, key: str, /, **values: object) -> str:
         return self.strings(f"challenge.{key}", **values)
 
+    @cached_property
+    def _columns(self) -> list[tuple[float, int]]:
+        values = self.run.dataset.values[self.run.drawn]
+        return list(zip(spreads(values).tolist(), column_digits(values, self.for_exam), strict=True))
+
+    def coordinate(self, value: float, column: int) -> str:
+        """With enough digits to work from."""
+        spread, digits = self._columns[column]
+        return self.strings.number(without_noise(value, spread), digits)
+
     def place(self, point: Floats) -> str:
         """In the data's own units, as the plot's ticks are."""
-        return self.bracketed(list(map(self.strings.number, self.run.to_data_units(point).tolist())))
+        values = self.run.to_data_units(point).tolist()
+        return self.bracketed([self.coordinate(value, column) for column, value in enumerate(values)])
 
     def bracketed(self, shown: list[str]) -> str:
         separator = self.strings("number.separator").replace(" ", "\N{NO-BREAK SPACE}")
@@ -101,8 +121,8 @@ class Phrases:
         """A centroid, medoid or component, as `key` says."""
         return Label(self(key, cluster=cluster + 1), self.at(point), cluster=cluster)
 
-    def sum(self, terms: list[float]) -> str:
-        return " + ".join(map(self.strings.number, terms)).replace("+ −", "− ")
+    def sum(self, terms: Iterable[str]) -> str:
+        return " + ".join(terms).replace("+ −", "− ")
 
     @property
     def units(self) -> list[str]:
@@ -112,6 +132,7 @@ class Phrases:
             facts.append(self("log"))
         elif self.run.scaling:
             columns = zip(self.run.dataset.columns, self.run.scaling.scale.tolist(), strict=True)
-            spreads = (self("spread", spread=spread, column=column) for column, spread in columns)
-            facts.append(f"{self(self.run.scaling.kind)} {self.strings('number.separator').join(spreads)}.")
+            digits = _EXAM_SPREAD_DIGITS if self.for_exam else USUAL_DIGITS
+            units = (self("spread", spread=self.strings.number(unit, digits), column=name) for name, unit in columns)
+            facts.append(f"{self(self.run.scaling.kind)} {self.strings('number.separator').join(units)}.")
         return facts

@@ -12,7 +12,7 @@ from explainer.lessons.blocks.challenge.case import Case
 from explainer.lessons.blocks.challenge.plotted_run import PlottedRun, Unclear
 from explainer.scenarios.algorithms import Feature
 
-KindName = Literal["assign", "move", "switch", "nudge", "swap", "share", "core", "merge"]
+KindName = Literal["assign", "move", "switch", "nudge", "swap", "share", "core", "merge", "table"]
 
 
 @dataclass(frozen=True)
@@ -71,4 +71,6 @@ KINDS: dict[str, ChallengeKind] = {
     "switch": ChallengeKind(
         switch.cases, ("lloyd",), ("assign",), "an assign step after the first (3, 5, 7, ...)", "switch", first_round=2
     ),
+    # An exam prints a table of the whole run to fill in. A page has none, and asks for its means one at a time.
+    "table": ChallengeKind(move.cases, ("lloyd",), ("update",), "an update step (2, 4, 6, ...)", "move"),
 }

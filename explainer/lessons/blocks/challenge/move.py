@@ -8,6 +8,7 @@ from explainer.core import Ints
 from explainer.core.distances import nearest
 from explainer.lessons.blocks.challenge.case import Case, Coordinate, Label
 from explainer.lessons.blocks.challenge.plotted_run import PlottedRun, Unclear
+from explainer.lessons.digits import column_digits
 
 # As shares of the plot: the least move worth asking about, and the most by which a click may miss.
 _LEAST_MOVE = 0.05
@@ -48,6 +49,10 @@ def _case(plotted: PlottedRun, step: int, cluster: int, earlier: int, tolerance:
     # On a log scale it is the logarithms that are averaged.
     averaged = np.asarray if log else in_units
     totals = (averaged(members.sum(axis=0) / size) * size).tolist()
+    log_digits = column_digits(plotted.trace.points, say.for_exam) if log else []
+
+    def averaged_text(value: float, column: int) -> str:
+        return number(value, log_digits[column]) if log else say.coordinate(value, column)
 
     facts, prefix = [say("move_from", place=say.place(start))], "batch_" if batched else ""
     if batched:
@@ -55,21 +60,23 @@ def _case(plotted: PlottedRun, step: int, cluster: int, earlier: int, tolerance:
     if listed.size:
         facts.append(say(f"{prefix}members", places=say.places(listed)))
     else:
-        shown = (say.strings.localise(f"{total:.3f}") if log else number(total) for total in totals)
+        shown = (averaged_text(total, column) for column, total in enumerate(totals))
         key = f"{prefix}log_totals" if log else f"{prefix}totals"
         facts.append(say(key, count=size, totals=say.strings("number.separator").join(shown)))
     facts += [say("move_log")] if log else []
 
     count, coordinates = earlier + size, []
-    largest = np.abs(in_units(np.vstack([start, mean, listed]))).max(axis=0).tolist()
+    olds, news = in_units(start).tolist(), in_units(mean).tolist()
     for column, name in enumerate(say.run.dataset.columns):
-        terms = say.sum(averaged(listed)[:, column].tolist() or [totals[column]])
+        terms = say.sum(
+            averaged_text(term, column) for term in averaged(listed)[:, column].tolist() or [totals[column]]
+        )
         if earlier:
-            terms = f"{number(earlier)} × {number(averaged(start)[column])} + {terms}"
-        terms = f"({terms.replace('+ −', '− ')})" if earlier or listed.size else terms
+            terms = say.sum([f"{number(earlier)} × {averaged_text(averaged(start)[column], column)}", terms])
+        terms = f"({terms})" if earlier or listed.size else terms
         working = f"{terms} ÷ {number(count)}" if count > 1 else ""
         working = f"10^({working})" if log and working else working
-        coordinates.append(Coordinate(name, float(in_units(mean)[column]), working, largest[column]))
+        coordinates.append(Coordinate(name, news[column], say.coordinate(news[column], column), working, olds[column]))
     return Case(
         step,
         {"cluster": cluster, "tolerance": float(f"{tolerance:.4g}")},

@@ -1,9 +1,11 @@
 """What every kind of challenge needs to know about a run, and what makes a question fair."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from string import ascii_uppercase
+from typing import TypeVar
 
 import numpy as np
 
@@ -18,6 +20,8 @@ _TIE = 0.01
 _VISIBLE = 0.045
 # A few questions can be found without measuring every point of a large run.
 _CANDIDATES = 500
+
+Option = TypeVar("Option")
 
 
 class Unclear(Exception):
@@ -54,12 +58,16 @@ class Contest:
 
 
 class PlottedRun:
-    """A run, and the `rows` of it (in rising order) that the page draws."""
+    """A run, and the `rows` of it (in rising order) that the page draws.
 
-    def __init__(self, run: Run, rows: Ints, strings: Strings) -> None:
+    Only an exam has `random`. With it, a kind chooses and orders its options so that no pattern shows the right one.
+    """
+
+    def __init__(self, run: Run, rows: Ints, strings: Strings, random: "np.random.RandomState | None" = None) -> None:
         self.trace = trace = run.trace
         self.rows = rows
-        self.say = Phrases(run, strings)
+        self.say = Phrases(run, strings, for_exam=random is not None)
+        self.random = random
         self.is_sample = len(rows) < len(trace.points)
         self.extent = float(np.ptp(np.vstack([trace.points[rows], trace.steps[0].centroids]), axis=0).max()) or 1.0
 
@@ -70,6 +78,12 @@ class PlottedRun:
     def option_names(self, indices: list[int]) -> list[str]:
         """For points by their places on the page: their rows' names, or else A, B, C and so on."""
         return [self.names[row] for row in self.rows[indices]] if self.names else list(ascii_uppercase[: len(indices)])
+
+    def arranged(self, options: list[Option], place: Callable[[Option], list[float]]) -> list[Option]:
+        """From left to right on a page. In an exam they are mixed, as the right ones tend to lie in the middle."""
+        if self.random is None:
+            return sorted(options, key=place)
+        return [options[at] for at in self.random.permutation(len(options))]
 
     def assigned(self, step: int) -> Ints:
         """The places on the page of the points that a step assigns: its batch, or all of them."""

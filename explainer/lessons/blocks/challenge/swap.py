@@ -48,19 +48,21 @@ def cases(plotted: PlottedRun, step: int, _subject: int | None) -> Iterator[Case
     [best] = _swaps(trace, to_medoids, cluster, after[[cluster]])
 
     chosen, candidates = [best], spread(np.setdiff1d(plotted.rows, before), _CANDIDATES)
-    # Each medoid in turn offers the most tempting swap that is clearly worse.
-    for other in islice(cycle(np.roll(np.arange(trace.k), -cluster - 1).tolist()), _OPTIONS - 1):
+    offering = list(islice(cycle(np.roll(np.arange(trace.k), -cluster - 1).tolist()), _OPTIONS - 1))
+    if plotted.random is not None:
+        # Taking turns lists the right medoid most often. Spare draws stand in for medoids with nothing to offer.
+        offering = [*plotted.random.randint(trace.k, size=_OPTIONS - 1).tolist(), *offering]
+    # Each of these medoids offers its most tempting swap that is clearly worse.
+    for other in offering:
         for swap in sorted(_swaps(trace, to_medoids, other, candidates), key=lambda swap: -swap.saves):
             taken = points[[*before, *(one.row for one in chosen)]]
             apart = np.linalg.norm(taken - points[swap.row], axis=1).min() >= _APART * plotted.extent
-            if apart and swap.saves <= _CLEARLY_LESS * best.saves:
+            if apart and len(chosen) < _OPTIONS and swap.saves <= _CLEARLY_LESS * best.saves:
                 chosen.append(swap)
                 break
     if len(chosen) == 1:
         raise Unclear("every other swap saves as much, or nearly")
-    # Listed from left to right, which gives nothing away.
-    chosen.sort(key=lambda swap: points[swap.row].tolist())
-    yield _case(plotted, step, chosen, best)
+    yield _case(plotted, step, plotted.arranged(chosen, lambda swap: points[swap.row].tolist()), best)
 
 
 def _case(plotted: PlottedRun, step: int, swaps: list[Swap], best: Swap) -> Case:

@@ -22,13 +22,14 @@ def cases(plotted: PlottedRun, step: int, _subject: int | None) -> Iterator[Case
         raise Unclear("the only points that switch are ties, or all but ties")
     chosen: list[Contest] = []
     # How many switch varies from step to step, or it could be guessed.
-    _add_apart(chosen, switching, 1 + (plotted.trace.steps[step].round - 1) % _MOST_SWITCHING, plotted)
+    count = 1 + (plotted.trace.steps[step].round - 1) % _MOST_SWITCHING
+    if plotted.random is not None:
+        count = 1 + plotted.random.randint(min(len(switching), _MOST_SWITCHING))
+    _add_apart(chosen, switching, count, plotted)
     _add_apart(chosen, [contest for contest in fair if not contest.switches], _OPTIONS, plotted)
     if len(chosen) == 1:
         raise Unclear("the points lie too close together to choose between")
-    # Listed from left to right, which gives nothing away.
-    chosen.sort(key=lambda contest: contest.point.tolist())
-    yield _case(plotted, step, chosen)
+    yield _case(plotted, step, plotted.arranged(chosen, lambda contest: contest.point.tolist()))
 
 
 def _case(plotted: PlottedRun, step: int, contests: list[Contest]) -> Case:

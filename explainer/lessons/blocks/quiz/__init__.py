@@ -1,16 +1,19 @@
 """`/// quiz | QUESTION`: one answer, several, a number, an ordering, or an open question."""
 
+from collections.abc import Callable
+
 from explainer.errors import Report
 from explainer.lessons.block import Block
 from explainer.lessons.blocks.quiz.body import QuizBody
 from explainer.lessons.blocks.quiz.kinds import KINDS, Prepared, Quiz, QuizOptions, kind_of
 from explainer.lessons.blocks.quiz.options import wording
+from explainer.lessons.blocks.quiz.target import Target
 from explainer.lessons.page import Page
 from explainer.lessons.questions import add_question, no_questions_within
 
 
-def read_quiz(block: Block, page: Page) -> tuple[Quiz, Prepared]:
-    """A quiz, checked and with its words rendered, for a page or an exam."""
+def read_quiz(block: Block, page: Page, find_target: Callable[[], Target] | None = None) -> tuple[Quiz, Prepared]:
+    """A quiz, checked and with its words rendered. An exam finds its own target for a computed number."""
     options, body = block.options(QuizOptions), QuizBody(block.body, page.strings("quiz.hint"))
     name = kind_of(block, options, body)
     kind = KINDS[name]
@@ -28,7 +31,7 @@ def read_quiz(block: Block, page: Page) -> tuple[Quiz, Prepared]:
             "hints": [page.markdown(hint) for hint in body.hints],
             "explanation": page.markdown(body.explanation),
         }
-        quiz = Quiz(block, page, options, body, name, items, texts)
+        quiz = Quiz(block, page, options, body, name, items, texts, find_target and find_target())
         return quiz, kind.prepare(quiz)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise, takewhile
 from typing import Literal
 
 from explainer.errors import Place, Report
@@ -46,6 +47,15 @@ class QuizBody:
 
     def has(self, role: Role) -> bool:
         return any(part.role == role for part in self._parts)
+
+    def text_between_quotations(self, role: Role | None) -> Place | None:
+        """The start of any such text. A quotation above the items of `role` is not paired with one below them."""
+        parts = list(takewhile(lambda part: part.role != role, self._parts))
+        quoted = [at for at, part in enumerate(parts) if part.role == "quote"]
+        if len(parts) == len(self._parts) and not self.explanation.blank:
+            quoted.append(len(parts))
+        between = (parts[at + 1] for at, following in pairwise(quoted) if following > at + 1)
+        return next((Place(self._source.file, part.start) for part in between), None)
 
     def divide(self, role: Role | None, report: Report) -> tuple[Source, list[Item]]:
         """The text that continues the question, and the list after it whose items are of `role`."""

@@ -9,7 +9,7 @@ from pydantic import Field
 from explainer.lessons.block import Block, Options
 from explainer.lessons.blocks.quiz.body import Item, QuizBody, Role
 from explainer.lessons.blocks.quiz.options import LETTERS, list_options
-from explainer.lessons.blocks.quiz.target import read_target
+from explainer.lessons.blocks.quiz.target import Target, read_target
 from explainer.lessons.page import Page
 
 KindName = Literal["one", "several", "number", "order", "open"]
@@ -37,6 +37,7 @@ class Quiz:
     kind: KindName
     items: list[Item]
     texts: dict[str, Any]
+    target: Target | None
 
 
 class Prepared(NamedTuple):
@@ -103,11 +104,12 @@ def _number(quiz: Quiz) -> Prepared:
     if options.answer is None:
         raise block.place.error("a number quiz needs its answer. Add an indented line such as 'answer: 4'.")
     tolerance = options.tolerance, block.place_of("tolerance")
-    target = read_target(options.answer, block.place_of("answer"), *tolerance)
+    target = quiz.target or read_target(options.answer, block.place_of("answer"), *tolerance)
     wrong_answers = []
     for item in quiz.items:
         with page.report.collecting():
             wrong = read_target(page.fill(item.text.text, item.place), item.place, *tolerance)
+            wrong = Target(wrong.value, target.tolerance) if quiz.target else wrong
             if item.right or target.low <= wrong.value <= target.high:
                 raise item.place.error("a number quiz lists only wrong answers, and this one is right. Remove it.")
             wrong_answers.append((wrong, page.markdown(item.feedback)))
