@@ -13,7 +13,7 @@ from explainer.theme.sources import BUNDLED
 
 _HOME = "index.html"
 # No page needs these in order to work.
-_LEFT_OUT = ("frames/", "traces/", "404.html", "sitemap.xml")
+_LEFT_OUT = ("frames/", "traces/", "labs/", "404.html", "sitemap.xml")
 _NO_SIZES = b'id="data-offline">null<'
 
 
