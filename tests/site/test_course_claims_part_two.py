@@ -10,6 +10,7 @@ from sklearn.mixture import GaussianMixture
 
 from explainer import dbscan, gaussian_mixture, hierarchical, k_medoids, kmeans, mini_batch
 from explainer.core.gap import gap
+from explainer.core.gaussian_mixture import bic
 from tests.site.test_course_claims import CONTENT, groups, scenario
 
 
@@ -71,7 +72,7 @@ def test_the_first_component_mixes_two_long_groups_that_lie_side_by_side():
     assert second == 1
 
 
-def test_the_gap_rises_for_one_half_circle():
+def test_the_gap_rises_for_the_points_of_one_arc():
     random = np.random.RandomState(0)
     angles = random.uniform(0, np.pi, 200)
     points = np.column_stack([np.cos(angles), np.sin(angles)]) + random.normal(0, 0.1, (200, 2))
@@ -133,6 +134,15 @@ def test_the_mixture_program_finds_the_species(monkeypatch):
     names = {}
     exec(program("15-mixtures"), names)
     assert agreement(names["birds"]["species"], names["labels"]) > 0.8
+
+
+def test_the_table_of_mixtures_has_a_rising_likelihood_and_the_bic_of_the_lessons_formula():
+    runs = [scenario(f"stretched-mixture{name}").trace for name in ("-one", "-two", "", "-four", "-five")]
+    means = [run.steps[-1].measures["log_likelihood"] for run in runs]
+    assert means == sorted(means)
+    for run, mean in zip(runs, means, strict=True):
+        n = len(run.points)
+        assert bic(run) == pytest.approx((6 * run.k - 1) * np.log(n) - 2 * n * mean)
 
 
 def test_the_bic_prefers_several_components_for_one_curved_group():
