@@ -191,3 +191,13 @@ def test_a_playground_that_starts_late_still_opens_at_its_first_step(site, visit
     page.keyboard.press("PageDown")
     page.keyboard.press("PageDown")
     expect(page.locator(".presented[data-playground][data-ready]")).to_have_attribute("data-step", "0")
+
+
+def test_a_long_list_is_split_to_fit_in_other_engines(site, engine):
+    engine.open(site / "intro.html")
+    engine.click("[data-present]")
+    engine.wait_for(".slide-cover.presented")
+    engine.evaluate("document.querySelectorAll('.slide-cover button')[1].click()")
+    assert engine.wait_for("ol.presented:has(.other-page)", "document.documentElement.scrollHeight <= innerHeight")
+    engine.click("[data-leave]")
+    engine.wait_for("html:not(.full-screen)", "!document.fullscreenElement")
