@@ -25,14 +25,20 @@ _TEXT_QUESTIONS = {
 }
 
 
-def chosen_table(path: Path, options: dict[str, Any], command: list[str]) -> DataTable:
-    """The table, with its settings listing all that the author chose. `command` starts the one to suggest."""
+def table_file(path: Path, options: dict[str, Any]) -> TableFile:
     given = {key: _as_setting(key, value) for key, value in options.items()}
     try:
         settings = Data.model_validate({"file": str(path), **given})
     except ValidationError as error:
         raise Place(path).error(explain(error.errors()[0], Data)) from None
-    table = open_table(TableFile(existing_file(path, None, Place(path)), settings, lambda *_: Place(path), _as_option))
+    return TableFile(existing_file(path, None, Place(path)), settings, lambda *_: Place(path), _as_option)
+
+
+def chosen_table(path: Path, options: dict[str, Any], command: list[str]) -> DataTable:
+    """The table, with its settings listing all that the author chose. `command` starts the one to suggest."""
+    table = open_table(table_file(path, options))
+    settings = table.file.settings
+    given = {key: getattr(settings, key) for key in options}
     if isinstance(settings.columns, list):
         return table
     if not any(table.numeric):

@@ -72,7 +72,8 @@ class WrittenMatrix:
                 fault = f"this row has {len(entries)} entries, but in a {kind} of {len(self.rows)} rows it needs"
                 raise self.place_of(index).error(f"{fault} {stop - start}. Add the missing rows, or remove entries.")
             matrix[row, start : start + len(entries)] = entries
-        np.fill_diagonal(matrix, np.nan_to_num(matrix.diagonal()))
+        if self.shape == "square" or not self.has_diagonal:
+            np.fill_diagonal(matrix, np.nan_to_num(matrix.diagonal()))
         if self.shape != "square":
             matrix = np.where(np.isnan(matrix), matrix.T, matrix)
         for row, column in np.argwhere(~(np.abs(matrix) <= LARGEST_VALUE))[:1].tolist():

@@ -112,15 +112,20 @@ def _is_header_of_numbers(file: TableFile, rows: list[Row]) -> bool:
         return False
     (corner, *heads), body = map(tidy, rows[0].cells), rows[1:]
     if is_number(corner):
-        return len(heads) + 1 == len(body) and _width(body[:1]) >= len(body)
+        return _counts_up([corner, *heads]) and len(heads) + 1 == len(body) and _width(body[:1]) >= len(body)
     if heads != [tidy(row.cells[0]) for row in body]:
         return False
-    if is_text(corner) or any(map(is_number, body[0].cells[1:2])):
+    # A matrix with no names also has the same numbers in its first row as in its first column.
+    if _counts_up(heads) and any(map(is_number, body[0].cells[1:2])):
         return True
     raise Place(file.path, rows[0].line).error(
         f"this line could name the items, or hold the first item's distances. Use "
         f"{file.spell('header', rows[0].line)} if it names them, or {file.spell('header', False)} if not."
     )
+
+
+def _counts_up(cells: list[str]) -> bool:
+    return any(cells == [str(first + at) for at in range(len(cells))] for first in (0, 1))
 
 
 def _numbers(file: TableFile, grid: Grid, rows: list[Row]) -> list[Floats]:
@@ -139,7 +144,8 @@ def _numbers(file: TableFile, grid: Grid, rows: list[Row]) -> list[Floats]:
 
 
 def _check_names(file: TableFile, names: list[str], heads: int, written: WrittenMatrix) -> None:
-    if len(names) != written.size or heads > written.size:
+    # The header of a triangle with no diagonal may leave out the column that has no numbers.
+    if len(names) != written.size or heads not in (0, written.size, len(written.rows)):
         count = heads if len(names) == written.size else len(names)
         place = file.place_of("names") if file.settings.names else written.place_of(0)
         raise place.error(

@@ -7,6 +7,7 @@ import pytest
 
 from explainer.scenarios import load_run, trace_json
 from explainer.scenarios.values import lookup
+from tests.support import explainer
 
 SQUARE = [[0, 3, 4.5, 7], [3, 0, 5, 8], [4.5, 5, 0, 6], [7, 8, 6, 0]]
 NAMES = ["A", "B", "C", "D"]
@@ -88,6 +89,9 @@ def test_a_matrix_may_lie_anywhere_in_a_sheet(course, run_of):
         (",A,B,C,D / A,0 / B,3,0 / C,4,5,0", "2: the numbers make a matrix of 3 rows, but there are 4 names"),
         ("0,3,4,7 / 3,0,5,8 / 4,5,0,6", "1: this row has 4 entries, but in a square matrix of 3 rows it needs 3"),
         (",1,2,3 / 1,,5,6 / 2,5,,7 / 3,6,7,", "1: this line could name the items"),
+        (",3,4,7 / 3,0,5,8 / 4,5,0,6 / 7,8,6,0", "1: this line could name the items"),
+        ("A,0 / B,3,0 / C,4,5,0 / Total,7,5,1", "4: the distance from 'Total' to 'Total' is missing"),
+        (",A,B,C / A,0 / B,3,0 / C,4,5,0 / Total,7,5,0,0", "2: the numbers make a matrix of 4 rows, but there are 3"),
         ("nothing", "this file has no rows of numbers"),
     ],
 )
@@ -145,6 +149,17 @@ def test_a_table_that_is_a_matrix_is_not_clustered_as_points(read, run_of, probl
     assert "Write 'matrix' in place of 'file'" in problems_of(read, table, more)[0]
     assert "Write 'matrix' in place of 'points'" in problems_of(run_of, f"k = 2\n[data]\npoints = {SQUARE}")[0]
     assert read(table, f"columns = {NAMES}").points.tolist() == SQUARE
+
+
+@pytest.mark.parametrize(
+    ("text", "names"), [("=A;\nB;3\nC;4,5;5\nD;7;8;6", ["=A", "B", "C", "D"]), ("3\n4.5,5\n7,8,6", list("1234"))]
+)
+def test_new_writes_a_matrix_scenario_that_builds(course, tmp_path, text, names):
+    (tmp_path / "towns.csv").write_text(text)
+    result = explainer("new", "towns", "--course", course.root, "--data", tmp_path / "towns.csv")
+    assert "matrix of distances" in result.stdout
+    run = load_run(course.root / "scenarios/towns.toml")
+    assert (run.trace.matrix.tolist(), run.dataset.names, course.problems()) == (SQUARE, names, [])
 
 
 def test_a_row_with_no_distance_is_reported_at_its_line(course, run_of, problems_of):

@@ -9,10 +9,12 @@ from sklearn.decomposition import PCA
 from sklearn.preprocessing import scale
 
 import explainer
-from explainer.errors import AuthorError
+from explainer.errors import AuthorError, Place
+from explainer.lessons.playback.vary import read_variation
 from explainer.scenarios import load_run, trace_json
 from explainer.scenarios.values import lookup
 from explainer.site.export import export_file
+from explainer.theme import Theme
 
 SPENDING = np.exp(2 * np.random.RandomState(0).randn(40, 4) + 3).round()
 DATA = f"[data]\npoints = {SPENDING.tolist()}\ncolumns = {list('abcd')}"
@@ -67,6 +69,16 @@ def test_values_tables_and_the_trace_keep_the_datas_own_units(course, run_of):
 )
 def test_a_preparation_that_cannot_work_says_why(run_of, problems_of, settings, problem):
     assert problem in problems_of(run_of, f"k = 1\n{settings}\n{DATA}")[0]
+
+
+def test_vary_takes_pca_and_single_scales(run_of):
+    run, strings = run_of(CHAIN + DATA), Theme().strings
+    by_pca, by_scale = (
+        read_variation(text, run, strings, Place(run.path)) for text in ("pca = 1, 3", "scale = none, log1p")
+    )
+    assert (by_pca.labels, [each.points.shape[1] for each in by_pca.runs]) == (["none", "1", "3"], [4, 1, 3])
+    assert by_scale.labels == ["log1p + standard", "none", "log1p"]
+    assert np.array_equal(by_scale.runs[2].points, np.log1p(SPENDING))
 
 
 def rows_of(path):

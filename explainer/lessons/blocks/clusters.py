@@ -29,14 +29,14 @@ class ClustersOptions(Options):
 def render(block: Block, page: Page) -> str:
     options = block.options(ClustersOptions)
     run = page.run(block.argument, block.place)
-    k, groups = run.trace.k, run.dataset.groups
+    k, groups = run.trace.k, run.source.groups
     names = options.names or [page.strings("clusters.numbered", number=cluster + 1) for cluster in range(k)]
     if len(names) != k:
         has = f"has k = {k}" if "k" in run.features else f"ends with {k} clusters"
         raise block.place_of("names").error(
             f"'{run.name}' {has}, but names lists {len(names)}. Give one name a cluster, with commas between."
         )
-    if tile := run.dataset.tile:
+    if tile := run.source.tile:
         page.use(styles=["tiles"])
     if options.form:
         run.need("predict", "the form", block.place_of("form"))
@@ -49,7 +49,7 @@ def render(block: Block, page: Page) -> str:
     # Points in no cluster take one more row, after the clusters.
     labels = np.where(run.trace.labels == NO_CLUSTER, k, run.trace.labels)
     sizes, marks = np.bincount(labels, minlength=k), run.trace.steps[-1].marks
-    formats = column_formats(run.dataset.values, page.strings)
+    formats = [] if run.source.is_matrix else column_formats(run.source.values, page.strings)
     if run.logarithmic:
         # Decimals that suit the range would show a small cluster's mean as 0.
         formats = [replace(each, mean_decimals=None) for each in formats]
@@ -66,7 +66,7 @@ def render(block: Block, page: Page) -> str:
         unclustered=page.strings("clusters.noise" if "noise" in marks else "clusters.none"),
         weights=marks["weights"].tolist() if "weights" in marks else [],
         medoids=[_medoid(run, row, formats, page.strings) for row in marks.get("medoids", [])],
-        columns=_columns(run, labels, formats, page.strings),
+        columns=_columns(run, labels, formats, page.strings) if formats else [],
         agreement=groups and _agreement(run, labels, groups, page.strings),
         no_form=page.strings(_why_no_form(run)) if wants_form and not has_form else "",
         model=has_form and page.embed(f"clusters-{run.fingerprint[:12]}", lambda: _model(run)),
@@ -76,20 +76,22 @@ def render(block: Block, page: Page) -> str:
 
 def _why_no_form(run: Run) -> str:
     reason = next((feature for feature in ("neighbours", "merges") if feature in run.features), "rule")
+    if reason == "rule" and run.dataset.source:
+        reason = "matrix" if run.source.is_matrix else "prepared"
     return f"clusters.no_form_{reason}"
 
 
 def _medoid(run: Run, row: int, formats: list[ColumnFormat], strings: Strings) -> dict[str, object]:
-    dataset = run.dataset
+    dataset = run.source
     return {
         "name": dataset.names[row] if dataset.names else strings.number(row + 1),
-        "cells": [column.value(value) for column, value in zip(formats, dataset.values[row], strict=True)],
+        "cells": [column.value(value) for column, value in zip(formats, dataset.values[row], strict=False)],
     }
 
 
 def _columns(run: Run, labels: Ints, formats: list[ColumnFormat], strings: Strings) -> list[dict[str, object]]:
     """Each column's range and means. These are the members' means, which a run cut short leaves off its centroids."""
-    values = run.dataset.values
+    values = run.source.values
     # On a log scale they are geometric means, as the centroids are.
     averaged, back = (run.points, run.to_data_units) if run.logarithmic else (values, np.asarray)
     means = update(averaged, labels, np.zeros((run.trace.k + 1, values.shape[1])))
@@ -107,7 +109,7 @@ def _columns(run: Run, labels: Ints, formats: list[ColumnFormat], strings: Strin
                 for mean, part in zip(shown[:, at], above_lowest[:, at], strict=True)
             ],
         }
-        for at, (name, column) in enumerate(zip(column_names(run.dataset, strings), formats, strict=True))
+        for at, (name, column) in enumerate(zip(column_names(run.source, strings), formats, strict=True))
     ]
 
 
@@ -136,7 +138,7 @@ def _per_cent(part: float, whole: float) -> int:
 
 def _model(run: Run) -> dict[str, object]:
     scaling = run.scaling and run.scaling.document
-    values = run.dataset.values
+    values = run.source.values
     ranges = {"low": values.min(axis=0), "high": values.max(axis=0)}
     return {"centroids": run.trace.centroids, "scaling": scaling} | ranges | _rule(run)
 

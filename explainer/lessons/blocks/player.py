@@ -68,8 +68,10 @@ def render(block: Block, page: Page) -> str:
     if "layers" not in options.model_fields_set and "swaps" in run.features:
         options = options.model_copy(update={"layers": ["regions"]})
 
+    if axes and any(each.spec.pca != run.spec.pca for each in runs):
+        raise block.place_of("axes").error("'vary' changes the columns here, so 'axes' cannot name two. Remove it.")
     key = embed_run(run, page)
-    one_scale = all(each.spec.scale == run.spec.scale for each in runs)
+    one_scale = all((each.spec.scale, each.spec.pca) == (run.spec.scale, run.spec.pca) for each in runs)
     setup: dict[str, object] = {"run": key, "data": data, "axes": axes}
     painters = mark_scripts(run)
     if notes:

@@ -3,6 +3,7 @@
 import tomllib
 from dataclasses import dataclass
 
+from explainer.core.gaussian_mixture import reg_covar_of
 from explainer.errors import Place, suggest
 from explainer.scenarios import Run
 from explainer.scenarios.algorithms import ALGORITHMS
@@ -31,7 +32,8 @@ def read_variation(text: str, run: Run, strings: Strings, place: Place) -> Varia
         raise place.error("write 'vary' as a setting and its values, such as: vary: k = 2, 3, 4")
     if setting == "algorithm":
         raise place.error("'vary' keeps to one algorithm. Write a scenario for each, and show them with 'compare'.")
-    if setting not in (settings := ALGORITHMS[run.trace.algorithm].settings | {"scale": run.spec.scale}):
+    preparing = {"scale": " + ".join(run.spec.scales) or "none", "pca": run.spec.pca or "none"}
+    if setting not in (settings := ALGORITHMS[run.trace.algorithm].settings | preparing):
         raise place.error(f"{run.trace.algorithm} has no setting '{setting}' to vary. {suggest(setting, settings)}")
     if setting in ("k", "seed") and isinstance(run.spec.init, list) and (setting == "k" or "batch" not in settings):
         raise place.error(
@@ -44,7 +46,7 @@ def read_variation(text: str, run: Run, strings: Strings, place: Place) -> Varia
     if repeated := [part for index, part in enumerate(texts) if values[index] in values[:index]]:
         raise place.error(f"'vary' lists {repeated[0]} twice. Part the values with commas, and write decimals as 0.5.")
     own = run.spec.settings.get(setting, settings[setting])
-    own = "given" if isinstance(own, list) else own
+    own = "given" if isinstance(own, list) else reg_covar_of(run.trace) if setting == "reg_covar" else own
     values = values if own in values else [own, *values]
     if not 2 <= len(values) <= MOST_VALUES:
         raise place.error(f"'vary' takes 2 to {MOST_VALUES} values, the scenario's own among them, not {len(values)}.")
@@ -54,7 +56,8 @@ def read_variation(text: str, run: Run, strings: Strings, place: Place) -> Varia
     runs = []
     for value in values:
         try:
-            runs.append(run if value == own else run.varied(**{setting: value}))
+            given = None if (setting, value) == ("pca", "none") else value
+            runs.append(run if value == own else run.varied(**{setting: given}))
         except ValueError as error:
             raise place.error(f"with {setting} = {value}: {error}") from None
     labels = [value if isinstance(value, str) else strings.localise(str(value).removesuffix(".0")) for value in values]

@@ -82,8 +82,22 @@ def row_notes(run: Run, view: str, strings: Strings) -> list[str]:
     return notes
 
 
+def preparation_note(run: Run, strings: Strings) -> str:
+    """For a run that figures cannot show in the data's own units, what was done to its columns."""
+    if not run.dataset.source or run.source.is_matrix:
+        return ""
+    steps = [strings(f"data.step_{kind}") for kind in run.spec.scales]
+    if components := run.preparation.components:
+        percent = round(100 * float(components.explained.sum()))
+        steps.append(strings("data.step_pca", count=len(components.axes), percent=percent))
+    # A saved trace does not record the steps.
+    return strings("data.prepared", steps=strings("data.step_then").join(steps) or strings("data.step_unknown"))
+
+
 def scale_notes(run: Run, strings: Strings) -> list[str]:
     """How the columns were scaled, and what the ticks then show."""
+    if prepared := preparation_note(run, strings):
+        return [prepared, strings("data.prepared_plot")]
     if not run.scaling:
         return []
     notes = [strings(run.scaling.string("player.note_"))]

@@ -85,6 +85,7 @@ function verdict(place, values, model, names, columns) {
   // The sort is stable, so a tie goes to the lowest cluster.
   const ranked = [...scores.keys()].sort((a, b) => scores[a] - scores[b]);
   const [first, second] = ranked;
+  if (model.rule?.metric && Number.isNaN(scores[first])) return [complaint(t("clusters.no_distance"))];
   if (!Number.isFinite(scores[first])) return [complaint(t("clusters.too_far"))];
 
   const joins = element("strong", {}, marker(first), " ", t("clusters.joins", { name: names[first] }));
