@@ -147,7 +147,7 @@ def seeds(scenario: Path, tries: int, find: str | None) -> None:
 @_out_file
 @click.option("--course", type=_PATH, help="The course to use.  [default: the one that the file is in]")
 def export(file: Path, out: Path, course: Path | None) -> None:
-    """Save a run as .gif, .mp4, .png, .svg, .pdf or .html, or a page of blocks as .html."""
+    """Save a run as .gif, .mp4, .png, .svg, .pdf or .html, its labels as .csv, or a page of blocks as .html."""
     from explainer.site.export import export_file
 
     with _progress("Drawing"):

@@ -1,6 +1,5 @@
 """`explainer exam`: checks where the files may go, and writes them."""
 
-import os
 import secrets
 import subprocess
 from contextlib import suppress
@@ -16,9 +15,8 @@ from explainer.exams.model import Exam
 from explainer.exams.paper import papers_and_key, refuse_to_replace_key
 from explainer.exams.reading import Progress, read_exam, with_pictures
 from explainer.files import key_file, write_output
-from explainer.site.course import AUTHORS_FOLDERS
+from explainer.site.enclosing_course import refuse_public_place
 from explainer.site.held_back import HeldBackLesson
-from explainer.site.output import MANIFEST
 
 SUFFIXES = {"moodle": (".xml",), "qti": (".zip",), "html": (".html", ".htm")}
 # Of the progress bar, the share that drawing variants takes. Pictures take the rest.
@@ -83,13 +81,7 @@ def _check_destination(out: Path, kind: str, course: Path | None) -> None:
         raise Place(out).error(f"the {kind} format is written as {SUFFIXES[kind][0]}. End the name in that.")
     if out.is_dir():
         raise Place(out).error("this is a folder. Give -o the name of a file.")
-    folders = Path(os.path.realpath(out.parent), out.name).parents
-    bases = [Path(), course / ".."] if course else [Path()]
-    sites = [(base / "build" / name).resolve() for base in bases for name in ("site", "draft")]
-    if any(folder in sites or (folder / MANIFEST).exists() for folder in folders):
-        raise Place(out).error("this is inside the site, where students would find it. Give -o another folder.")
-    if course and any((course / name).resolve() in folders for name in AUTHORS_FOLDERS):
-        raise Place(out).error("this is among the course's own files, which get shared. Give -o another folder.")
+    refuse_public_place(out, course)
 
 
 def _check_revealed(exam: Exam, kind: str, report: Report) -> None:

@@ -33,16 +33,17 @@ class EnclosingCourse:
         settings = read_settings(course)
         return cls(course, Theme(course, settings.language), settings.accent)
 
-    def refuse_public_place(self, out: Path) -> None:
-        """For a private file, which must not be put where students or other authors would get it."""
-        folders = Path(os.path.realpath(out.parent), out.name).parents
-        bases = [Path(), self.course / ".."] if self.course else [Path()]
-        sites = [(base / "build" / name).resolve() for base in bases for name in ("site", "draft")]
-        if any(folder in sites or (folder / MANIFEST).exists() for folder in folders):
-            raise Place(out).error("this is inside the site, where students would find it. Choose another folder.")
-        if self.course and any((self.course / name).resolve() in folders for name in AUTHORS_FOLDERS):
-            raise Place(out).error("this is among the course's own files, which get shared. Choose another folder.")
-
     def write(self, out: Path, content: bytes, inputs: Iterable[Path]) -> None:
         own = [path for name in AUTHORS_FOLDERS for path in (self.course / name).rglob("*")] if self.course else []
         write_output(out, content, [*inputs, *own])
+
+
+def refuse_public_place(out: Path, course: Path | None) -> None:
+    """For a private file, which must not be put where students or other authors would get it."""
+    folders = Path(os.path.realpath(out.parent), out.name).parents
+    bases = [Path(), course / ".."] if course else [Path()]
+    sites = [(base / "build" / name).resolve() for base in bases for name in ("site", "draft")]
+    if any(folder in sites or (folder / MANIFEST).exists() for folder in folders):
+        raise Place(out).error("this is inside the site, where students would find it. Choose another folder.")
+    if course and any((course / name).resolve() in folders for name in AUTHORS_FOLDERS):
+        raise Place(out).error("this is among the course's own files, which get shared. Choose another folder.")

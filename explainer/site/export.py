@@ -20,7 +20,7 @@ from explainer.lessons.markdown.lesson_text import LessonText
 from explainer.lessons.markdown.source import Line, Source
 from explainer.scenarios import Run, load_run, run_from_trace
 from explainer.scenarios.labels_csv import labels_csv
-from explainer.site.enclosing_course import EnclosingCourse
+from explainer.site.enclosing_course import EnclosingCourse, refuse_public_place
 
 if TYPE_CHECKING:
     from explainer.site.show import Shown
@@ -35,7 +35,7 @@ def export(what: "Trace | Shown", path: str | PathLike[str]) -> None:
 
     out, report = Path(path), Report()
     if _format(out) == ".csv":
-        EnclosingCourse.at(None).refuse_public_place(out)
+        refuse_public_place(out, None)
     if isinstance(what, Trace):
         content = _content(run_from_trace(what), _format(out), EnclosingCourse.at(None), report)
     elif not isinstance(what, Shown):
@@ -56,7 +56,7 @@ def export_file(file: Path, out: Path, course_folder: Path | None = None) -> lis
     if file.suffix.lower() in MARKDOWN_SUFFIXES:
         return _export_page(file, out, course)
     if extension == ".csv":
-        course.refuse_public_place(out)
+        refuse_public_place(out, course.course)
     run = load_run(file)
     report = Report(notices=run.notices)
     course.write(out, _content(run, extension, course, report), run.inputs)

@@ -52,8 +52,12 @@ def test_values_tables_and_the_trace_keep_the_datas_own_units(course, run_of):
     again = load_run(course.scenario("saved", '[data]\ntrace = "../data/saved.json"'))
     assert b"".join(trace_json.trace_chunks(again)) == saved
 
-    course.lesson("/// clusters | s\n///")
-    shown = [float(cell.text.replace(",", "")) for cell in course.html().select(".cluster-means .gauge")]
+    course.lesson("/// clusters | s\n///\n\n/// data | s\n///")
+    page = course.html()
+    assert (
+        "PC1" not in page.text and "ln(1 + x), and then each column is standardised, and then the first 2" in page.text
+    )
+    shown = [float(cell.text.replace(",", "")) for cell in page.select(".cluster-means .gauge")]
     assert shown == pytest.approx(np.ravel(means), abs=0.5)
 
 

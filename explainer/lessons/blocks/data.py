@@ -8,6 +8,7 @@ from explainer.lessons.digits import column_digits, exam_cells
 from explainer.lessons.exhibit import Exhibit, Table
 from explainer.lessons.page import Page
 from explainer.lessons.playback.tile_pictures import row_picture
+from explainer.lessons.playback.views import preparation_note
 from explainer.theme.column_formats import column_formats
 from explainer.theme.words import column_names
 
@@ -22,7 +23,8 @@ class DataOptions(Options):
 def render(block: Block, page: Page) -> str:
     options = block.options(DataOptions)
     run = page.run(block.argument, block.place)
-    dataset, values = run.dataset, run.dataset.values
+    dataset = run.dataset if run.source.is_matrix else run.source
+    values = dataset.values
     # Generated data has no label column, so its true groups are not listed.
     groups = None if dataset.generated else dataset.groups
     columns = column_names(dataset, page.strings)
@@ -54,7 +56,7 @@ def render(block: Block, page: Page) -> str:
         count=len(values),
         summaries=summaries,
         left_out=len(dataset.left_out),
-        scaled=run.scaling and run.scaling.string("data."),
+        scaled=page.strings(run.scaling.string("data.")) if run.scaling else preparation_note(run, page.strings),
         caption=page.caption(block),
     )
 

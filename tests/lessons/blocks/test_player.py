@@ -132,7 +132,10 @@ DENSE = 'algorithm = "dbscan"\neps = 1\nmin_points = 2\n[data]\npoints = [[0, 0]
         (f"vary: eps = {', '.join(map(str, range(2, 26)))}", "not 25"),
         ("vary: eps = 2\n    view: frames", "cannot use the frames view"),
         ("vary: algorithm = k-means", "show them with 'compare'"),
-        ("vary: scale = log", "with scale = log: a log scale needs values above 0, but 'x' goes down to 0."),
+        (
+            "vary: scale = log",
+            "'scale' does not suit this data. A log scale needs values above 0, but 'x' goes down to 0.",
+        ),
     ],
 )
 def test_what_a_run_cannot_show_is_a_mistake_at_its_line(course, option, message):

@@ -57,7 +57,7 @@ def render(block: Block, page: Page) -> str:
         caption = page.caption(block)
     start = str(run.trace.steps[0].centroids.tolist())
     # Saved answers go by this key, and for k-means it holds only the start.
-    start += "" if "lloyd" in run.features else json.dumps(dict(run.trace.settings)) + run.spec.scale
+    start += "" if "lloyd" in run.features else json.dumps(dict(run.trace.settings)) + str(run.spec.scale)
     key, number = add_question(page, kind, run.dataset.fingerprint, start, *(str(case.data) for case in cases))
     script = KINDS[kind].script
     page.use(scripts=["blocks/challenge"], styles=["plot", "question", "challenge"])

@@ -3,7 +3,7 @@
 import { element } from "explainer/lib/dom";
 import { clusterColour, colour } from "explainer/lib/palette";
 import { formatNumber, t } from "explainer/lib/strings";
-import { distanceIn } from "explainer/model/metric";
+import { distanceIn, reach } from "explainer/model/metric";
 import { pointName } from "explainer/views/scatter/marks/cards";
 import { basisOf, crossfader, fading, flags, hull, labelsOf, membersOf } from "explainer/views/scatter/marks/shapes";
 import { packColour } from "explainer/views/scatter/raster";
@@ -141,7 +141,7 @@ function neighboursOf(trace, row, radius) {
   latest = { trace, row, radius, near };
   for (let other = 0; other < trace.n; other++) {
     const distance = measure(point, trace.point(other));
-    if (distance <= radius && other !== row) latest.near.push({ row: other, distance });
+    if (distance <= reach(radius) && other !== row) latest.near.push({ row: other, distance });
   }
   return latest.near.sort((a, b) => a.distance - b.distance);
 }
