@@ -6,7 +6,6 @@ import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
@@ -18,7 +17,7 @@ LIBRARIES = ("json", "math", "random", "time", "numpy", "numpy.linalg", "numpy.r
 
 def remembered(modules: Iterable[str]) -> Callable[[], None]:
     """Returns the function that puts these modules' names back as they are now."""
-    saved = [(names, dict(names)) for names in map(vars, map(import_module, modules))]
+    saved = [(names, dict(names)) for names in (vars(sys.modules[name]) for name in modules if name in sys.modules)]
 
     def restore() -> None:
         for names, before in saved:
@@ -44,7 +43,7 @@ def clean_slate() -> Iterator[None]:
         os.chdir(folder)
         for path in set(folder.iterdir()) - files:
             shutil.rmtree(path) if path.is_dir() else path.unlink()
-        for name in ("random", "numpy.random"):
+        for name in sys.modules.keys() & {"random", "numpy.random"}:
             sys.modules[name].seed()
 
 

@@ -153,7 +153,8 @@ def _mark_case(task: str, function: Function, case: MarkingSet, file: str | None
             _mark_steps(verdict, on_copies)
     except Endless as endless:
         cause = whole.unfinished(endless.arrays) if task == "kmeans" else None
-        has_nan = any(np.isnan(array).any() for array in endless.arrays)
+        empties = any(len(set(state.labels)) < len(case.start) for state in verdict.true[1:])
+        has_nan = empties and any(np.isnan(array).any() for array in endless.arrays)
         fault = Fault(("endless", {"task": task}), "nan" if has_nan else None, step=len(verdict.yours) or None)
         verdict.fault, verdict.endless = cause or fault, True
     except Exception as error:

@@ -9,6 +9,7 @@ import json
 import linecache
 import sys
 from collections.abc import Collection
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -58,6 +59,9 @@ class LabJob:
         self.names: dict[str, Any] = {"__name__": "__main__"}
 
     def outcome(self) -> dict[str, Any]:
+        # A module must be loaded to be put back as it was. This one is slow to load, and many labs never need it.
+        if "random" in self.job["code"]:
+            import_module("numpy.random")
         with clean_slate():
             # Python's own exit() closes stdin, which help() needs in a later run.
             vars(builtins).update(input=_refuse_input, exit=sys.exit, quit=sys.exit)

@@ -78,6 +78,8 @@ def unseen_sets(task: str = "") -> list[MarkingSet]:
         y = [3, 1, 1, 6, 10, 11, 12, 19, 12, 9, 53, 24, 5, 92, 19, 19, 16, 20, 7, 12, 8, 21, 6, 7, 4, 16, 25, 5]
         slowest = np.column_stack([x, y]).astype(float)
         sets.append(MarkingSet("slow", slowest, slowest[:5]))
+        # In small units the inertia falls by very little in each round, though points still switch.
+        sets.append(MarkingSet("slow", np.divide(slow, 100_000), np.divide(slow[:4], 100_000)))
     return [*sets, *_varied_sets()]
 
 

@@ -241,6 +241,7 @@ def test_each_run_starts_from_clean_names_and_data(page):
     lab.run(look)
     clean = lab.log.inner_text()
     spoil = "left = 1\npoints[:] = 0\nnp.set_printoptions(precision=1)\nnp.argmin = None\nopen('a', 'w').close()\n"
+    spoil += "np.random.seed = 42\n"
     assert lab.run(f"{spoil}import builtins, sys\nbuiltins.print = sys.stdout = None") == "done"
     assert lab.run(look) == "done" and lab.log.inner_text() == clean
 

@@ -204,9 +204,7 @@ if __name__ == "__main__":
     tally = Counter()
     for task, code in mutants(500):
         right, verdict = judged(task, code)
-        tally[task, "right" if right else "wrong", "agreed" if right == verdict.right else "DISAGREED"] += 1
-        if sum(tally.values()) % 250 == 0:
-            print(sum(tally.values()), "done", flush=True)
+        tally[task, "right" if right else "wrong", "agreed" if right == verdict.right else "disagreed"] += 1
         if right != verdict.right:
             print(f"{code}\n{verdict.sentences()}\n", flush=True)
     for kind, number in sorted(tally.items()):

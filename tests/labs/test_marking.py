@@ -24,6 +24,7 @@ from tests.labs.answers import (
     loop,
     until_still,
 )
+from tests.labs.mutants import BY_INERTIA
 from tests.support import REPOSITORY
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
@@ -71,6 +72,7 @@ def test_a_known_slip_is_named_in_both_languages(task, slip, code):
         ("kmeans", until_still(each_cluster()).replace("np.allclose(moved, centroids)", "(moved <= centroids).all()")),
         ("update", f"return {each_cluster()}".replace("len(mine := points[labels == j])", FIRST_ROW_IS_FALSE)),
         *[("kmeans", until_still(each_cluster()).replace("np.allclose(moved, centroids)", test)) for test in STOPS],
+        ("kmeans", BY_INERTIA.replace("inertia >= least", "round(inertia) >= round(min(least, 1e99))")),
     ],
 )
 def test_a_bug_that_the_given_points_hide_is_found(task, body):

@@ -1,10 +1,13 @@
 """One press of Run, as the page's worker makes it. tests/browser/test_lab.py has what needs a page."""
 
+import re
+
 import numpy as np
 import pytest
 
 from explainer.labs.session import LabJob
 from explainer.scenarios.algorithms import ALGORITHMS
+from tests.support import REPOSITORY
 
 POINTS = np.array([[1.0, 1], [1, 3], [4, 1], [4, 3]])
 
@@ -45,3 +48,26 @@ def test_checks_share_the_readers_names_and_may_ask_for_one_of_pythons():
 def test_our_own_refusals_come_from_the_strings(code, key):
     made = outcome(code)
     assert made["sentences"][0][0] == key and made["error"]["message"] == "" and made["error"]["line"]
+
+
+def fences(path, role):
+    return re.findall(rf"(?s)```python{role}\n(.*?)```", (REPOSITORY / path).read_text("utf-8"))
+
+
+def test_the_model_solutions_pass_with_no_advice_and_keep_fractions_of_whole_numbers():
+    solutions, names = fences("content/lessons/11-write-it-yourself.md", " solution"), {"np": np, "record": print}
+    for task, code in zip(["assign", "update", "inertia", "kmeans"], solutions, strict=True):
+        assert [key for key, _ in outcome(code, task=task)["sentences"]] == ["right"]
+        exec(code, names)
+    points, start = np.array([[0], [1], [8]]), np.array([[0], [8]])
+    assert names["update"](points, np.array([0, 0, 1]), start)[0] == names["kmeans"](points, start)[1][0] == 0.5
+
+
+def test_the_documented_mean_shift_lab_plays_whether_or_not_it_is_right():
+    [starter], [checks] = (
+        [code for code in fences("docs/reference/blocks/lab.md", role) if "shift(" in code] for role in ("", " check")
+    )
+    answer = "return points[np.linalg.norm(points - centre, axis=1) <= radius].mean(axis=0)"
+    for code, result in [(starter, "wrong"), (starter.replace("return centre", answer), "right")]:
+        made = outcome(code, checks=checks)
+        assert (made["result"], len(made["shown"])) == (result, 1)

@@ -132,8 +132,8 @@ function mountPair(box) {
       const label = find(side, "b").textContent;
       const view = await mountView("scatter", playback, stage, { adapt, label, ticks: false, inspect: false });
       /** @type {Scatter} */ (view).overlays.add((pen, scatter) => {
-        numberCentroids(pen, scatter);
         if (shown.parting?.step === playback.state.step) pointAt(pen, scatter, shown.parting);
+        numberCentroids(pen, scatter);
       });
       playback.set({});
     });
