@@ -63,7 +63,7 @@ def given_by_value(
         return [Given(place, run, value=path, spec=spec)]
     rows = range(len(run.points))
     rows = rows[int(listed["row"]) :][:1] if listed["row"] else rows
-    space = run.points if path.startswith("points") else run.dataset.values
+    space = run.points if path.startswith("points") else run.source.values
     if spec and (np.abs(as_read(text, page) - space[rows].ravel()) > _EXACT * spreads(space).min()).any():
         return [Given(place, run, value=path, spec=spec, picture="plot")]
     return [Given(place, run, rows, path, spec)]

@@ -62,11 +62,15 @@ class _Term:
         """The rows that it is a coordinate among, if it is one."""
         if self.parts["name"] in _IN_CLUSTERED_SPACE:
             return self.run.points[self.run.drawn]
-        return self.run.dataset.values[self.run.drawn] if self.parts["name"] in _IN_DATA_UNITS else None
+        return self.run.source.values[self.run.drawn] if self.parts["name"] in _IN_DATA_UNITS else None
+
+    @property
+    def is_scaled(self) -> bool:
+        return bool(self.run.scaling or self.run.dataset.source)
 
     @property
     def is_data(self) -> bool:
-        return self.parts["name"] == "rows" or (self.parts["name"] == "points" and not self.run.scaling)
+        return self.parts["name"] in ("rows", "matrix") or (self.parts["name"] == "points" and not self.is_scaled)
 
     @property
     def step(self) -> int | None:
@@ -78,7 +82,7 @@ class _Term:
         if (space := self.space) is not None:
             column = int(self.path.rpartition("[")[2].rstrip("] "))
             return float(self._coordinate_errors(space, size)[column])
-        points = run.dataset.values if name == "column_spreads" else run.points
+        points = run.source.values if name == "column_spreads" else run.points
         gap = math.hypot(*self._coordinate_errors(points[run.drawn], 0))
         # Small whole numbers are exact, so only their means are rounded.
         gap /= 4 if are_small_integers(points) else 1
@@ -88,7 +92,7 @@ class _Term:
     def before(self, step: int) -> float:
         """What it would be if the run had stopped at `step`."""
         name, items = self.parts["name"], self.parts["items"]
-        if name == "means":
+        if name == "means" and not self.run.dataset.source:
             cluster, column = map(int, re.findall(r"-?\d+", items))
             return float(self.run.to_data_units(self.run.trace.steps[step].centroids)[cluster, column])
         if name == "centroids" if self.step is None else self.step > step:
@@ -98,9 +102,7 @@ class _Term:
     def _coordinate_errors(self, space: Floats, size: float) -> Floats:
         """They follow a column's spread, so that a key of 0 has some room, and one far from 0 has not too much."""
         usual = np.maximum(np.median(np.abs(space), axis=0), size)
-        return _SHARE * np.where(
-            (usual == 0) | bool(self.run.scaling), spreads(space), np.minimum(spreads(space), usual)
-        )
+        return _SHARE * np.where((usual == 0) | self.is_scaled, spreads(space), np.minimum(spreads(space), usual))
 
 
 def exam_number(terms: Iterable[tuple[Run, str]], strings: Strings) -> Callable[[float], str] | None:
@@ -157,7 +159,7 @@ class ComputedKey:
     def _digits(self) -> int:
         """The significant digits that a student is told to keep."""
         runs = {term.run for term in self._terms.values()}
-        spaces = (space[run.drawn] for run in runs for space in (run.dataset.values, run.points))
+        spaces = (space[run.drawn] for run in runs for space in (run.source.values, run.points))
         return max((max(column_digits(space)) for space in spaces), default=USUAL_DIGITS)
 
     def _least(self) -> float:

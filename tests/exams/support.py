@@ -2,8 +2,9 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
+from html import unescape
 
-from bs4 import BeautifulSoup
 from lxml import etree
 
 from explainer.errors import AuthorError
@@ -16,7 +17,7 @@ SUFFIXES = {"moodle": ".xml", "qti": ".zip", "html": ".html"}
 
 
 def words(html):
-    return " ".join(BeautifulSoup(html or "", "html.parser").get_text(" ").replace("−", "-").split())
+    return " ".join(unescape(re.sub("<[^<>]*>", " ", html or "")).replace("−", "-").split())
 
 
 @dataclass
@@ -30,11 +31,11 @@ class Asked:
     def html(self):
         return self.element.findtext("questiontext/text")
 
-    @property
+    @cached_property
     def stem(self):
         return words(self.html)
 
-    @property
+    @cached_property
     def options(self):
         return [words(answer.findtext("text")) for answer in self.element.findall("answer")]
 
@@ -42,7 +43,7 @@ class Asked:
     def fractions(self):
         return [float(answer.get("fraction")) for answer in self.element.findall("answer")]
 
-    @property
+    @cached_property
     def right(self):
         return [option for option, fraction in zip(self.options, self.fractions, strict=True) if fraction > 0]
 

@@ -71,3 +71,39 @@ def test_an_outlier_does_not_widen_the_tolerance_of_a_small_cluster(course, scal
     given = np.array([97.22, 194.9, 1.976])
     assert x.accepts(given.mean() if scale == "range" else given.prod() ** (1 / 3))
     assert not x.accepts(194.9) and not x.accepts(1.976)
+
+
+def test_a_half_may_be_rounded_either_way(course):
+    course.scenario("line", "k = 1\n[data]\npoints = [8, 8.5]")
+    [question] = bank(course, "/// data | line\n///\n" + quiz("line.centroids[0][0]:.1f"))
+    assert [question.accepts(number) for number in (8.1, 8.2, 8.25, 8.3, 8.4)] == [False, True, True, True, False]
+
+
+@pytest.mark.parametrize("more", ["", "    tolerance: 1%\n"])
+def test_a_key_that_is_zero_but_for_noise_is_zero(course, more):
+    course.scenario("z", 'k = 1\nscale = "standard"\n[data]\npoints = [0.1, 0.7, 0.3, 1.9, 2.3]')
+    explained = f"{more}> It is {{{{ z.centroids[0][0] }}}}.\n"
+    [question] = bank(course, "/// data | z\n///\n" + quiz("z.centroids[0][0]", more=explained))
+    assert question.right == ["0"] and question.accepts(0.001) and not question.accepts(0.05)
+    assert "exact" not in question.stem and "It is 0." in question.element.findtext("generalfeedback/text")
+
+
+def test_places_in_one_city_keep_their_digits_in_an_exam_and_in_a_lessons_challenge(course):
+    points = [[51.5245, -0.101], [51.5012, -0.1419], [51.5081, -0.0759], [51.5313, -0.1233], [51.4994, -0.1273]]
+    course.scenario("city", f"k = 2\ninit = {points[:2]}\n[data]\npoints = {points}")
+    [question] = bank(course, "{{ city.rows[0] }}\n" + quiz("city.rows[0][0]"))
+    assert question.stem.startswith("51.5245, -0.101") and "keep 7 significant digits" in question.stem
+    assert question.accepts(51.5245) and not question.accepts(51.52)
+    course.lesson("{{ city.rows[0] }}\n/// challenge | city\n    point: 3\n///")
+    text = " ".join(course.html().main.get_text().split())
+    assert "51.52, −0.101" in text and "(51.5081, −0.0759)" in text and "(51.5245, −0.101)" in text
+
+
+def test_a_draw_that_would_accept_no_change_is_replaced_and_the_others_keep_their_numbers(course):
+    def keys(tolerance):
+        lesson = PLAYER + quiz("g.steps[1].inertia - g.steps[2].inertia", more=f"    tolerance: {tolerance}\n")
+        return [float(question.right[0]) for question in bank(course, lesson, variants=8)]
+
+    strict, lenient = keys(0.01), keys(45)
+    assert min(strict) < 45 < min(lenient)
+    assert [before == after for before, after in zip(strict, lenient, strict=True)] == [key > 45 for key in strict]

@@ -64,7 +64,7 @@ def render(block: Block, page: Page) -> str:
 def exhibit(block: Block, page: Page) -> Exhibit:
     """For an exam. Means and known groups may be what is asked for, so only `rows: 0` has the summary."""
     options, run, strings = block.options(DataOptions), page.run(block.argument, block.place), page.strings
-    values, columns = run.dataset.values, column_names(run.dataset, strings)
+    values, columns = run.source.values, column_names(run.source, strings)
     notes = [strings(run.scaling.string("data."))] if run.scaling else []
     if options.rows == 0:
         header = [strings(f"data.{name}") for name in ("column", "minimum", "mean", "spread", "maximum")]
@@ -75,7 +75,7 @@ def exhibit(block: Block, page: Page) -> Exhibit:
     # Working by hand takes every row.
     takes_all = "rows" not in options.model_fields_set and len(values) <= _MOST_ROWS
     cells = exam_cells(values, len(values) if takes_all else options.rows, strings)
-    names = run.dataset.names or [strings.number(row + 1) for row in range(len(cells))]
+    names = run.source.names or [strings.number(row + 1) for row in range(len(cells))]
     rows = [[name, *row] for name, row in zip(names, cells, strict=False)]
     caption = strings(f"data.{'all' if len(rows) == len(values) else 'first'}_rows", count=len(rows), total=len(values))
     return Exhibit([Table([strings("data.row"), *columns], rows, caption)], notes, len(rows))

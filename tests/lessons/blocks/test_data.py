@@ -71,3 +71,9 @@ def test_too_many_rows_is_an_error_on_the_options_line(course):
 def test_a_column_gets_the_decimals_that_tell_its_rows_apart(column, value, mean):
     (written,) = column_formats(np.array(column, float)[:, None], Theme().strings)
     assert (written.value(column[0]), written.mean(np.mean(column))) == (value, mean)
+
+
+def test_a_run_on_principal_components_lists_the_data_as_it_was_read(course):
+    course.scenario("run", "k = 2\npca = 1\n[data]\npoints = [[1, 17], [2, 3], [9, 4]]")
+    course.lesson("/// data | run\n///")
+    assert [cell.text for cell in course.html().select_one("main tbody tr").select("td")] == ["1", "17"]

@@ -51,7 +51,7 @@ def cases(plotted: PlottedRun, step: int, point: int | None) -> Iterator[Case]:
         raise Unclear("the answer turns on a distance that equals eps, or all but equals it")
     # Each role comes up in turn, in an order that cannot be guessed.
     turns = [[one for one in turn if one] for turn in zip_longest(*by_role)]
-    random = np.random.RandomState(turns[0][0].row)
+    random = plotted.random or np.random.RandomState(turns[0][0].row)
     for turn in turns:
         for place in random.permutation(len(turn)):
             yield _case(plotted, step, turn[place])

@@ -48,8 +48,7 @@ def cases(plotted: PlottedRun, step: int, _subject: int | None) -> Iterator[Case
     if count == 2:
         raise Unclear("only two clusters are left")
     labels = trace.steps[step - 1].labels
-    # From left to right, which gives nothing away.
-    order = sorted(range(count), key=lambda cluster: points[labels == cluster].mean(axis=0).tolist())
+    order = plotted.arranged(list(range(count)), lambda cluster: points[labels == cluster].mean(axis=0).tolist())
     members = {cluster: np.flatnonzero(labels == cluster) for cluster in order}
     best, *others = sorted((_pair(trace, members, two) for two in combinations(order, 2)), key=lambda p: p.distance)
     if others[0].distance <= best.distance * (1 + _TIE):
@@ -61,10 +60,16 @@ def cases(plotted: PlottedRun, step: int, _subject: int | None) -> Iterator[Case
         misleads = trace.settings["linkage"] == "average" and not listed and pair.between_means <= best.between_means
         return pair.distance >= best.distance * (1 + _VISIBLE) and not misleads
 
+    def size(pair: Pair) -> int:
+        return sum(len(members[cluster]) for cluster in pair.clusters)
+
+    if plotted.random is not None:
+        # Small clusters tend to merge first, so in an exam the wrong pairs are as near the right one's size as can be.
+        others.sort(key=lambda pair: abs(size(pair) - size(best)))
     pairs = [best, *filter(is_clear, others)][:_OPTIONS]
     if len(pairs) == 1:
         raise Unclear("every other pair is all but as near")
-    pairs.sort(key=lambda pair: [order.index(cluster) for cluster in pair.clusters])
+    pairs = plotted.arranged(pairs, lambda pair: [order.index(cluster) for cluster in pair.clusters])
     offered = {cluster: rows for cluster, rows in members.items() if any(cluster in pair.clusters for pair in pairs)}
     yield _case(plotted, step, pairs, best, offered)
 

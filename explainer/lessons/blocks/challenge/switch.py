@@ -24,7 +24,7 @@ def cases(plotted: PlottedRun, step: int, _subject: int | None) -> Iterator[Case
     # How many switch varies from step to step, or it could be guessed.
     count = 1 + (plotted.trace.steps[step].round - 1) % _MOST_SWITCHING
     if plotted.random is not None:
-        count = 1 + plotted.random.randint(min(len(switching), _MOST_SWITCHING))
+        count = 1 + plotted.random.randint(_MOST_SWITCHING)
     _add_apart(chosen, switching, count, plotted)
     _add_apart(chosen, [contest for contest in fair if not contest.switches], _OPTIONS, plotted)
     if len(chosen) == 1:
