@@ -2,6 +2,8 @@
 
 const PLOTS = ".plot, .parallel-plot, .dendrogram, .tile-grid, .photo-picture, [data-sweep]";
 const CONTROLS = "button, select, input, summary";
+// Text for screen readers, and the passages of a story that scroll under its figure.
+const UNSEEN = ".visually-hidden, .note-list .placed, math, .passage:not(.current)";
 // Letters do not fill their line, so two lines of text may overlap by this share of their height.
 const LEADING = 0.2;
 
@@ -72,16 +74,20 @@ function wordsIn(root) {
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
   while (walker.nextNode()) {
     const { data, parentElement: node } = walker.currentNode;
-    // A story's other passages scroll under its figure.
-    if (!data.trim() || !isShown(node) || node.closest(".visually-hidden, math, .passage:not(.current)")) continue;
+    if (!data.trim() || !isShown(node) || node.closest(UNSEEN)) continue;
+    if (node.matches("details:not([open])")) continue;
     const range = new Range();
     range.selectNodeContents(walker.currentNode);
     const style = getComputedStyle(node);
     // The upright box round a slanted name is mostly empty.
     const lines = node.closest(".slanted .axis-name") ? [] : range.getClientRects();
     for (const { left, top, right, bottom, height } of lines) {
-      const box = clipped({ left, right, top: top + LEADING * height, bottom: bottom - LEADING * height }, node, root);
-      if (overlap(box, box)) words.push({ text: data.trim(), node, box, fontSize: Number.parseFloat(style.fontSize) });
+      const whole = { left, right, top: top + LEADING * height, bottom: bottom - LEADING * height };
+      const box = clipped(whole, node, root);
+      // Text that scrolls, or that ends in "…", shows that there is more.
+      const isCut = box.bottom < whole.bottom - 1 && !node.closest(".scroll-x, .compare-title");
+      const word = { text: data.trim(), node, box, isCut, fontSize: Number.parseFloat(style.fontSize) };
+      if (isCut || overlap(box, box)) words.push(word);
     }
   }
   for (const node of shown(root, "canvas")) {
@@ -100,6 +106,7 @@ function overprints(root) {
   const [words, controls] = [wordsIn(root), shown(root, CONTROLS)];
   const faults = [];
   for (const [i, one] of words.entries()) {
+    if (one.isCut) faults.push(`"${one.text}" is cut off`);
     for (const other of words.slice(0, i)) {
       const isRepainted = one.text === other.text && one.box.left === other.box.left;
       if (!isRepainted && overlap(one.box, other.box)) faults.push(`"${one.text}" overprints "${other.text}"`);
@@ -138,8 +145,8 @@ async function stepFaults(figure) {
 }
 
 /** Tap the figure's plots, from the middle outwards, until a card opens. */
-async function openCard(figure) {
-  const shares = [0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8];
+function openCard(figure) {
+  const shares = [0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8, 0.45, 0.55, 0.35, 0.65, 0.25, 0.75];
   for (const { x, y, width, height } of shown(figure, PLOTS).map(boxOf).reverse()) {
     for (const [across, down] of shares.flatMap((down) => shares.map((across) => [across, down]))) {
       const at = { clientX: x + across * width, clientY: y + down * height, bubbles: true };
@@ -153,7 +160,12 @@ async function openCard(figure) {
 
 async function cardFaults(figure, keepOpen) {
   const sizes = sizesOf(figure);
-  const { card, tapped } = await openCard(figure);
+  let { card, tapped } = openCard(figure);
+  if (!card) {
+    // A passage of a story may show the points alone, with no cards.
+    await stepFaults(figure);
+    ({ card, tapped } = openCard(figure));
+  }
   if (!card) return ["no tap opens a card"];
   await settle();
   const box = boxOf(card);

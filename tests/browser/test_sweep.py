@@ -82,7 +82,6 @@ def sweep(page, figure, kind, size):
     block, view, *_ = [*kind.split("-"), ""]
     has_card = block in ("player", "story") and view not in VIEWS_WITHOUT_CARDS
     page.set_viewport_size({"width": size[0], "height": size[1]})
-    # A story's first passage may show the points alone, with no cards.
     figure.evaluate("figure => (figure.querySelector('.passage + .passage') ?? figure).scrollIntoView()")
     yield "rest", figure.evaluate("figure => sweep.restFaults(figure)")
     if has_card and SCREENSHOTS:
@@ -92,7 +91,9 @@ def sweep(page, figure, kind, size):
     figure.evaluate("figure => figure.querySelector('[data-tool=screen]').click()")
     page.wait_for_function("document.querySelector('.presented')")
     yield "full", figure.evaluate("(figure, least) => sweep.restFaults(figure, least)", SIZES[size])
-    page.keyboard.press("Escape")
+    if has_card:
+        yield "full-stepped", figure.evaluate("figure => sweep.cardFaults(figure)")
+    page.evaluate("document.querySelector('[data-leave]').click()")
 
 
 def test_each_kind_of_figure_works_at_every_size(figures, visit):
@@ -120,6 +121,6 @@ def test_each_kind_of_figure_works_at_every_size(figures, visit):
             for state, found in sweep(page, figure, kind, size):
                 name = f"{kind} {size[0]}x{size[1]} {state}"
                 faults += [f"{name} ({path.name}): {fault}" for fault in dict.fromkeys(found)]
-                if SCREENSHOTS and state != "stepped":
+                if SCREENSHOTS and "stepped" not in state:
                     page.screenshot(path=Path(SCREENSHOTS, f"{name}.png"))
     assert not faults, "\n".join(faults)

@@ -9,15 +9,13 @@ import { drawCentroid, drawLabel, drawLine, fill, linePath, markerPath, stroke }
 
 const MOST_LINES = 1500;
 const MOST_NUMBERED = 16;
-// Where a centroid's number is tried, in centroid radii from its middle, best first. Each place is farther off than
-// NUMBER_CLEARANCE, so a centroid never blocks its own number.
+// Where a centroid's number is tried, in centroid radii from its middle, best first.
 const NUMBER_CORNERS = [
   [1.3, -1.4],
   [-1.3, -1.4],
   [1.3, 1.4],
   [-1.3, 1.4],
 ];
-const NUMBER_CLEARANCE = 1.8;
 // A centroid's marker fades to an outline as the share of its points that it would hide rises between these two.
 const SOLID_UP_TO = 0.2;
 const HOLLOW_FROM = 1 / 3;
@@ -93,21 +91,31 @@ export function drawTrails(pen, { state, trace, centroids, centroidsAt, centroid
  * @param {boolean} numbered
  */
 export function drawCentroids(pen, scene, numbered) {
-  const { centroids, centroidRadius: radius, hue, area } = scene;
+  const { centroids, centroidRadius: radius, hue, area, nameBoxes, em } = scene;
   for (const [cluster, hidden] of sharesHidden(scene).entries()) {
     const solid = (HOLLOW_FROM - hidden) / (HOLLOW_FROM - SOLID_UP_TO);
     drawCentroid(pen, centroids[cluster], hue(cluster), radius, Math.max(0, Math.min(1, solid)));
   }
   if (!numbered || centroids.length > MOST_NUMBERED) return;
-  const taken = [...centroids];
-  const isFree = (/** @type {number[]} */ [x, y]) =>
-    x < area[2] - radius && taken.every(([u, v]) => Math.hypot(x - u, y - v) > radius * NUMBER_CLEARANCE);
+  // A number keeps away from other centroids, where it would seem to belong to them, and from all other words.
+  const taken = [...centroids.map((place) => [...place, radius, radius]), ...nameBoxes];
   for (const [cluster, [x, y]] of centroids.entries()) {
-    // A number keeps away from other centroids, where it would seem to belong to them.
-    const corners = NUMBER_CORNERS.map(([across, down]) => [x + across * radius, y + down * radius]);
-    const corner = corners.find(isFree) ?? corners[0];
-    taken.push(corner);
-    drawLabel(pen, corner, String(cluster + 1), undefined, corner[0] > x ? "left" : "right");
+    const text = String(cluster + 1);
+    const half = [pen.measureText(text).width / 2, em / 2];
+    const boxes = [1, 1.7].flatMap((farther) =>
+      NUMBER_CORNERS.map(([across, down]) => [
+        x + across * radius * farther + Math.sign(across) * half[0],
+        y + down * radius * farther,
+        ...half,
+      ]),
+    );
+    const touches = (/** @type {number[]} */ box, /** @type {number[]} */ other) =>
+      [0, 1].every((axis) => Math.abs(box[axis] - other[axis]) < box[axis + 2] + other[axis + 2]);
+    const box = boxes.find((each) => each[0] + half[0] < area[2] && !taken.some((other) => touches(each, other)));
+    // With no free place, the number is left out. The marker's colour and shape still tell which centroid it is.
+    if (!box) continue;
+    taken.push(box);
+    drawLabel(pen, box, text, undefined, "center");
   }
 }
 

@@ -10,6 +10,8 @@ import { distanceIn } from "explainer/model/metric";
 
 const MOST_CLUSTERS = 10;
 const MOST_COLUMNS = 6;
+const MOST_IN_ONE_COLUMN = 6;
+const LONGEST_HALF_LINE = 21;
 
 /** @type {(name: Node | string, sum: string, won?: boolean) => HTMLElement} */
 export const line = (name, sum, won) =>
@@ -58,6 +60,13 @@ export function clusterLines({ hue, centroids }, ranked, sumOf, bold = ranked[0]
   const lines = ranked
     .toSorted((a, b) => a - b)
     .map((cluster) => line(nameOf(cluster), sumOf(cluster), cluster === bold));
+  // Many short lines go in two columns, or the card would be too tall for a phone.
+  if (
+    lines.length > MOST_IN_ONE_COLUMN &&
+    lines.every((each) => (each.textContent ?? "").length <= LONGEST_HALF_LINE)
+  ) {
+    for (const each of lines) each.classList.add("half");
+  }
   const counts = { count: ranked.length, total: centroids.length };
   return counts.count < counts.total ? [...lines, note(t("player.best_few", counts))] : lines;
 }
