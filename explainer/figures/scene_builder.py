@@ -50,6 +50,8 @@ class SceneBuilder:
         run, notes = self.run, []
         if run.dataset.image or self.tiles:
             return ""
+        if run.source.is_matrix:
+            notes.append(self.strings("figure.map"))
         if run.plane.kind == "components":
             share = round(100 * run.plane.explained)
             notes.append(self.strings("figure.projected", columns=run.points.shape[1], percent=share))

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from explainer.core import Floats, Ints, Step
+from explainer.core.distances import USUAL_METRICS
 from explainer.core.gaussian_mixture import Mixture, shares_of
 from explainer.core.gaussians import full_covariances
 from explainer.figures.scene import BLEND_LEVELS, Blend, Marks
@@ -19,8 +20,8 @@ def shown_marks(run: Run, step: Step) -> dict[str, Any]:
     marks = {} if run.dataset.image else dict(step.marks)
     if "batch" in marks:
         marks.setdefault("highlight", marks["batch"])
-    # Flattened from more columns, a disc would cover points that are not within its radius.
-    if "radius" not in marks or run.plane.kind == "components":
+    # A disc would cover points that are not within its radius, if columns are flattened or the metric is another.
+    if "radius" not in marks or run.plane.kind == "components" or run.trace.metric not in USUAL_METRICS:
         marks.pop("discs", None)
     return marks
 

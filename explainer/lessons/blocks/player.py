@@ -7,6 +7,7 @@ from explainer.errors import Place, Report, suggest
 from explainer.lessons.block import Block
 from explainer.lessons.page import Page
 from explainer.lessons.playback.embed import embed_run, mark_scripts
+from explainer.lessons.playback.matrix import matrix_strip
 from explainer.lessons.playback.notes import need_plot, notes_for_script, read_notes
 from explainer.lessons.playback.options import LAYERS, PlayerOptions, layer_lack, step_index, true_layers
 from explainer.lessons.playback.panels import panels_for
@@ -25,8 +26,8 @@ def render(block: Block, page: Page) -> str:
         options = block.options(PlayerOptions)
     caption = page.caption(block)
     mistakes.raise_problems()
-    wants_plot = {"axes", "layers", "note"} & options.model_fields_set
-    view = options.view or ("tiles" if run.has_tiles and not wants_plot else default_view(run))
+    wants_plot = bool({"axes", "layers", "note"} & options.model_fields_set)
+    view = options.view or ("tiles" if run.has_tiles and not wants_plot else default_view(run, wants_plot))
     if block.notes:
         need_plot(view, block.place_of("note"))
     notes = []
@@ -82,7 +83,7 @@ def render(block: Block, page: Page) -> str:
         ]
         painters.append("views/scatter/notes")
     opening = page.open_with(["blocks/player/first", f"views/{view}", *painters]) if leads_page else ""
-    if tree := run.trace.merges is not None and view == "scatter":
+    if tree := run.trace.merges is not None and view in ("scatter", "matrix"):
         page.offer_script("views/dendrogram")
         page.use(styles=["dendrogram"])
     return page.render(
@@ -105,7 +106,9 @@ def render(block: Block, page: Page) -> str:
         + (scale_notes(run, page.strings) if one_scale and view != "tiles" else []),
         frames=frame_urls(run, page) if view == "frames" else "",
         opening=opening,
-        strip=strip(run, page, notes=notes, tiles=run.has_tiles and view in ("tiles", "frames")),
+        strip=matrix_strip(run, page)
+        if view == "matrix"
+        else strip(run, page, notes=notes, tiles=run.has_tiles and view in ("tiles", "frames")),
         caption=caption,
     )
 

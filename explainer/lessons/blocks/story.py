@@ -12,6 +12,7 @@ from explainer.lessons.block import Block, Options
 from explainer.lessons.markdown.source import Line, Source
 from explainer.lessons.page import Page
 from explainer.lessons.playback.embed import embed_run
+from explainer.lessons.playback.matrix import matrix_strip
 from explainer.lessons.playback.notes import Note, need_plot, notes_for_script, read_notes
 from explainer.lessons.playback.options import LAYERS, layer_lack, step_index
 from explainer.lessons.playback.panels import measure_title
@@ -38,14 +39,14 @@ class Passage:
 
 
 class StoryOptions(Options):
-    view: Literal["scatter", "image", "tiles"] | None = None
+    view: Literal["scatter", "image", "tiles", "matrix"] | None = None
     note: str | None = None
 
 
 def render(block: Block, page: Page) -> str:
     options = block.options(StoryOptions)
     run = page.run(block.argument, block.place)
-    view = options.view or default_view(run)
+    view = options.view or default_view(run, wants_plot=bool(block.notes))
     passages = _read_passages(block, run, page, view)
     if block.notes:
         need_plot(view, block.place_of("note"))
@@ -63,9 +64,10 @@ def render(block: Block, page: Page) -> str:
             cues[-1]["notes"] = notes_for_script(due, run, key, page)
     steps = sorted({passage.step for passage in passages})
     spread = np.linspace(0, len(steps) - 1, min(len(steps), MOST_FRAMES)).round().astype(int)
+    printed = [steps[index] for index in spread]
 
     page.use(scripts=["blocks/story"], styles=["plot", "story"])
-    if tree := run.trace.merges is not None and view == "scatter":
+    if tree := run.trace.merges is not None and view in ("scatter", "matrix"):
         page.offer_script("views/dendrogram")
         page.use(styles=["dendrogram", "story-tree"])
     return page.render(
@@ -81,7 +83,9 @@ def render(block: Block, page: Page) -> str:
             "statuses": _statuses(run.trace, page.strings),
         },
         notes=plot_notes([run], view, page),
-        strip=strip(run, page, [steps[index] for index in spread], notes=notes, tiles=view == "tiles"),
+        strip=matrix_strip(run, page, printed)
+        if view == "matrix"
+        else strip(run, page, printed, notes=notes, tiles=view == "tiles"),
     )
 
 

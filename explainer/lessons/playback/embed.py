@@ -89,6 +89,8 @@ def _table(run: Run, rows: Ints, page: Page) -> dict[str, object]:
     if dataset.image:
         page.offer_script("model/photo")
         return table | {"photo": embed_photo(page, run)}
+    if run.trace.matrix is not None:
+        table["matrix"] = pack_numbers(run.trace.matrix[np.tril_indices(len(rows))])
     sampled = len(rows) < len(run.points)
     # On a log scale the smallest values matter as much as the largest, and must not round to 0.
     rounded = sampled and not run.logarithmic

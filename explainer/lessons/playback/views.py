@@ -10,11 +10,12 @@ from explainer.core.trace import default_columns
 from explainer.errors import Place, suggest
 from explainer.lessons.page import Page
 from explainer.lessons.playback.embed import page_rows
+from explainer.lessons.playback.matrix import MOST_NUMBERED, matrix_data
 from explainer.scenarios import Run
 from explainer.theme import Strings
 
 
-def _photo_sizes(run: Run, strings: Strings, place: Place) -> dict[str, object]:
+def _photo_sizes(run: Run, page: Page, place: Place) -> dict[str, object]:
     photo = run.dataset.image
     if photo is None:
         raise place.error(
@@ -26,12 +27,12 @@ def _photo_sizes(run: Run, strings: Strings, place: Place) -> dict[str, object]:
     return {"before": photo.bytes_before, "after": photo.bytes_after(run.trace.k)}
 
 
-def _tile_key(run: Run, strings: Strings, place: Place) -> dict[str, object]:
+def _tile_key(run: Run, page: Page, place: Place) -> dict[str, object]:
     if run.dataset.tile is None:
         raise place.error(f"the tiles view needs rows that are pictures. Put tile = [8, 8], or such, in '{run.name}'.")
     if not run.has_tiles:
         raise place.error(f"the tiles view draws centroids, and '{run.name}' has none. Write 'view: scatter'.")
-    return {"key": tile_key(run, strings)}
+    return {"key": tile_key(run, page.strings)}
 
 
 def tile_key(run: Run, strings: Strings) -> str:
@@ -42,16 +43,19 @@ def tile_key(run: Run, strings: Strings) -> str:
 
 
 # Each view's style sheets, and the function that makes the `data` for its script.
-VIEWS: dict[str, tuple[list[str], Callable[[Run, Strings, Place], dict[str, object]] | None]] = {
+VIEWS: dict[str, tuple[list[str], Callable[[Run, Page, Place], dict[str, object]] | None]] = {
     "scatter": ([], None),
     "parallel": (["plot", "tables", "parallel", "parallel-axis", "parallel-directions"], None),
     "image": (["image"], _photo_sizes),
     "tiles": (["tiles"], _tile_key),
+    "matrix": (["matrix"], matrix_data),
     "frames": ([], None),
 }
 
 
-def default_view(run: Run) -> str:
+def default_view(run: Run, wants_plot: bool = False) -> str:
+    if run.source.is_matrix and len(run.points) <= MOST_NUMBERED and not wants_plot:
+        return "matrix"
     return "image" if run.dataset.image and "regions" in run.features else "scatter"
 
 
@@ -59,6 +63,8 @@ def prepare_view(name: str, run: Run, page: Page, place: Place) -> dict[str, obj
     """Give the page what the view needs, and return the data for its script."""
     if name not in VIEWS:
         raise place.error(f"there is no view '{name}'. {suggest(name, VIEWS)}")
+    if name == "parallel" and run.source.is_matrix:
+        raise place.error(f"the parallel view draws columns, and '{run.name}' is a matrix. Write 'view: matrix'.")
     marks = (mark for step in run.trace.steps for kind, mark in step.new_marks.items() if kind not in ROW_MARKS)
     if (numbers := sum(map(np.size, marks))) > limits.PAGE_CELLS:
         raise place.error(
@@ -68,13 +74,13 @@ def prepare_view(name: str, run: Run, page: Page, place: Place) -> dict[str, obj
     styles, make_data = VIEWS[name]
     page.offer_script(f"views/{name}")
     page.use(styles=styles)
-    return make_data(run, page.strings, place) if make_data else {}
+    return make_data(run, page, place) if make_data else {}
 
 
 def row_notes(run: Run, view: str, strings: Strings) -> list[str]:
-    """Which rows the view does not show."""
+    """Which rows the view does not show, and whether it shows only a map of them."""
     shown, total, left_out = min(len(page_rows(run)), len(run.drawn)), len(run.points), len(run.dataset.left_out)
-    notes = []
+    notes = [strings("figure.map")] if run.source.is_matrix and view == "scatter" else []
     if shown < total and view in ("scatter", "parallel"):
         notes.append(strings("player.note_sample", shown=shown, total=total))
     if left_out:
@@ -110,7 +116,7 @@ def plot_notes(runs: list[Run], view: str, page: Page) -> list[str]:
     for run in runs if view == "scatter" else ():
         if run.plane.kind == "components":
             notes.append(page.strings("compare.flattened", count=len(run.dataset.columns)))
-        elif run.plane.kind == "columns" and run.dataset.columns != default_columns(2):
+        elif run.plane.kind == "columns" and run.dataset.columns != default_columns(2) and not run.source.is_matrix:
             notes.append(page.strings("compare.axes", across=run.dataset.columns[0], up=run.dataset.columns[1]))
         notes += row_notes(run, view, page.strings)
     return list(dict.fromkeys(notes))

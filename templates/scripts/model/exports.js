@@ -1,7 +1,7 @@
 // A run as files to keep: the public trace format, and its rows as CSV.
 import { t } from "explainer/lib/strings";
 import { squaredDistance } from "explainer/model/distance";
-import { distanceIn } from "explainer/model/metric";
+import { centroidDistance, rowDistance } from "explainer/model/metric";
 
 /** @import { Trace } from "explainer/model/trace" */
 
@@ -19,10 +19,10 @@ function ending(trace) {
   const { centroids, inertia, inertias } = trace.steps[trace.last];
   const labels = [...(trace.labelsAt(trace.last) ?? Array(trace.n).fill(-1))];
   if (!centroids.length || labels.includes(-1)) return { labels };
-  const distances = labels.map((label, row) => distanceIn(trace)(trace.point(row), centroids[label]));
+  const distances = labels.map((label, row) => centroidDistance(trace, trace.steps[trace.last], row, label));
   if (inertias.length) return { inertia, labels, distances, inertias };
-  // A sample's sums are not the run's.
-  if (trace.n < trace.total) return { labels, distances };
+  // A sample's sums are not the run's, and a matrix has no inertia.
+  if (trace.n < trace.total || trace.matrix) return { labels, distances };
   const sums = centroids.map(() => 0);
   for (const [row, label] of labels.entries()) sums[label] += squaredDistance(trace.point(row), centroids[label]);
   return { inertia: sums.reduce((a, b) => a + b), labels, distances, inertias: sums };
@@ -41,6 +41,7 @@ export function traceJson(trace, photo) {
   const optional = {
     centroids: centroids.length && centroids,
     merges,
+    matrix: trace.matrix && points.map((_, row) => points.map((_, other) => rowDistance(trace, row, other))),
     scaling,
     groups: groups && { ...groups, column: label, codes: Array.from(groups.codes) },
     names,
@@ -54,6 +55,7 @@ export function traceJson(trace, photo) {
     ...{ format: 1, title, k, columns, points, stop, iterations, log_likelihood: measures.log_likelihood },
     ...Object.fromEntries(Object.entries(optional).filter(([, value]) => value)),
     ...ending(trace),
+    ...(trace.matrix && { distances: undefined }),
     ...keys,
     steps: steps.map((_, index) => stepKeys(trace, index)),
   });

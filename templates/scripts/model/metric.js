@@ -1,6 +1,8 @@
 // The distance that a run measures with.
 import { squaredDistance } from "explainer/model/distance";
 
+/** @import { Step, Trace } from "explainer/model/trace" */
+
 /** @typedef {(a: ArrayLike<number>, b: ArrayLike<number>) => number} Distance */
 
 /** @type {Distance} */
@@ -51,6 +53,18 @@ const METRICS = {
  * @param {{metric?: string}} run
  */
 export const distanceIn = ({ metric = "" }) => METRICS[metric] ?? euclidean;
+
+/** @type {(trace: Trace, row: number, other: number) => number} */
+export function rowDistance(trace, row, other) {
+  const [low, high] = row < other ? [row, other] : [other, row];
+  return trace.matrix?.[(high * (high + 1)) / 2 + low] ?? distanceIn(trace)(trace.point(row), trace.point(other));
+}
+
+/** @type {(trace: Trace, step: Step, row: number, cluster: number) => number} */
+export const centroidDistance = (trace, { centroids, marks: { medoids } }, row, cluster) =>
+  trace.matrix && medoids
+    ? rowDistance(trace, row, medoids[cluster])
+    : distanceIn(trace)(trace.point(row), centroids[cluster]);
 
 /**
  * The largest distance that counts as within DBSCAN's `eps`, which allows for rounding.

@@ -103,6 +103,7 @@ export function embeddedTrace(key) {
     ...table,
     steps: unpackSteps(run.steps, table.n, table.columns.length),
     groups: table.groups && { ...table.groups, codes: unpackNumbers(table.groups.codes) },
+    matrix: table.matrix && unpackNumbers(table.matrix),
     sample: table.sample && accumulate(unpackNumbers(table.sample)),
   };
   /** @type {Trace} */

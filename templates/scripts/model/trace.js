@@ -93,6 +93,8 @@ export class Trace {
     this.regions = run.regions ?? true;
     /** @type {string} */
     this.metric = run.metric ?? "euclidean";
+    /** @type {Float64Array | undefined} the lower triangle of a matrix of distances, whose map the points then are */
+    this.matrix = run.matrix;
     /** @type {number[][] | null | undefined} SciPy's linkage matrix */
     this.merges = run.merges;
     let labelsFrom = -1;

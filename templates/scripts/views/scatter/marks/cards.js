@@ -26,7 +26,7 @@ export function pointCard(scene, row) {
  */
 export function placeLines({ trace, current }, cluster) {
   const centroid = current.centroids[cluster];
-  return columnLines(trace, (column) => formatNumber(trace.toDataUnits(centroid[column], column)));
+  return trace.matrix ? [] : columnLines(trace, (column) => formatNumber(trace.toDataUnits(centroid[column], column)));
 }
 
 /**

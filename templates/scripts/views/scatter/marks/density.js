@@ -3,7 +3,7 @@
 import { element } from "explainer/lib/dom";
 import { clusterColour, colour } from "explainer/lib/palette";
 import { formatNumber, t } from "explainer/lib/strings";
-import { distanceIn, reach } from "explainer/model/metric";
+import { reach, rowDistance } from "explainer/model/metric";
 import { pointName } from "explainer/views/scatter/marks/cards";
 import { basisOf, crossfader, fading, flags, hull, labelsOf, membersOf } from "explainer/views/scatter/marks/shapes";
 import { packColour } from "explainer/views/scatter/raster";
@@ -16,10 +16,17 @@ import { clipTo, drawLabel, drawLine, drawRing, fill, linePath, stroke } from "e
 
 const MOST_DISCS = 150;
 const MOST_SPOKES = 200;
+const MOST_WITH_SPOKES = 12;
 const MOST_RINGED = 12;
 const MOST_NUMBERED = 16;
 const MOST_LISTED = 5;
 const fadeReach = crossfader();
+
+/**
+ * Under any other metric, or on the map of a matrix, a disc would be false. Lines lead to the neighbours instead.
+ * @param {Trace} trace
+ */
+const hasDiscs = ({ metric }) => metric === "euclidean" || metric === "manhattan";
 
 /**
  * The shape of all that lies within `radius` of a point. It is a disc, or a diamond for Manhattan distance, or a band
@@ -77,18 +84,19 @@ function drawDiscs(pen, scene) {
   const { trace, state, x, y, hue, zoom } = scene;
   const shape = discShape(scene);
   const earlier = new Set(trace.steps[state.from].marks.discs);
-  if (trace.d > 2) pen.setLineDash([3, 4]);
+  if (hasDiscs(trace) && trace.d > 2) pen.setLineDash([3, 4]);
   for (const [step, part] of fading(scene)) {
     const { discs = [], radius } = trace.steps[step].marks;
     const labels = labelsOf(scene, step);
-    const stride = Math.ceil(discs.length / MOST_DISCS);
+    const stride = Math.ceil(discs.length / (hasDiscs(trace) ? MOST_DISCS : MOST_WITH_SPOKES));
     for (let i = 0; radius && i < discs.length; i += stride) {
       const row = discs[i];
       const ink = clusterColour(hue(labels?.[row] ?? -1));
       const grows = step === state.step && !earlier.has(row);
       const alpha = grows ? 1 : part;
-      shape(pen, x[row], y[row], radius[0] * (grows ? part : 1));
-      if (trace.d <= 2) fill(pen, ink, (alpha * 0.16) / Math.sqrt(discs.length / stride));
+      if (hasDiscs(trace)) shape(pen, x[row], y[row], radius[0] * (grows ? part : 1));
+      else linePath(pen, spokesOf(scene, row, radius[0]));
+      if (hasDiscs(trace) && trace.d <= 2) fill(pen, ink, (alpha * 0.16) / Math.sqrt(discs.length / stride));
       pen.globalAlpha = alpha * (discs.length > 20 ? 0.5 : 0.85);
       stroke(pen, ink, 1.25 * zoom);
     }
@@ -137,14 +145,19 @@ let latest = { near: [] };
  */
 function neighboursOf(trace, row, radius) {
   if (latest.trace === trace && latest.row === row && latest.radius === radius) return latest.near;
-  const [measure, point, near] = [distanceIn(trace), trace.point(row), []];
-  latest = { trace, row, radius, near };
+  latest = { trace, row, radius, near: [] };
   for (let other = 0; other < trace.n; other++) {
-    const distance = measure(point, trace.point(other));
+    const distance = rowDistance(trace, row, other);
     if (distance <= reach(radius) && other !== row) latest.near.push({ row: other, distance });
   }
   return latest.near.sort((a, b) => a.distance - b.distance);
 }
+
+/** @type {(scene: Scene, row: number, radius: number) => number[][][]} a line from the row to each neighbour */
+const spokesOf = ({ trace, x, y }, row, radius) =>
+  neighboursOf(trace, row, radius)
+    .slice(0, MOST_SPOKES)
+    .map((other) => [row, other.row].map((end) => [x[end], y[end]]));
 
 /**
  * Why a row is core, border or noise, as far as the run has come.
@@ -171,14 +184,15 @@ function verdict({ trace, current, labels }, row, near) {
 
 /** @type {import("explainer/views/scatter/marks").Painter} */
 export const painter = {
-  key({ d, metric, steps }) {
+  key(trace) {
+    const { d, metric, steps } = trace;
     const held = (/** @type {string} */ name) => steps.some(({ marks }) => marks[name]);
-    const icon = d === 1 ? "band" : metric === "manhattan" ? "diamond" : "disc";
+    const icon = !hasDiscs(trace) ? "segment" : d === 1 ? "band" : metric === "manhattan" ? "diamond" : "disc";
     return {
       solid: held("core") && t("marks.density_core"),
       hollow: held("core") && t("marks.density_other"),
       cross: held("noise") && t("marks.density_noise"),
-      [icon]: held("radius") && t(d > 2 ? "marks.density_shadow" : "marks.density_disc"),
+      [icon]: held("radius") && t(hasDiscs(trace) && d > 2 ? "marks.density_shadow" : "marks.density_disc"),
     };
   },
 
@@ -196,12 +210,13 @@ export const painter = {
 
   under(pen, scene) {
     pen.globalAlpha = 0.13;
-    if (scene.trace.d <= 2) fadeReach(pen, scene, (layer, step) => drawReach(layer, scene, step));
+    if (hasDiscs(scene.trace) && scene.trace.d <= 2)
+      fadeReach(pen, scene, (layer, step) => drawReach(layer, scene, step));
     drawDiscs(pen, scene);
   },
   over(pen, scene) {
     drawNumbers(pen, scene);
-    drawRuler(pen, scene);
+    if (hasDiscs(scene.trace)) drawRuler(pen, scene);
   },
 
   point(scene, row) {
@@ -233,12 +248,12 @@ export const painter = {
     if (!radius) return;
     pen.save();
     clipTo(pen, scene.area);
-    discShape(scene)(pen, x[row], y[row], radius);
-    stroke(pen, colour("ink"), 1.5, trace.d > 2 ? [3, 4] : []);
-    const near = neighboursOf(trace, row, radius)
-      .slice(0, MOST_SPOKES)
-      .map((other) => [x[other.row], y[other.row]]);
-    const spokes = near.map((place) => [[x[row], y[row]], place]);
+    if (hasDiscs(trace)) {
+      discShape(scene)(pen, x[row], y[row], radius);
+      stroke(pen, colour("ink"), 1.5, trace.d > 2 ? [3, 4] : []);
+    }
+    const spokes = spokesOf(scene, row, radius);
+    const near = spokes.map(([, end]) => end);
     linePath(pen, spokes);
     pen.globalAlpha = near.length > MOST_RINGED ? 0.3 : 0.7;
     stroke(pen, colour("ink"), 1);

@@ -2,7 +2,7 @@
 
 import { colour } from "explainer/lib/palette";
 import { formatNumber, t } from "explainer/lib/strings";
-import { distanceIn } from "explainer/model/metric";
+import { centroidDistance, rowDistance } from "explainer/model/metric";
 import { between } from "explainer/model/regions";
 import { placeLines, pointName } from "explainer/views/scatter/marks/cards";
 import { fading } from "explainer/views/scatter/marks/shapes";
@@ -19,22 +19,20 @@ const MOST_SWAPS = 4;
 /**
  * The cost now, and the cost if `row` took each medoid's place.
  * @param {Trace} trace
- * @param {number[][]} medoids
+ * @param {import("explainer/model/trace").Step} step
  * @param {number} row
  */
-function swapCosts(trace, medoids, row) {
-  const distance = distanceIn(trace);
-  const extra = medoids.map(() => 0);
+function swapCosts(trace, step, row) {
+  const extra = step.centroids.map(() => 0);
   let [cost, kept] = [0, 0];
   for (let other = 0; other < trace.n; other++) {
-    const point = trace.point(other);
     let [own, first, second] = [0, Infinity, Infinity];
-    for (let cluster = 0; cluster < medoids.length; cluster++) {
-      const gap = distance(point, medoids[cluster]);
+    for (let cluster = 0; cluster < extra.length; cluster++) {
+      const gap = centroidDistance(trace, step, other, cluster);
       if (gap < first) [own, first, second] = [cluster, gap, first];
       else if (gap < second) second = gap;
     }
-    const toNew = distance(point, trace.point(row));
+    const toNew = rowDistance(trace, other, row);
     cost += first;
     kept += Math.min(first, toNew);
     extra[own] += Math.min(second, toNew) - Math.min(first, toNew);
@@ -106,7 +104,7 @@ export const painter = {
     if (own >= 0) return [note(t("marks.medoid_itself", { cluster: own + 1 }))];
     const distances = distanceLines(scene, row, trace.scaling ? undefined : t("marks.medoid_distances"));
     if (trace.n < trace.total) return distances;
-    const { cost, after } = swapCosts(trace, centroids, row);
+    const { cost, after } = swapCosts(trace, current, row);
     const ranked = bestFew(after, MOST_SWAPS);
     const [best] = ranked;
     const helps = after[best] < cost * (1 - TIE);
@@ -124,12 +122,11 @@ export const painter = {
 
   centroid(scene, cluster) {
     const { trace, current, labels } = scene;
-    const { centroids, marks, sizes } = current;
+    const { marks, sizes } = current;
     const row = marks.medoids?.[cluster] ?? -1;
     if (row < 0) return;
-    const distance = distanceIn(trace);
     const cost = labels?.reduce(
-      (sum, label, other) => sum + (label === cluster ? distance(trace.point(other), centroids[cluster]) : 0),
+      (sum, label, other) => sum + (label === cluster ? centroidDistance(trace, current, other, cluster) : 0),
       0,
     );
     return [
