@@ -100,7 +100,7 @@ def test_the_theming_examples_work(course):
     course.write("templates/scripts/custom.js", *examples(page, "js"))
     course.lesson("Texto")
     built = course.html()
-    assert "Georgia" in built.style.text
+    assert "Georgia" in built.select("style")[-1].text
     assert "Lección 1 de 1" in built.text
     assert "for use in class" in built.text
     assert "_blank" in built.select("script")[-1].text

@@ -65,10 +65,8 @@ def document(
     template: str, page: Page, course: Settings, lessons: Iterable[LessonEntry] = (), /, **values: object
 ) -> Producer:
     """Made when its bytes are wanted, so that a preview renders only the page on show."""
-    if template == "lesson.html":
-        page.use(scripts=["site/full-screen"], styles=["full-screen", "slides"])
-    elif _FIGURE.search(page.content):
-        page.use(scripts=["site/full-screen"], styles=["full-screen"])
+    if template == "lesson.html" or _FIGURE.search(page.content):
+        page.use(scripts=["site/full-screen"], styles=["full-screen-button"])
     render = cache(partial(_render, template, page, course, list(lessons), values))
     if page.theme.is_overridden:
         render()  # A course's own files may hold mistakes, to be reported with the rest.
@@ -99,11 +97,7 @@ def _render(template: str, page: Page, course: Settings, lessons: list[LessonEnt
 
 def _with_scripts(page: Page, settings: object) -> dict[str, Markup]:
     """The page's content, and its scripts and data, with all that its opening needs ahead of the rest."""
-    shared = {
-        "settings": settings,
-        "strings": page.theme.scripts.strings([*page.scripts, *page.offered_scripts]),
-        "palette": {"colours": len(palette.LIGHT.clusters), "shapes": palette.SHAPES},
-    }
+    shared = {"settings": settings, "palette": {"colours": len(palette.LIGHT.clusters), "shapes": palette.SHAPES}}
     # A course's own template may have left the spot out.
     before, spot, after = str(page.content).partition(OPENING_SPOT)
     scripts = page.theme.scripts.elements(page.scripts, page.offered_scripts, page.opening_scripts if spot else [])

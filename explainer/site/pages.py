@@ -21,8 +21,8 @@ def site_files(
     missing = Page(home.context, home.root / "404.md", "404")
     for page in [home, missing, *lessons]:
         page.use(scripts=["site/header", "site/progress"], styles=["header", "site", "lesson-list", "progress"])
-        page.use(scripts=["blocks/other-code"], styles=["other-code"])
-    home.use(scripts=["site/search", "site/saved-work", "site/offline"], styles=["home", "search", "keeping"])
+    home.use(scripts=["site/search", "site/saved-work", "site/offline", "blocks/other-code"])
+    home.use(styles=["home", "search", "keeping", "other-code"])
     # offline.py puts the sizes here, for a site that can be saved.
     home.embedded["offline"] = script_json(None)
     home.embedded["course-labs"] = script_json(

@@ -33,8 +33,8 @@ class Theme:
         self.language = language
         self.sources = Sources(course_folder)
         self.strings = load_strings(self.sources, language)
-        self.scripts = Scripts(self.sources, self.strings)
         self.styles = Styles(self.sources)
+        self.scripts = Scripts(self.sources, self.strings, self.styles)
         self.is_overridden = bool(self.sources.course_files)
         self._loader = _Loader(self.sources)
         # The sandbox checks every attribute, which only a course's own templates need.

@@ -29,7 +29,7 @@ _INFLATE = (
 # `$ready` resolves once all that the page has started so far has run.
 # `$import` waits for a module that is further down the page, or still deflated.
 LOADER = (
-    f"let $ready=Promise.resolve(),$late,$lateReady;const $inflate={_INFLATE},"
+    f"let $ready=Promise.resolve(),$late,$lateReady;const $inflate={_INFLATE},$strings={{}},"
     "$modules={},$loaded={},$require=name=>$loaded[name]??=$modules[name](),$import=async name=>{"
     'if(!$modules[name]){if(!$late&&document.readyState==="loading")'
     'await new Promise(parsed=>addEventListener("DOMContentLoaded",parsed));'
@@ -47,10 +47,10 @@ def as_function(code: str) -> str:
     return f"{code}\nreturn{{{exports}}}"
 
 
-def define(functions: Mapping[str, str]) -> str:
-    """The start of a script."""
+def define(functions: Mapping[str, str], strings: str) -> str:
+    """The start of a script. `strings` is the JSON of the interface strings that these functions use."""
     table = ",".join(f'"{name}"(){{{body}}}' for name, body in functions.items())
-    return f'"use strict";Object.assign($modules,{{{table}}});' if table else ""
+    return f'"use strict";Object.assign($strings,{strings});Object.assign($modules,{{{table}}});' if table else ""
 
 
 def run(names: Iterable[str]) -> str:

@@ -1,4 +1,4 @@
-"""Inlining just the scripts that one page uses, with the strings that they mention."""
+"""Inlining just the scripts that one page uses, with the strings and style sheets that they mention."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -11,10 +11,12 @@ from rjsmin import jsmin
 
 from explainer.theme.linking import COMPILE_AT_ONCE, LOADER, as_function, define, deflated, on_demand, run
 from explainer.theme.sources import BUNDLED, Sources
-from explainer.theme.strings import Entry, Strings
+from explainer.theme.strings import Strings
+from explainer.theme.styles import Styles
 
 _IMPORT = re.compile(r"""(?:from|import(\())["'`]explainer/([\w/-]+)["'`]""")
 _STRING_KEY = re.compile(r"""["'`](\w+\.[\w-]*)(\$\{)?""")
+_ADDED_SHEET = re.compile(r'(?<=addStyles\()"([\w-]+)"')
 
 
 @dataclass(frozen=True)
@@ -34,38 +36,35 @@ class Elements(NamedTuple):
 
 
 class Scripts:
-    def __init__(self, sources: Sources, strings: Strings) -> None:
-        self._strings = strings
+    def __init__(self, sources: Sources, strings: Strings, styles: Styles) -> None:
+        self._strings, self._styles = strings, styles
         self._modules: dict[str, _Module] = {}
         self._custom = _custom_script(sources)
 
     def elements(self, entries: Sequence[str], offered: Sequence[str], opening: Sequence[str]) -> Elements:
         """The `entries` run at the end. The first of `opening` runs sooner, and has the rest of `opening` at hand."""
-        modules = self._reach([*entries, *offered])
-        early = {name: module.function for name, module in self._reach(opening, late=False).items()}
-        rest = {name: module.function for name, module in modules.items() if name not in early}
-        now = {name: rest.pop(name) for name in self._reach(entries, late=False) if name in rest}
-        # Inflating takes time, so only one script is inflated as the page opens: the early one, if there is one.
+        early = self._reach(opening, late=False)
+        now = self._reach([*opening, *entries], late=False)
+        everything = self._reach([*opening, *entries, *offered])
         parts = (
-            LOADER + deflated(COMPILE_AT_ONCE + define(early) if early else ""),
+            LOADER + deflated(COMPILE_AT_ONCE + self._define(early, {}) if early else ""),
             run(opening[:1]),
-            (define(now) if early else deflated(define(now))) + on_demand(define(rest)) + run(entries),
+            deflated(self._define(now, early)) + on_demand(self._define(everything, now)) + run(entries),
         )
         head, first, end = (f"<script>{code}</script>" if code else "" for code in parts)
         return Elements(head, first, end + self._custom)
 
     def worker(self, entry: str) -> str:
         """A script of its own, which runs `entry`."""
-        return (
-            LOADER
-            + define({name: module.function for name, module in self._reach([entry]).items()})
-            + f'$require("{entry}")'
-        )
+        return LOADER + self._define(self._reach([entry]), {}) + f'$require("{entry}")'
 
-    def strings(self, names: Iterable[str]) -> dict[str, Entry]:
-        """The strings that these modules, and those they import, mention."""
-        keys = {key for module in self._reach(names).values() for key in module.string_keys}
-        return {key: self._strings.table[key] for key in sorted(keys)}
+    def _define(self, modules: dict[str, _Module], known: dict[str, _Module]) -> str:
+        """The modules and their strings, without those that an earlier script has defined."""
+        keys, known_keys = (
+            {key for module in some.values() for key in module.string_keys} for some in (modules, known)
+        )
+        functions = {name: module.function for name, module in modules.items() if name not in known}
+        return define(functions, script_json({key: self._strings.table[key] for key in sorted(keys - known_keys)}))
 
     def _reach(self, names: Iterable[str], late: bool = True) -> dict[str, _Module]:
         """These modules and all that they import; unless `late`, not what they ask for with `import()`."""
@@ -82,7 +81,8 @@ class Scripts:
             code = jsmin((BUNDLED / "scripts" / f"{name}.js").read_text(encoding="utf-8"))
             found = _IMPORT.findall(code)
             imports, late = (tuple(other for call, other in found if call == kind) for kind in ("", "("))
-            self._modules[name] = _Module(as_function(code), imports, late, self._mentioned(code))
+            function = _ADDED_SHEET.sub(lambda sheet: script_json(self._styles.sheet(sheet[1])), as_function(code))
+            self._modules[name] = _Module(function, imports, late, self._mentioned(code))
         return self._modules[name]
 
     def _mentioned(self, code: str) -> frozenset[str]:

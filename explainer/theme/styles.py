@@ -17,13 +17,14 @@ class Styles:
         self._sheets: dict[str, str] = {}
 
     def joined(self, names: Iterable[str], accent: str | None) -> Markup:
-        custom = ["custom"] if self._sources.override("styles/custom.css") else []
-        sheets = [_colour_tokens(accent), *map(self._sheet, dict.fromkeys([*names, *custom]))]
-        return Markup("".join(sheets).replace("</", r"<\/"))
+        """What goes in a style element. custom.css starts a second one, so it also follows what scripts add."""
+        ours = _colour_tokens(accent) + "".join(map(self.sheet, dict.fromkeys(names)))
+        has_custom = self._sources.override("styles/custom.css")
+        return Markup(f"{ours}</style><style>{self.sheet('custom')}" if has_custom else ours)
 
-    def _sheet(self, name: str) -> str:
+    def sheet(self, name: str) -> str:
         if name not in self._sheets:
-            self._sheets[name] = _minified(self._sources.text(f"styles/{name}.css"))
+            self._sheets[name] = _minified(self._sources.text(f"styles/{name}.css")).replace("</", r"<\/")
         return self._sheets[name]
 
 

@@ -49,7 +49,6 @@ EDITS = {
     "the lab goes, and its neighbour stays": (A + B, B, [None]),
     "the lab is rewritten": (lab("A", "a = 1"), lab("B", "b = 1"), [None]),
     "two labs fit equally well": (lab("A"), lab("B") + lab("C"), [None, None]),
-    "the only lab goes": (A, "No lab.", []),
 }
 
 
@@ -57,11 +56,12 @@ def test_code_follows_its_lab_through_an_edit_or_is_still_offered(visit, course)
     course.scenario("four")
     for number, (before, _, _) in enumerate(EDITS.values()):
         course.lesson(before.replace("x == 2", f"x == 2 + {number}"), name=f"edit{number}")
+    course.lesson(A, name="emptied")
     course.lesson(lab("Renamed."), name="old-name")
     course.lesson(lab("Moved.", check="assert moved"), name="moved-from")
     with served(course.build()) as address:
         page = opened(visit, address)
-        for slug in [*(f"edit{number}" for number in range(len(EDITS))), "old-name", "moved-from"]:
+        for slug in [*(f"edit{number}" for number in range(len(EDITS))), "emptied", "old-name", "moved-from"]:
             page.goto(f"{address}/{slug}.html")
             editors(page).first.evaluate("one => { one.value = 'mine'; one.dispatchEvent(new Event('input')) }")
             code_in(page)
@@ -69,6 +69,7 @@ def test_code_follows_its_lab_through_an_edit_or_is_still_offered(visit, course)
         for number, (_, after, _) in enumerate(EDITS.values()):
             course.lesson(after.replace("x == 2", f"x == 2 + {number}"), name=f"edit{number}")
         (course.root / "lessons/old-name.md").rename(course.root / "lessons/new-name.md")
+        course.lesson("No lab.", name="emptied")
         course.lesson("No lab.", name="moved-from")
         course.lesson(lab("Moved.", check="assert moved"), name="moved-to")
         course.build()

@@ -56,7 +56,7 @@ def test_every_joined_module_exports_what_the_browser_finds_in_it(course, visit)
     modules = {f"explainer/{name}": data_url("text/javascript", (folder / f"{name}.js").read_bytes()) for name in names}
     import_map = f'<script type="importmap">{json.dumps({"imports": modules})}</script>'
     path = course.build() / "intro.html"
-    data = "".join(map(str, course.html().select("script[type='application/json']")))
+    data = "".join(map(str, course.html().select("style, script[type='application/json']")))
     path.write_text(data + import_map + joined.head + joined.end, encoding="utf-8")
     # An entry point exports nothing, and needs its block on the page.
     libraries = [name for name in names if not re.fullmatch(r"(blocks|site)/[\w-]+|blocks/player/first", name)]

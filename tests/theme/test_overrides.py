@@ -20,7 +20,7 @@ def test_a_course_overrides_templates_styles_and_strings(course):
     page = course.html()
     assert page.select_one("#ours").text == "Test course"
     assert page.footer.cite
-    assert page.style.text.endswith("h1{color:teal}")
+    assert page.select("style")[-1].text == "h1{color:teal}"
     assert page.select_one(".fold summary").text == "For the <keen>"
 
 
@@ -150,4 +150,4 @@ def test_a_language_without_a_translation_falls_back():
 def test_rules_inside_another_rule_keep_their_meaning(course, outer):
     course.lesson("Words.")
     course.write("templates/styles/custom.css", outer + " { .a :is(b, i), p\n\t:first-child { color: red } }")
-    assert outer + "{.a :is(b,i),p :first-child{color:red}}" in course.html().style.text
+    assert outer + "{.a :is(b,i),p :first-child{color:red}}" in course.html().select("style")[-1].text

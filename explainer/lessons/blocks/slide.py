@@ -5,7 +5,7 @@ from explainer.lessons.page import Page
 
 
 def render(block: Block, page: Page) -> str:
-    page.use(styles=["slides"])
+    page.use(styles=["full-screen-button"])
     # Search must not lead to words that the page does not show. The renderer undoes this at the end of the block.
     page.outline.withheld = True
     title = page.inline(block.written_argument, block.place)

@@ -32,10 +32,7 @@ function show() {
   fold.hidden = !others.length;
   summary.textContent = t("work.other_code", { count: others.length });
   list.replaceChildren(element("p", {}, t("work.other_code_why")), ...others.flatMap(listing));
-  if (others.length)
-    findAll(settings.lesson ? "[data-lab], [data-progress]" : "[data-lab], .keeping")
-      .pop()
-      ?.after(fold);
+  if (others.length) findAll("[data-lab], .keeping").pop()?.after(fold);
 }
 
 watchCode(show);

@@ -1,8 +1,8 @@
 // Fills interface strings exactly as explainer/theme/strings.py does.
-import { data } from "explainer/lib/page";
 
 /** @type {Record<string, string | {one: string, other: string}>} */
-const table = data("strings");
+// @ts-expect-error explainer/theme/linking.py declares this table, and each of a page's scripts adds its strings.
+const table = $strings;
 const SIGNIFICANT_DIGITS = 4;
 
 /**

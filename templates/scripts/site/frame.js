@@ -1,5 +1,5 @@
 // Makes a page in a frame behave as a part of its host: it takes the height that it needs, and the host's theme.
-import { element, find } from "explainer/lib/dom";
+import { element, findAll } from "explainer/lib/dom";
 
 // The rest of the window is left for the host's own toolbar.
 const SHARE_OF_WINDOW = 0.9;
@@ -42,13 +42,14 @@ function passOnClicker(event) {
 
 /** @param {HTMLElement} frame */
 function fitHeight(frame) {
-  const sheet = find(document, "style");
-  const written = sheet.textContent ?? "";
+  const sheets = findAll("head > style").map((sheet) => ({ sheet, written: sheet.textContent ?? "" }));
 
   function fit() {
     const fullScreen = page.classList.contains("full-screen");
-    const rules = fullScreen ? written : forHeight(written, heightOnOffer(frame));
-    if (rules !== sheet.textContent) sheet.textContent = rules;
+    for (const { sheet, written } of sheets) {
+      const rules = fullScreen ? written : forHeight(written, heightOnOffer(frame));
+      if (rules !== sheet.textContent) sheet.textContent = rules;
+    }
     if (fullScreen || !innerWidth) return;
     const borders = frame.offsetHeight - frame.clientHeight;
     frame.style.boxSizing = "border-box";

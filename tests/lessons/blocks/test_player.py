@@ -229,7 +229,7 @@ def test_a_page_carries_only_the_marks_of_its_own_algorithms(course):
 def test_a_small_k_means_page_stays_light(course):
     course.scenario("four")
     course.lesson("/// player | four\n///")
-    assert (course.build() / "intro.html").stat().st_size < 108_000
+    assert (course.build() / "intro.html").stat().st_size < 99_000
 
 
 def test_axes_tell_apart_columns_that_differ_only_in_capitals(course):
