@@ -26,7 +26,13 @@ BLOCKS = ["player", "story", "compare", "challenge", "clusters"]
 # A playground has `data-player` too, and tests of its own.
 FIGURES = ", ".join(f"[data-{block}]:not(.playground)" for block in BLOCKS)
 # What makes two figures of one block and one view differ in their layout.
-PARTS = {"tree": ".player-tree, .story-tree", "vary": ".vary", "panels": ".panels", "tiles": ".tile-grid"}
+PARTS = {
+    "tree": ".player-tree, .story-tree",
+    "vary": ".vary",
+    "panels": ".panels",
+    "tiles": ".tile-grid",
+    "notes": ".compare > p.player-notes:not(:empty)",
+}
 VIEWS_WITHOUT_CARDS = {"image", "frames"}
 SCREENSHOTS = os.environ.get("SWEEP_SCREENSHOTS")
 KINDS = os.environ.get("SWEEP_KINDS", "")

@@ -53,7 +53,8 @@ class TreePlot:
         dendrogram = self.tree.dendrogram
         branches = dendrogram.labels(max(0, self.n - _TOP_BRANCHES))[dendrogram.leaves]
         widths = np.maximum(self.spacing, _NARROWEST_TOP_BRANCH * self.zoom / np.bincount(branches)[branches])
-        return self.box[0] + np.append(0, widths.cumsum()) * (self.n * self.spacing / widths.sum())
+        edges: Floats = np.append(0, widths.cumsum()) * (self.n * self.spacing / widths.sum())
+        return self.box[0] + edges
 
     def _draw_axes(self) -> None:
         canvas, size, (left, bottom, right, _) = self.canvas, self.style.size, self.box
