@@ -17,20 +17,25 @@ BUNDLED = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACK
 
 def read_text(path: Path, encoding: str | None = None) -> str:
     """Text as editors and spreadsheets save it, with every line ending as `\\n`."""
-    from bs4 import UnicodeDammit
-
     try:
         raw = path.read_bytes()
-        if encoding or not raw:
-            text = raw.decode(encoding or "utf-8").removeprefix("\ufeff")
-        else:
-            text = UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+        text = raw.decode(encoding).removeprefix("\ufeff") if encoding else _decoded(raw)
         return text.replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
         place = Place(path, error.object.count(b"\n", 0, error.start) + 1)
         raise place.error(f"this line is not {encoding} text. Correct 'encoding', or leave it out.") from None
     except OSError as error:
         raise Place(path).error(f"cannot read this file ({error.strerror}). Check its name and permissions.") from None
+
+
+def _decoded(raw: bytes) -> str:
+    try:
+        return raw.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        # Imported only now, since it would take a fifth of a draft build's time.
+        from bs4 import UnicodeDammit
+
+        return UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
 
 
 def signature(path: Path) -> str:
