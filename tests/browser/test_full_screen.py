@@ -133,5 +133,15 @@ def test_each_figure_fits_a_projector_with_large_text(site, visit, width, height
         page.get_by_role("button", name="Next figure or question").dispatch_event("click")
 
 
+def test_its_rules_stay_deflated_and_a_courses_own_rules_still_win(course, visit):
+    course.write("templates/styles/custom.css", ".full-screen-bar { position: static }")
+    course.lesson('<figure id="Own">A figure.</figure>')
+    path = course.build() / "intro.html"
+    assert ".presented" not in path.read_text("utf-8")
+    enter(page := visit(path), "#Own")
+    expect(page.locator(".full-screen-bar")).to_have_css("display", "flex")
+    expect(page.locator(".full-screen-bar")).to_have_css("position", "static")
+
+
 def test_a_home_page_with_no_figure_carries_none_of_it(site):
     assert "full-screen" not in inflated((site / "index.html").read_text("utf-8"))

@@ -1,8 +1,8 @@
 """Puts a Run in a page: its packed trace, its table, and the scripts that draw it."""
 
 import math
+import re
 from dataclasses import asdict
-from functools import partial
 from itertools import count
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from explainer import limits
 from explainer.core import Floats, Ints
 from explainer.core.arrays import sample_rows
+from explainer.core.captions import Sentence
 from explainer.core.marks import PAINTERS, painters
 from explainer.core.matching import match_groups
 from explainer.core.packing import MOST_DECIMALS, pack_numbers, pack_trace
@@ -21,6 +22,7 @@ from explainer.theme.words import column_names, group_column
 
 _SAMPLE_DIGITS = 6
 _MOST_NAMED_POINTS = 30
+_NUMBER = re.compile(r"(\d+(?:[.,]\d+)*)")
 
 
 def embed_run(run: Run, page: Page) -> str:
@@ -28,7 +30,7 @@ def embed_run(run: Run, page: Page) -> str:
     page.publish_trace(run)
     for name in [*mark_scripts(run), *plot_scripts(run)]:
         page.offer_script(name)
-    page.use(styles=["marks", "tiles"] if run.dataset.tile else ["marks"])
+    page.use(styles=["tiles"] if run.dataset.tile else [])
     return page.embed(f"run-{run.fingerprint[:10]}", lambda: _run(run, page))
 
 
@@ -60,7 +62,15 @@ def _run(run: Run, page: Page) -> dict[str, object]:
     # A photo's pixels switch too often to list, and k-means gives each to its nearest centroid.
     listed = None if run.dataset.image and "lloyd" in run.features else rows
     table_key = f"table-{run.dataset.fingerprint[:10]}" + "-log" * (run.logarithmic and len(rows) < len(run.points))
-    return pack_trace(run.trace, run.features, listed, partial(worded, strings=page.strings), run.dataset.names) | {
+    wordings: dict[tuple[str, ...], int] = {}
+
+    def packed_text(sentences: list[Sentence]) -> str:
+        """Most steps differ only in their numbers. So a text is the index of its wording, and then those numbers."""
+        parts = _NUMBER.split(worded(sentences, page.strings))
+        return " ".join([str(wordings.setdefault(tuple(parts[::2]), len(wordings))), *parts[1::2]])
+
+    return pack_trace(run.trace, run.features, listed, packed_text, run.dataset.names) | {
+        "wordings": list(wordings),
         "title": run.spec.title,
         "plotScripts": plot_scripts(run),
         "scaling": scaling and scaling.document,

@@ -98,9 +98,16 @@ export function embeddedTrace(key) {
   if (known) return known;
   const run = data(key);
   const table = data(run.table);
+  /** @param {string} packed the index of a wording, and then the numbers that go in its gaps */
+  const text = (packed) => {
+    const [wording, ...numbers] = packed.split(" ");
+    return String.raw({ raw: run.wordings[wording] }, ...numbers);
+  };
   const facts = {
     ...run,
     ...table,
+    stepNames: run.stepNames.map(text),
+    captions: run.captions.map(text),
     steps: unpackSteps(run.steps, table.n, table.columns.length),
     groups: table.groups && { ...table.groups, codes: unpackNumbers(table.groups.codes) },
     matrix: table.matrix && unpackNumbers(table.matrix),

@@ -24,7 +24,7 @@ from explainer.theme.scripts import script_json
 
 # The points travel in the page and in its notebook, and a student's loops must get through them.
 _MOST_ROWS, _MOST_CELLS = 50_000, 150_000
-_STYLES = ["plot", "controls", "player", "panels", "dendrogram", "question", "highlight", "lab", "lab-editor", "marks"]
+_STYLES = ["plot", "controls", "player", "panels", "dendrogram", "question", "highlight", "lab", "lab-editor"]
 
 
 class LabOptions(Options):

@@ -2,7 +2,7 @@
 //
 // It is the page that goes full screen, with all else hidden, so that moving on needs no new permission and a browser
 // without the Fullscreen API still fills its window. A figure with steps listens for "turn": see onTurn in lib/dom.
-import { element, find, findAll } from "explainer/lib/dom";
+import { addStyles, element, findAll } from "explainer/lib/dom";
 import { t } from "explainer/lib/strings";
 import { createBar } from "explainer/site/full-screen/bar";
 import { ownButton } from "explainer/site/full-screen/figures";
@@ -20,9 +20,7 @@ const SMALLEST_SCALE = 0.7;
 const [SPLITTING_SCALE, SMALLEST_TEXT_SCALE] = [0.8, 0.5];
 const SCALE_STEP = 0.05;
 
-// The build puts the rules of each sheet in place of its name, so that they stay deflated with this module.
-const addStyles = (/** @type {string} */ rules) => find(document, "style").after(element("style", {}, rules));
-// Each goes straight after the page's own sheet, so the slides' rules come last.
+// The slides' rules must follow the others, so they are added first.
 addStyles("slides");
 addStyles("full-screen");
 

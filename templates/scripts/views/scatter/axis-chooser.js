@@ -1,10 +1,12 @@
 // For a run with more than two columns: lists that choose the two to plot, and a note that the plot leaves the rest
 // out.
-import { element } from "explainer/lib/dom";
+import { addStyles, element } from "explainer/lib/dom";
 import { t } from "explainer/lib/strings";
 
 /** @import { Trace } from "explainer/model/trace" */
 /** @import { Scatter } from "explainer/views/scatter" */
+
+addStyles("axis-chooser");
 
 /**
  * @param {Scatter} scatter

@@ -1,5 +1,7 @@
 // The entries of the key under the plot.
-import { element, svg } from "explainer/lib/dom";
+import { addStyles, element, svg } from "explainer/lib/dom";
+
+addStyles("marks");
 
 const CIRCLE = "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0";
 /** Each icon has a class from marks.css, and an SVG path in a box of 16 by 16 that is centred on the origin. */
