@@ -1,4 +1,4 @@
-"""Experiments behind the sentences of lessons 11 to 18 that no one scenario's [expect] can hold."""
+"""Experiments behind the sentences of lessons 11 to 20 that no one scenario's [expect] can hold."""
 
 import re
 
@@ -15,15 +15,16 @@ from tests.site.test_course_claims import CONTENT, groups, scenario
 
 
 def program(lesson):
-    """The lesson's Python that is not a lab's solution."""
-    [code] = re.findall(r"```python\n(.*?)```", (CONTENT / "lessons" / f"{lesson}.md").read_text("utf-8"), re.DOTALL)
+    """The lesson's last program that is not a lab's check or solution."""
+    [path] = CONTENT.glob(f"lessons/*-{lesson}.md")
+    *_, code = re.findall(r"```python\n(.*?)```", path.read_text("utf-8"), re.DOTALL)
     return code
 
 
 def test_the_scikit_learn_program_finds_the_species_with_centres_in_standard_deviations(monkeypatch):
     monkeypatch.chdir(CONTENT / "data")
     names = {}
-    exec(program("11-write-it-yourself"), names)
+    exec(program("write-it-yourself"), names)
     birds, model = names["birds"], names["model"]
     assert agreement(birds["species"], birds["cluster"]) > 0.85
     assert np.abs(model[-1].cluster_centers_).max() < 2
@@ -32,7 +33,7 @@ def test_the_scikit_learn_program_finds_the_species_with_centres_in_standard_dev
 
 
 def test_the_nearest_and_farthest_neighbours_draw_level_as_columns_are_added(capsys):
-    exec(program("12-many-columns"), {"np": np})
+    exec(program("many-columns"), {"np": np})
     _, nearest, farthest = np.loadtxt(capsys.readouterr().out.splitlines()[1:]).T
     assert nearest[0] < 0.1 * farthest[0]
     assert nearest[-1] > 0.85 * farthest[-1]
@@ -132,7 +133,7 @@ def test_twenty_starts_of_k_medoids_on_egypt_give_five_results_of_which_the_best
 def test_the_mixture_program_finds_the_species(monkeypatch):
     monkeypatch.chdir(CONTENT / "data")
     names = {}
-    exec(program("15-mixtures"), names)
+    exec(program("mixtures"), names)
     assert agreement(names["birds"]["species"], names["labels"]) > 0.8
 
 
