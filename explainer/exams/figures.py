@@ -69,8 +69,7 @@ class Figures:
 
     def before_challenge(self, block: Block, run: Run, kind: str, case: Case) -> Markup:
         """The run just before the step that is asked about, with rings on the points in question."""
-        plot = self._plot(run, case.step - 1)
-        if not isinstance(plot.scene.subject, Scatter):
+        if case.tables or not isinstance((plot := self._plot(run, case.step - 1)).scene.subject, Scatter):
             return Markup()
         names = {row: one.label.name for row, one in zip(case.rings, case.options, strict=False) if one.label.name}
         names |= dict(case.drawing.get("names", []))
@@ -86,6 +85,9 @@ class Figures:
         described = self.page.strings("exam.challenge_plot", count=len(run.points))
         picture = self._picture(plot, described, block.place, run, case.step - 1, [kind, case.data])
         return self._figure([picture], Exhibit(notes=[plot.scene.note]))
+
+    def gives_matrix(self, run: Run) -> bool:
+        return any(one.holds(run, "matrix") for one in self._given)
 
     def _player(self, block: Block, run: Run) -> str:
         options = block.options(PlayerOptions)
@@ -139,7 +141,11 @@ class Figures:
         if narrow and 0 in steps and (start := self._start(run)):
             notes.append(start)
             given = [] if run.scaling else ["steps[0].centroids"]
-        if narrow and count <= _LISTED_POINTS:
+        if run.source.is_matrix:
+            given = []
+            if count <= _LISTED_POINTS and self._lists_points and not self.gives_matrix(run):
+                tables, given = [data.matrix_table(run, count, strings, for_exam=True)], ["matrix"]
+        elif narrow and count <= _LISTED_POINTS:
             notes += Phrases(run, strings, for_exam=True).units
             in_tables = {one.run.dataset.fingerprint for one in self._given if len(one.rows) == count and not one.value}
             if self._lists_points and run.dataset.fingerprint not in in_tables:
@@ -157,6 +163,9 @@ class Figures:
         strings, centroids = self.page.strings, run.trace.steps[0].centroids
         if not 0 < len(centroids) <= _LISTED_CENTROIDS:
             return ""
+        if run.source.is_matrix:
+            names = (_point_names(run)[row] for row in run.trace.steps[0].marks["medoids"])
+            return strings("exam.start_medoids", names=", ".join(names))
         say = Phrases(run, strings, for_exam=True)
         centre = "medoid" if "swaps" in run.features else "component" if "shares" in run.features else "centroid"
         places = (strings(f"exam.{centre}_at", cluster=at, place=say.place(x)) for at, x in enumerate(centroids, 1))

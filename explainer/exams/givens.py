@@ -12,6 +12,7 @@ from explainer.lessons import values
 from explainer.lessons.digits import spreads
 from explainer.lessons.page import Page
 from explainer.scenarios import Run
+from explainer.scenarios.algorithms import MEASURING
 
 _NEED_NO_POINTS = {
     *("title", "algorithm", "k", "scale", "n", "dimensions", "columns", "names", "groups", "left_out", "tries"),
@@ -21,6 +22,7 @@ _ROWS = re.compile(r"(?:rows|points)(?:\[(?P<row>-?\d+)\])?")
 _OF_ONE_ROW = re.compile(
     r"(?:steps\[-?\d+\]\.)?(?:rows|points|labels|margins|shares|(?:squared_)?distances)\[(?P<row>-?\d+)\].*"
 )
+_COORDINATES = re.compile(r"rows|points|centroids|means|column_")
 # Points that are printed to within this share of their spread count as exact.
 _EXACT = 1e-4
 
@@ -43,7 +45,7 @@ class Given:
     @property
     def is_result(self) -> bool:
         """Whether it shows something that the run found, and not its points, settings or start."""
-        is_found = _needs_points(self.run, self.value) and not re.match(r"$|rows|points|steps\[0\]", self.value)
+        is_found = _needs_points(self.run, self.value) and not re.match(r"$|rows|points|matrix|steps\[0\]", self.value)
         return is_found or self.picture == "graph"
 
     def holds(self, run: Run, path: str) -> bool:
@@ -91,6 +93,9 @@ def check_given(
             is_printed = any(x.holds(run, path) or (name in x.value and x.value in expression) for x in shown)
             if is_printed or len(rows) == len(run.points) or not _needs_points(run, path):
                 continue
+            # These algorithms need only the distances between the rows.
+            if run.trace.algorithm in MEASURING and not _COORDINATES.search(path) and _gives_distances(shown, run):
+                continue
             # The distance from one row to a centroid takes only those two.
             one_row, has_centroids = _OF_ONE_ROW.fullmatch(path), any("centroids" in one.value for one in shown)
             if one_row and int(one_row["row"]) % len(run.points) in rows and (has_centroids or _ROWS.match(path)):
@@ -104,6 +109,10 @@ def check_given(
                     f"{len(run.points):,}. List them all, or write the key with values that the stem prints. Add a "
                     "'tolerance' if it is to be read off a picture, or 'fixed: true' if students have all they need."
                 )
+
+
+def _gives_distances(shown: list[Given], run: Run) -> bool:
+    return any(one.value == "matrix" and np.array_equal(one.run.trace.between(), run.trace.between()) for one in shown)
 
 
 def _needs_points(run: Run, path: str) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from explainer.core import Ints
 from explainer.core.kmeans.lloyd import update
@@ -19,11 +20,13 @@ from explainer.theme.strings import Strings
 from explainer.theme.words import column_names, group_column
 
 MOST_GROUPS = 24
+MOST_MEMBERS = 50
 
 
 class ClustersOptions(Options):
     names: CommaList[str] | None = None
     form: bool | None = None
+    members: bool = False
 
 
 def render(block: Block, page: Page) -> str:
@@ -67,6 +70,7 @@ def render(block: Block, page: Page) -> str:
         weights=marks["weights"].tolist() if "weights" in marks else [],
         medoids=[_medoid(run, row, formats, page.strings) for row in marks.get("medoids", [])],
         columns=_columns(run, labels, formats, page.strings) if formats else [],
+        members=[_members(run, labels == at, page.strings) for at in range(len(sizes)) if options.members],
         agreement=groups and _agreement(run, labels, groups, page.strings),
         no_form=page.strings(_why_no_form(run)) if wants_form and not has_form else "",
         model=has_form and page.embed(f"clusters-{run.fingerprint[:12]}", lambda: _model(run)),
@@ -79,6 +83,14 @@ def _why_no_form(run: Run) -> str:
     if reason == "rule" and run.dataset.source:
         reason = "matrix" if run.source.is_matrix else "prepared"
     return f"clusters.no_form_{reason}"
+
+
+def _members(run: Run, is_member: NDArray[np.bool], strings: Strings) -> str:
+    """Rows that have no names go by their numbers."""
+    rows, names = np.flatnonzero(is_member), run.source.names
+    listed = ", ".join(names[row] if names else str(row + 1) for row in rows[:MOST_MEMBERS])
+    more = len(rows) - MOST_MEMBERS
+    return strings("clusters.more_members", names=listed, count=more) if more > 0 else listed
 
 
 def _medoid(run: Run, row: int, formats: list[ColumnFormat], strings: Strings) -> dict[str, object]:

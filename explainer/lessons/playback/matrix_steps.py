@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from decimal import ROUND_HALF_UP, Context, Decimal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +14,6 @@ from explainer.core.hierarchical import LINKAGES
 from explainer.core.trace import NO_CLUSTER
 from explainer.scenarios import Run
 from explainer.theme import Strings
-
-_MOST_NAMES = 3
 
 
 @dataclass
@@ -42,10 +41,10 @@ def row_names(run: Run) -> list[str]:
     return run.dataset.names or [str(row + 1) for row in range(len(run.points))]
 
 
-def cluster_name(names: list[str], rows: list[int]) -> str:
+def cluster_name(names: list[str], rows: list[int], most: int = 3) -> str:
     if len(rows) == 1:
         return names[rows[0]]
-    return "{" + ", ".join([*(names[row] for row in rows[:_MOST_NAMES]), *["…"] * (len(rows) > _MOST_NAMES)]) + "}"
+    return "{" + ", ".join([*(names[row] for row in rows[:most]), *["…"] * (len(rows) > most)]) + "}"
 
 
 def step_tables(run: Run, strings: Strings) -> list[StepTable]:
@@ -74,7 +73,7 @@ def _medoids(table: StepTable, run: Run, step: Step, strings: Strings) -> None:
     if step.labelled:
         own = table.lights["least"] = rows == medoids[table.labels][:, None]
         terms = table.entries[own].tolist()
-        result = _result(step.measures["cost"], sum(map(_printed, terms)), strings)
+        result = _result(step.measures["cost"], sum(map(printed, terms)), strings)
         table.opening += " " + strings("matrix.medoids_nearest")
         table.closing = strings("matrix.medoids_cost", sum=f"{' + '.join(map(strings.number, terms))} {result}")
 
@@ -147,7 +146,7 @@ def _new_entry(linkage: str, old: tuple[float, ...], sizes: tuple[int, ...], str
     power = 2 if linkage == "ward" else 1
     value, from_printed = (
         float(LINKAGES[linkage](*np.power(given, power), *np.array(sizes)) ** (1 / power))
-        for given in (old, list(map(_printed, old)))
+        for given in (old, list(map(printed, old)))
     )
     (to_a, to_b, height), (a, b, c) = map(strings.number, old), sizes
     if linkage == "ward":
@@ -171,8 +170,9 @@ def _from_points(run: Run, one: list[int], other: list[int], strings: Strings) -
     return strings(f"matrix.origin_{linkage}", one=names[one[row]], other=names[other[column]])
 
 
-def _printed(value: float) -> float:
-    return round(value) if value >= 1000 else float(f"{value:.4g}")
+def printed(value: float) -> float:
+    """The number that `Strings.number` writes."""
+    return float(Context(max(4, Decimal(value).adjusted() + 1), ROUND_HALF_UP).create_decimal_from_float(value))
 
 
 def _result(value: float, from_printed: float, strings: Strings) -> str:

@@ -2,19 +2,25 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, islice, zip_longest
+from typing import Literal
 
 import numpy as np
 from pydantic import Field
 
+from explainer.core.distances import USUAL_METRICS
 from explainer.errors import suggest
 from explainer.lessons.block import Block, Options
+from explainer.lessons.blocks.challenge import from_matrix
 from explainer.lessons.blocks.challenge.case import Case
 from explainer.lessons.blocks.challenge.kinds import KINDS, ChallengeKind, KindName
 from explainer.lessons.blocks.challenge.plotted_run import PlottedRun, Unclear
 from explainer.lessons.page import Page
 from explainer.lessons.playback.embed import embed_run, page_rows
+from explainer.lessons.playback.matrix import MOST_NUMBERED
 from explainer.lessons.playback.options import row_called, step_index
+from explainer.lessons.playback.views import prepare_view
 from explainer.lessons.questions import add_question, no_questions_within
 from explainer.scenarios import Run
 from explainer.theme import Strings
@@ -29,6 +35,7 @@ class ChallengeOptions(Options):
     step: str | None = None
     point: str | None = None
     cluster: int | None = None
+    show: Literal["matrix"] | None = None
     # Its marks in an exam.
     points: float = Field(1, gt=0, le=1000)
 
@@ -39,13 +46,16 @@ def read_challenge(
     """The kind, and its cases: first the one that the author asked for, and then others for practice."""
     options = block.options(ChallengeOptions)
     name = _kind_name(block, options, run)
-    if (columns := len(run.dataset.columns)) > 2:
+    kind = KINDS[name]
+    if options.show or run.trace.metric not in USUAL_METRICS:
+        kind = _from_matrix(block, name, run)
+    elif (columns := len(run.dataset.columns)) > 2:
         raise block.place.error(
             f"'{run.name}' has {columns} columns, so what looks nearest on a plot may not be. "
             "Use a scenario with one or two."
         )
-    plotted, kind = PlottedRun(run, page_rows(run), strings, random), KINDS[name]
-    first = _first_case(block, options, name, plotted, _subject(block, options, kind, run, plotted))
+    plotted = PlottedRun(run, page_rows(run), strings, random)
+    first = _first_case(block, options, name, kind, plotted, _subject(block, options, kind, run, plotted))
     return name, chain([first], _other_cases(first, kind, plotted))
 
 
@@ -55,13 +65,16 @@ def render(block: Block, page: Page) -> str:
     cases = list(islice(found, _CASES))
     with no_questions_within(block, page):
         caption = page.caption(block)
-    start = str(run.trace.steps[0].centroids.tolist())
+    first = run.trace.steps[0]
+    # The digits of a map may differ between machines, so they stay out of the key.
+    start = str(np.asarray(first.marks.get("medoids", []) if run.source.is_matrix else first.centroids).tolist())
     # Saved answers go by this key, and for k-means it holds only the start.
     start += "" if "lloyd" in run.features else json.dumps(dict(run.trace.settings)) + str(run.spec.scale)
     key, number = add_question(page, kind, run.dataset.fingerprint, start, *(str(case.data) for case in cases))
-    script = KINDS[kind].script
+    script = "from-matrix" if cases[0].tables else KINDS[kind].script
     page.use(scripts=["blocks/challenge"], styles=["plot", "question", "challenge"])
     page.use(styles=["challenge-choose"] if script == "choose" else [])
+    page.use(styles=["tables"] if cases[0].tables else [])
     page.offer_script(f"blocks/challenge/{script}")
     return page.render(
         "blocks/challenge.html",
@@ -72,6 +85,7 @@ def render(block: Block, page: Page) -> str:
         run=run,
         trace=embed_run(run, page),
         cases=cases,
+        matrix=cases[0].tables and prepare_view("matrix", run, page, block.place),
         caption=caption,
     )
 
@@ -87,6 +101,23 @@ def _kind_name(block: Block, options: ChallengeOptions, run: Run) -> str:
         lack = run.lack(KINDS[options.kind].needs[0], f"'kind: {options.kind}'")
         raise block.place_of("kind").error(f"{lack} For this run, the kind can be {' or '.join(fitting)}.")
     return options.kind or fitting[0]
+
+
+def _from_matrix(block: Block, name: str, run: Run) -> ChallengeKind:
+    """The same kind, asked from the table of distances in place of the plot."""
+    data = "is a matrix" if run.source.is_matrix else f"uses {run.trace.metric} distances"
+    why = "" if run.trace.metric in USUAL_METRICS else f"'{run.name}' {data}, so a plot of it would mislead. "
+    if name not in from_matrix.KINDS:
+        kinds = ", ".join(from_matrix.KINDS)
+        raise block.place.error(f"{why}'{name}' cannot be asked from a table of distances. These kinds can: {kinds}.")
+    if run.trace.settings.get("linkage") == "ward":
+        raise block.place_of("show").error("Ward's linkage is worked out from coordinates. Remove 'show'.")
+    if len(run.points) > MOST_NUMBERED or run.dataset.image:
+        raise block.place.error(
+            f"{why}A challenge on a table of distances takes up to {MOST_NUMBERED} rows, not {len(run.points):,}. "
+            "Use a smaller scenario, or ask about it in a quiz."
+        )
+    return replace(KINDS[name], cases=from_matrix.KINDS[name], rank=from_matrix.rank)
 
 
 def _subject(block: Block, options: ChallengeOptions, kind: ChallengeKind, run: Run, plotted: PlottedRun) -> int | None:
@@ -115,8 +146,9 @@ def _subject(block: Block, options: ChallengeOptions, kind: ChallengeKind, run: 
     return int(np.searchsorted(plotted.rows, row))
 
 
-def _first_case(block: Block, options: ChallengeOptions, name: str, plotted: PlottedRun, subject: int | None) -> Case:
-    kind = KINDS[name]
+def _first_case(
+    block: Block, options: ChallengeOptions, name: str, kind: ChallengeKind, plotted: PlottedRun, subject: int | None
+) -> Case:
     place, steps = block.place_of("step"), kind.steps(plotted)
     if options.step is None:
         if found := next(kind.clear_cases(plotted, steps, subject), None):

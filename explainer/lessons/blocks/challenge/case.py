@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from explainer.core import Floats
+from explainer.core.metrics import OTHER_METRICS
 from explainer.lessons.digits import USUAL_DIGITS, column_digits, spreads, without_noise
 from explainer.lessons.exhibit import Table
 from explainer.scenarios import Run
@@ -58,6 +59,7 @@ class Case:
     `givens`, `facts` and `numbers` are enough to answer with no plot. A page folds `numbers` away while it has one.
     `how` speaks of the page's controls. `drawing` is what scripts/blocks/challenge/choose.js adds to the plot.
     An exam's plot has `rings` round the points in question, and an exam prints any `tables` under the facts.
+    A case that has `tables` needs no plot.
     """
 
     step: int
@@ -128,6 +130,8 @@ class Phrases:
     def units(self) -> list[str]:
         """What distances are counted in, when the places that are shown do not say."""
         facts = [self("manhattan")] if self.run.trace.metric == "manhattan" else []
+        if self.run.trace.metric in OTHER_METRICS:
+            facts.append(self.strings("data.matrix_metric", metric=self.strings(f"words.{self.run.trace.metric}")))
         if self.run.logarithmic:
             facts.append(self("log"))
         elif self.run.scaling:

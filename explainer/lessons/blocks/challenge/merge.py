@@ -12,6 +12,7 @@ from explainer.core import Floats, Ints, Step, Trace
 from explainer.core.distances import distances
 from explainer.lessons.blocks.challenge.case import Case, ChallengeOption, Label
 from explainer.lessons.blocks.challenge.plotted_run import PlottedRun, Unclear
+from explainer.lessons.playback.matrix_steps import cluster_name
 
 _OPTIONS = 4
 _LISTED_POINTS = 4
@@ -79,7 +80,8 @@ def _case(plotted: PlottedRun, step: int, pairs: list[Pair], best: Pair, members
     say, points, linkage = plotted.say, plotted.trace.points, plotted.trace.settings["linkage"]
     names, means, hubs, numbers = {}, {}, {}, []
     for letter, (cluster, rows) in zip(ascii_uppercase, members.items(), strict=False):
-        names[cluster] = name = _name(plotted.names, rows) if plotted.names else letter
+        # Letters would be taken for the names of rows.
+        names[cluster] = name = cluster_name(plotted.names, rows.tolist()) if plotted.names else letter
         means[cluster] = mean = points[rows].mean(axis=0)
         # A mean may lie outside its cluster, so a cluster's name stands on the point nearest to it.
         hubs[cluster] = int(rows[np.square(points[rows] - mean).sum(axis=1).argmin()])
@@ -115,13 +117,6 @@ def _case(plotted: PlottedRun, step: int, pairs: list[Pair], best: Pair, members
             "names": [[hubs[cluster], name] for cluster, name in names.items()],
         },
     )
-
-
-def _name(names: list[str], rows: Ints) -> str:
-    """Letters would be taken for the names of rows."""
-    if len(rows) == 1:
-        return names[int(rows[0])]
-    return "{" + ", ".join([*(names[row] for row in rows[:3]), *["…"] * (len(rows) > 3)]) + "}"
 
 
 def _pair(trace: Trace, members: dict[int, Ints], clusters: tuple[int, int]) -> Pair:

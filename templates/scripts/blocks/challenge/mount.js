@@ -1,6 +1,6 @@
 /** A challenge in the page: show the step before, take a prediction, then play the true step. */
 
-import { find, isShortcut } from "explainer/lib/dom";
+import { element, find, isShortcut } from "explainer/lib/dom";
 import { t } from "explainer/lib/strings";
 import { savedAnswer } from "explainer/model/answers";
 import { embeddedTrace } from "explainer/model/packing";
@@ -15,14 +15,15 @@ const REVEAL_MS = 1200;
 /** @param {HTMLElement} root */
 export async function mountChallenge(root) {
   const { kind, script = kind, key = "", trace: traceKey = "" } = root.dataset;
-  const { predict } = await import(`explainer/blocks/challenge/${script}`);
+  const { predict, mountStage } = await import(`explainer/blocks/challenge/${script}`);
   const trace = embeddedTrace(traceKey);
   const status = find(root, ".question-verdict");
   const [check, another, replay] = ["check", "another", "replay"].map((job) =>
     find(root, `[data-${job}]`, HTMLButtonElement),
   );
   const stage = find(root, ".challenge-stage");
-  const scatter = createView(stage, { inspect: false, label: t("challenge.plot") });
+  // A kind that fills the stage itself leaves the plot outside the page.
+  const scatter = createView(mountStage ? element("div") : stage, { inspect: false, label: t("challenge.plot") });
   const playback = new Playback(root, { trace });
   const blanks = [root, ...[...root.querySelectorAll("template")].map((template) => template.content)].map((holder) =>
     find(holder, ".challenge-case").cloneNode(true),
@@ -61,7 +62,7 @@ export async function mountChallenge(root) {
   }
 
   function playStep(tween = true) {
-    playback.load(trace, { step: step - 1, layers: prediction.layers });
+    playback.load(trace, { step: step - 1, layers: prediction.layers, bare: false });
     playback.goTo(prediction.until ?? step, { tween, duration: REVEAL_MS });
   }
 
@@ -87,7 +88,8 @@ export async function mountChallenge(root) {
   // Where the keyboard has the list, the plot is only a picture to it.
   if (!prediction.press) Object.assign(scatter.element, { tabIndex: -1, role: "img" });
   scatter.overlays.add((pen) => prediction.paint(pen, committed()));
-  attach(playback, stage, scatter);
+  if (mountStage) mountStage(playback, stage);
+  else attach(playback, stage, scatter);
 
   check.addEventListener("click", checkAndSave);
   replay.addEventListener("click", () => playStep());
