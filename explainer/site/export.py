@@ -67,8 +67,10 @@ def _export_page(file: Path, out: Path, course: EnclosingCourse) -> list[Problem
     from explainer.site.bare_page import BarePages
 
     _need_html(out)
+    if (source := LessonText(file, file.parent).source()).blank:
+        raise Place(file).error("this page is empty. Write some text or a block in it, and save it.")
     pages = BarePages(course.course, Cache(None))
-    bare = pages.render(LessonText(file, file.parent).source(), name=file.stem)
+    bare = pages.render(source, name=file.stem)
     inputs = [file, *bare.page.files, *(path for run in bare.page.runs.values() for path in run.inputs)]
     course.write(out, bare.html.encode(), inputs)
     return pages.report.notices

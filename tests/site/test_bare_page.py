@@ -100,6 +100,7 @@ def test_an_exported_lesson_takes_its_courses_language_and_links_to_its_site(cou
     [
         ("\n[next](next.html)", "page.html", "page.md:2: 'next.html' leads nowhere"),
         ("/// player | iris\n///", "page.html", "page.md:1: there is no scenario 'iris'. Name the course"),
+        ("\n", "page.html", "page.md:1: this page is empty"),
         ("Text", "page.gif", "only as HTML"),
     ],
 )
