@@ -171,11 +171,8 @@ class _Package:
             else:
                 material = self._material(option.text)
             labels.append(Q.response_label(material, ident=_choice(at)))
-        shown = Q.render_choice(*labels)
-        if question.kind == "order":
-            # This is how New Quizzes itself writes an ordering.
-            shown = Q.render_extension(Q.ims_render_object(Q.flow_label(*labels), shuffle="No"))
-        return Q.response_lid(shown, ident=_RESPONSE, rcardinality=_CARDINALITIES[question.kind])
+        # New Quizzes writes an ordering with ims_render_object, but Canvas's own importer drops all that is in one.
+        return Q.response_lid(Q.render_choice(*labels), ident=_RESPONSE, rcardinality=_CARDINALITIES[question.kind])
 
     def _material(self, html: str) -> Element:
         return Q.material(Q.mattext(self._html(html), texttype="text/html"))
@@ -219,7 +216,7 @@ def _right_answer(question: ExamQuestion) -> list[Element]:
         return [_equal(choice) for choice in sorted(options, key=lambda choice: options[choice].rank)]
     low, high = _typed_range(question)
     within = Q("and", Q.vargte(f"{low:f}", respident=_RESPONSE), Q.varlte(f"{high:f}", respident=_RESPONSE))
-    # With a number beside the range, Canvas would centre the range on it.
+    # Canvas reads a number beside a range as the middle of that range.
     return [Q("or", _equal(f"{(low + high) / 2:f}"), within)]
 
 

@@ -40,6 +40,8 @@ def from_quiz(block: Block, page: Page, given: list[Given], unfair: Report) -> E
         page.report.problem(place, _TEXT_BETWEEN_QUOTATIONS)
     written, at = block.written_options.get("answer"), block.place_of("answer")
     lone = re.fullmatch(values.VALUE, written.text) if written else None
+    if written and not lone and re.search(values.VALUE, written.text):
+        raise at.error("in an exam, a computed key is one value. Put all of it in the braces: {{ -1 * name.value }}.")
     computed = ComputedKey(lone["expression"], at, page) if lone else None
 
     unseen = {line.number for line in block.body.lines} - {x.number for x in body.divide(lists, Report())[0].lines}

@@ -73,6 +73,11 @@ def test_an_outlier_does_not_widen_the_tolerance_of_a_small_cluster(course, scal
     assert not x.accepts(194.9) and not x.accepts(1.976)
 
 
+def test_a_key_that_is_partly_typed_is_refused(course):
+    [mistake] = mistakes(course, PLAYER + "/// quiz | What?\n    answer: -{{ g.inertia }}\n///")
+    assert mistake.startswith("7: in an exam, a computed key is one value")
+
+
 def test_a_half_may_be_rounded_either_way(course):
     course.scenario("line", "k = 1\n[data]\npoints = [8, 8.5]")
     [question] = bank(course, "/// data | line\n///\n" + quiz("line.centroids[0][0]:.1f"))
