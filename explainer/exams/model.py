@@ -69,6 +69,8 @@ class NumberAnswer:
     unit: str = ""
     asked: str = ""
     unchanged: Decimal | None = None
+    # Whether rounding could lead a student to other clusters, and so to another answer.
+    is_doubtful: bool = False
 
 
 @dataclass(frozen=True)

@@ -64,7 +64,8 @@ def _question(exam: Exam, question: ExamQuestion, name: str, theme: Theme) -> El
         _html(exam, "questiontext", theme.render("exam/question.html", question=question, lettered=False)),
         _html(exam, "generalfeedback", feedback),
         E.defaultgrade(f"{question.points:g}"),
-        E.penalty("0" if question.kind == "open" else "0.3333333"),
+        # Moodle's own default takes a third of the marks for each wrong try.
+        *([E.penalty("0")] if question.kind == "open" else []),
         *_answers(exam, question),
         *(_html(exam, "hint", hint) for hint in question.hints if question.kind != "open"),
         type=_TYPES[question.kind],
@@ -111,7 +112,8 @@ def _shares(question: ExamQuestion) -> list[str]:
 
 def _number(exam: Exam, target: Target, fraction: str, feedback: str) -> Element:
     tolerance = E.tolerance(f"{target.tolerance:f}")
-    return E.answer(E.text(f"{target.value:f}"), tolerance, _html(exam, "feedback", feedback), fraction=fraction)
+    said = [_html(exam, "feedback", feedback)] if feedback else []
+    return E.answer(E.text(f"{target.value:f}"), tolerance, *said, fraction=fraction)
 
 
 def _settings(**settings: str) -> Iterator[Element]:

@@ -11,6 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from explainer.core import Floats
+from explainer.core.distances import USUAL_METRICS, distances
 from explainer.errors import Place, Report
 from explainer.exams.givens import Given, as_read
 from explainer.exams.model import NumberAnswer
@@ -34,6 +35,7 @@ _IN_CLUSTERED_SPACE = ("points", "centroids")
 _IN_DATA_UNITS = ("rows", "means", "column_means", "column_minimums", "column_maximums")
 _LENGTHS = ("distances", "heights", "cost", "column_spreads")
 _SQUARES = ("squared_distances", "inertia", "inertias", "best_inertia", "inertia_for_k", "covariances")
+_MOST_BY_HAND = 26
 _FORMAT = re.compile(r".*\.(?P<precision>\d+)(?P<kind>[efg]?)")
 
 Range = tuple[float, float]
@@ -99,6 +101,20 @@ class _Term:
             return _Term(self.run, f"steps[{step}].{name}{items}").value
         return self.value
 
+    def turns_on_a_near_tie(self) -> bool:
+        """Whether rounding could put a point in another cluster on the way to it. An exact tie has its own rule."""
+        run, trace = self.run, self.run.trace
+        if len(run.points) > _MOST_BY_HAND or trace.metric not in USUAL_METRICS:
+            return False
+        gaps = [np.abs(trace.between().ravel() - trace.settings["eps"])] if "neighbours" in run.features else []
+        for step in trace.steps[: None if self.step is None else self.step + 1]:
+            if step.phase == "assign" and len(step.centroids) > 1:
+                nearest = np.sort(distances(run.points, step.centroids, trace.metric))
+                gaps.append(nearest[:, 1] - nearest[:, 0])
+        # Small whole numbers are exact, so only their means are rounded.
+        error = math.hypot(*self._coordinate_errors(run.points, 0)) / (8 if are_small_integers(run.points) else 2)
+        return any(((gap > error * 1e-6) & (gap < error)).any() for gap in gaps)
+
     def _coordinate_errors(self, space: Floats, size: float) -> Floats:
         """They follow a column's spread, so that a key of 0 has some room, and one far from 0 has not too much."""
         usual = np.maximum(np.median(np.abs(space), axis=0), size)
@@ -153,7 +169,13 @@ class ComputedKey:
             allowed = _decimal(rounding) if stated and not allowed else allowed
             self._check_printed(target.value, allowed, given)
         target = Target(target.value, allowed)
-        return NumberAnswer(target, within, strings.localise(target.rounded), unchanged=self._unchanged(target))
+        worked_out = (
+            term for name, term in self._terms.items() if not term.is_data and self._printed(name, given) is None
+        )
+        # Where the data never changes, there is no other draw to take the place of this one.
+        is_doubtful = any(term.run.dataset.generated and term.turns_on_a_near_tie() for term in worked_out)
+        shown = strings.localise(target.rounded)
+        return NumberAnswer(target, within, shown, unchanged=self._unchanged(target), is_doubtful=is_doubtful)
 
     @cached_property
     def _digits(self) -> int:
@@ -259,7 +281,9 @@ class ComputedKey:
 
 
 def check_changed(answer: NumberAnswer, place: Place, unfair: Report) -> None:
-    """A student who says that nothing changed must be wrong, on any platform."""
+    """On any platform, saying that nothing changed must be wrong, and rounding must not change the clusters."""
+    if answer.is_doubtful:
+        unfair.problem(place, "two distances all but tie, so rounding could change this key. Spread the points out.")
     key, tolerance = answer.target.value, answer.target.tolerance
     if answer.unchanged is not None and abs(answer.unchanged - key) <= tolerance + min(tolerance, _FINEST_TYPED):
         unfair.problem(

@@ -1,10 +1,12 @@
 """A student who works rightly from the printed numbers gets the marks, and the stem tells nothing of the key."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from explainer.scenarios.generators import GENERATORS
 from tests.exams.support import GRID, bank, mistakes
 
 PLAYER = "## One\n/// player | g\n///\n"
@@ -76,6 +78,15 @@ def test_an_outlier_does_not_widen_the_tolerance_of_a_small_cluster(course, scal
 def test_a_key_that_is_partly_typed_is_refused(course):
     [mistake] = mistakes(course, PLAYER + "/// quiz | What?\n    answer: -{{ g.inertia }}\n///")
     assert mistake.startswith("7: in an exam, a computed key is one value")
+
+
+def test_a_draw_is_replaced_when_rounding_could_put_a_point_in_another_cluster(course, monkeypatch):
+    def nearly_midway(random, n, clusters, spread):
+        return np.array([[0, 0], [4, 0], [2 + random.choice([0.0002, 0.5]), random.uniform(1, 2)]]), None
+
+    monkeypatch.setitem(GENERATORS, "uniform", replace(GENERATORS["uniform"], draw=nearly_midway))
+    course.scenario("g", 'k = 2\ninit = [[0, 0], [4, 0]]\n[data]\ngenerator = "uniform"\nn = 3')
+    assert all("2.5" in question.stem for question in bank(course, PLAYER + quiz("g.steps[2].inertia"), variants=6))
 
 
 def test_a_half_may_be_rounded_either_way(course):

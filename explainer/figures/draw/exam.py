@@ -73,7 +73,7 @@ def _in_few_colours(bitmap: Bitmap, *colours: str) -> Image.Image:
 def _webp(image: Image.Image) -> bytes:
     """Without loss, and at half the size of a PNG."""
     file = BytesIO()
-    image.save(file, "webp", lossless=True, method=4, quality=100)
+    image.save(file, "webp", lossless=True, method=2, quality=100)
     return file.getvalue()
 
 

@@ -47,11 +47,17 @@ def cases(plotted: PlottedRun, step: int, _subject: int | None) -> Iterator[Case
     to_medoids = distances(points[before], points, trace.metric)
     [best] = _swaps(trace, to_medoids, cluster, after[[cluster]])
 
-    chosen, candidates = [best], spread(np.setdiff1d(plotted.rows, before), _CANDIDATES)
+    candidates = spread(np.setdiff1d(plotted.rows, before), _CANDIDATES)
     offering = list(islice(cycle(np.roll(np.arange(trace.k), -cluster - 1).tolist()), _OPTIONS - 1))
     if plotted.random is not None:
         # Taking turns lists the right medoid most often. Spare draws stand in for medoids with nothing to offer.
         offering = [*plotted.random.randint(trace.k, size=_OPTIONS - 1).tolist(), *offering]
+        # The run takes the first of equal swaps, which would favour the points whose names come first.
+        candidates = plotted.random.permutation(np.union1d(candidates, [best.row]))
+        swaps = (swap for medoid in range(trace.k) for swap in _swaps(trace, to_medoids, medoid, candidates))
+        equal = [swap for swap in swaps if math.isclose(swap.saves, best.saves)]
+        best = equal[plotted.random.randint(len(equal))]
+    chosen = [best]
     # Each of these medoids offers its most tempting swap that is clearly worse.
     for other in offering:
         for swap in sorted(_swaps(trace, to_medoids, other, candidates), key=lambda swap: -swap.saves):
