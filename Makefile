@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: site serve test lint format bench clean
+.PHONY: site serve docs test lint format bench clean
 
 # Without Node.js the site still builds, and says that its labs cannot run.
 site: .venv/installed
@@ -11,6 +11,9 @@ site: .venv/installed
 serve: .venv/installed
 	@sh .ci/install node || true
 	$(BIN)/explainer serve
+
+docs: .venv/installed-docs
+	NO_MKDOCS_2_WARNING=1 $(BIN)/python -m mkdocs build
 
 test: .venv/installed-test node_modules/.installed
 	sh .ci/install browser
@@ -37,7 +40,7 @@ bench: .venv/installed-bench
 	$(BIN)/python -m tests.benchmarks $(ONLY)
 
 clean:
-	rm -rf build/site build/draft build/cache
+	rm -rf build/site build/draft build/docs build/cache
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

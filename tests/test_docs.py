@@ -3,13 +3,15 @@
 import json
 import re
 import shutil
+import subprocess
+import sys
 import tomllib
 from textwrap import dedent
 
 import numpy as np
 import pytest
+from bs4 import BeautifulSoup
 
-from explainer.authoring.check import check
 from explainer.lessons import blocks
 from explainer.lessons.markdown.outline import github_anchor
 from explainer.scenarios import generators, load_run
@@ -20,6 +22,10 @@ from tests.support import REPOSITORY
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").rglob("*.md"))]
 FENCE = re.compile(r"^( *)(`{3,})(\w*)\n(.*?)^\1\2$", re.MULTILINE | re.DOTALL)
+# tests/test_tutorial.py follows these step by step.
+FOLLOWED_GUIDES = ("tutorial.md", "explain-your-table.md", "set-homework.md")
+# What shows that a block was rendered, where that is not named after the block.
+BLOCK_ELEMENTS = {"code": "[data-listing]", "data": "table", "details": ".fold"}
 
 
 def examples(page, language):
@@ -29,11 +35,9 @@ def examples(page, language):
 
 @pytest.fixture
 def bundled(course):
-    """The bundled course's data, with the scenarios that examples name."""
+    """The bundled course's data, with the scenario that examples name."""
     shutil.copytree(REPOSITORY / "content/data", course.root / "data")
-    for name in ("iris", "blobs", "bad-start", "by-hand", "photo"):
-        course.scenario(name, (REPOSITORY / f"content/scenarios/{name}.toml").read_text(encoding="utf-8"))
-    course.scenario("shops", *examples(REPOSITORY / "docs/reference/exams.md", "toml"))
+    course.scenario("iris", (REPOSITORY / "content/scenarios/iris.toml").read_text(encoding="utf-8"))
     return course
 
 
@@ -43,7 +47,7 @@ def test_every_fence_is_read_and_in_a_language_that_is_tested_or_only_shown():
         "architecture.md": {"jinja"},
         "theming.md": {"css", "jinja", "js"},
         "trace-format.md": {"json"},
-        "tutorial.md": {"csv", "md"},
+        **{name: {"csv", "md"} for name in FOLLOWED_GUIDES},
     }
     for page in PAGES:
         text = page.read_text(encoding="utf-8")
@@ -51,11 +55,11 @@ def test_every_fence_is_read_and_in_a_language_that_is_tested_or_only_shown():
         assert {tag for _, _, tag, _ in FENCE.findall(text)} <= tested | shown | on_one_page.get(page.name, set()), page
 
 
-def test_every_lesson_scenario_and_settings_example_builds(bundled):
+def test_the_readmes_lesson_and_every_scenario_and_settings_example_builds(bundled):
     lessons, scenarios = [], []
-    # The tutorial's own test runs its examples in the course that it makes.
-    for page in (page for page in PAGES if page.name != "tutorial.md"):
-        for markdown in examples(page, "markdown"):
+    for page in (page for page in PAGES if page.name not in FOLLOWED_GUIDES):
+        # The manual's build tries the examples of the other pages.
+        for markdown in examples(page, "markdown") if page.name == "README.md" else []:
             lessons.append(bundled.lesson(markdown, f"{page.stem}-{len(lessons)}"))
         for toml in examples(page, "toml"):
             if tomllib.loads(toml).keys() <= Settings.model_fields.keys():
@@ -67,9 +71,25 @@ def test_every_lesson_scenario_and_settings_example_builds(bundled):
     assert scenarios and all(load_run(scenario).trace.steps for scenario in scenarios)
 
 
-def test_the_homework_example_makes_an_exam(bundled):
-    lesson = bundled.lesson(*examples(REPOSITORY / "docs/reference/exams.md", "markdown"), "_homework")
-    assert check(lesson) == []
+def test_the_manual_builds_with_every_example_and_every_block_live_and_asks_no_other_host(tmp_path):
+    subprocess.run([sys.executable, "-m", "mkdocs", "build", "--site-dir", tmp_path], cwd=REPOSITORY, check=True)
+    first_examples = {}
+    for page in PAGES[1:]:
+        file = tmp_path / page.relative_to(REPOSITORY / "docs").with_suffix(".html")
+        built = BeautifulSoup(file.read_bytes(), "lxml")
+        addresses = [tag.get("src") or tag["href"] for tag in built.select("[src], link[href]")]
+        assert [address for address in addresses if not (file.parent / address).is_file()] == []
+        sources = built.select(".language-markdown")
+        assert [source.text.strip() for source in sources] == [text.strip() for text in examples(page, "markdown")]
+        for source in sources:
+            frame = source.find_next_sibling()
+            assert frame.name == "iframe", page
+            inside = frame.get("srcdoc") or (file.parent / frame["src"]).read_text(encoding="utf-8")
+            first_examples.setdefault(page.stem, (source.text, inside))
+    for name in blocks.BLOCKS:
+        source, inside = first_examples[name]
+        assert f"/// {name}" in source
+        assert BeautifulSoup(inside, "lxml").select(BLOCK_ELEMENTS.get(name, f"[data-{name}], .{name}")), name
 
 
 def test_the_python_examples_print_what_their_comments_say(tmp_path, monkeypatch, capsys):

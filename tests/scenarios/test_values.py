@@ -87,7 +87,5 @@ def test_cached_measures_are_the_same_and_never_those_of_other_data(course, tmp_
 
 
 def test_the_manual_lists_every_value():
-    manual = "".join(
-        (REPOSITORY / f"docs/reference/{name}.md").read_text(encoding="utf-8") for name in ("scenarios", "algorithms")
-    )
+    manual = (REPOSITORY / "docs/reference/values.md").read_text(encoding="utf-8")
     assert not [name for name in RUN_VALUES | STEP_VALUES if not re.search(rf"[`.]{name}[`\[]", manual)]
