@@ -3,7 +3,7 @@ import { element } from "explainer/lib/dom";
 import { marker } from "explainer/lib/palette";
 import { formatNumber, t } from "explainer/lib/strings";
 import { squaredDistance } from "explainer/model/distance";
-import { distanceIn } from "explainer/model/metric";
+import { centroidDistance } from "explainer/model/metric";
 
 /** @import { Trace } from "explainer/model/trace" */
 /** @import { Scene } from "explainer/views/scatter/scene" */
@@ -39,7 +39,8 @@ export function pointHeading({ trace, state }, row) {
   if (trace.d > MOST_COLUMNS) values.push("…");
   const { groups } = trace;
   const group = groups && state.layers.includes("groups") ? ` · ${groups.names[groups.codes[row]]}` : "";
-  return element("p", {}, element("b", {}, pointTitle(trace, row)), ` (${values.join(t("number.separator"))})${group}`);
+  const place = trace.matrix ? "" : ` (${values.join(t("number.separator"))})`;
+  return element("p", {}, element("b", {}, pointTitle(trace, row)), place + group);
 }
 
 /**
@@ -78,8 +79,11 @@ export function clusterLines({ hue, centroids }, ranked, sumOf, bold = ranked[0]
  * @param {number} row
  */
 export function centroidScores({ trace, current, centroids }, row) {
-  const score = trace.metric === "manhattan" ? distanceIn(trace) : squaredDistance;
-  return current.centroids.slice(0, centroids.length).map((centroid) => score(trace.point(row), centroid));
+  return centroids.map((_, cluster) =>
+    trace.metric === "euclidean"
+      ? squaredDistance(trace.point(row), current.centroids[cluster])
+      : centroidDistance(trace, current, row, cluster),
+  );
 }
 
 /**
@@ -89,11 +93,11 @@ export function centroidScores({ trace, current, centroids }, row) {
  */
 export function distanceLines(scene, row, title = distancesTitle(scene.trace)) {
   const { trace, current } = scene;
-  const isManhattan = trace.metric === "manhattan";
+  const [isEuclidean, isManhattan] = [trace.metric === "euclidean", trace.metric === "manhattan"];
   const scores = centroidScores(scene, row);
   const lines = clusterLines(scene, bestFew(scores), (cluster) => {
-    const distance = formatNumber(isManhattan ? scores[cluster] : Math.sqrt(scores[cluster]));
-    if (isManhattan && trace.d !== 2) return distance;
+    const distance = formatNumber(isEuclidean ? Math.sqrt(scores[cluster]) : scores[cluster]);
+    if (!isEuclidean && !(isManhattan && trace.d === 2)) return distance;
     if (trace.d > 2) return `√(${formatNumber(scores[cluster])}) = ${distance}`;
     const gaps = current.centroids[cluster].map((value, i) => formatNumber(Math.abs(trace.point(row)[i] - value)));
     return isManhattan ? `${gaps.join(" + ")} = ${distance}` : `√(${gaps.join("² + ")}²) = ${distance}`;
