@@ -109,11 +109,13 @@ def from_challenge(block: Block, figures: Figures, seed: str, unfair: Report) ->
     numbers = [coordinate_answer(x, at, run, page.strings, can_vary(run)) for at, x in enumerate(case.coordinates)]
     for number in numbers:
         check_changed(number, block.place, unfair)
+    # A matrix that the stem has given is not printed again.
+    worded = replace(case, tables=[]) if figures.gives_matrix(run) else case
     return ExamQuestion(
         block.place,
         "number" if numbers else "several" if case.several else "one",
         asked.points,
-        page.render("exam/challenge.html", case=case, caption=page.markdown(block.body)),
+        page.render("exam/challenge.html", case=worded, caption=page.markdown(block.body)),
         page.render("exam/challenge-working.html", case=case),
         figure=figures.before_challenge(block, run, kind, case),
         options=options,

@@ -23,7 +23,7 @@ from explainer.theme.captions import caption
 
 # More names than this would cover the points, or one another.
 _MOST_NAMED_POINTS = 30
-MOST_NAMED_LEAVES = 40
+MOST_NAMED_LEAVES, _MOST_NUMBERED_LEAVES = 100, 40
 
 
 class SceneBuilder:
@@ -164,7 +164,8 @@ class SceneBuilder:
         trace, names = self.run.trace, self.run.dataset.names
         if trace.merges is None:
             return None
-        rows = range(len(trace.points)) if len(trace.points) <= MOST_NAMED_LEAVES else ()
+        most = MOST_NAMED_LEAVES if names else _MOST_NUMBERED_LEAVES
+        rows = range(len(trace.points)) if len(trace.points) <= most else ()
         leaves = [names[row] if names else str(row + 1) for row in rows]
         return Tree(Dendrogram(trace.merges), leaves)
 

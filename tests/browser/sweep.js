@@ -35,6 +35,11 @@ pen.fillText = function (text, x, y, ...rest) {
   fillText.call(this, text, x, y, ...rest);
 };
 
+// A picture that is made of elements is painted by changing them.
+new MutationObserver((changes) => {
+  paintings += changes.some(({ target }) => target.closest("[data-sweep]"));
+}).observe(document, { subtree: true, attributeFilter: ["class"] });
+
 // The window then stands for the screen, and keeps the size that the test gave it.
 delete Element.prototype.requestFullscreen;
 

@@ -37,8 +37,8 @@ VIEW_DATA = {"parallel": "TILES", "tiles": "TILES", "image": "PHOTO"}
 FORMS = {
     # A draft has no frames, and shows the scatter view in their place.
     "player": [f"{VIEW_DATA.get(view, 'RUN')}\n    view: {view}" for view in VIEWS if view != "frames"],
-    "data": ["RUN", "TILES", "PHOTO"],
-    "clusters": ["RUN", "TILES", "PHOTO"],
+    "data": ["RUN", "RUN\n    show: matrix", "TILES", "PHOTO"],
+    "clusters": ["RUN\n    members: yes", "TILES", "PHOTO"],
     "compare": ["RUN, плоско-0"],
     "story": ["RUN\n@ 0\nРаз.\n\n@ last\nДва."],
     "chart": [f"RUN\n    kind: {kind}" for kind in chart.KINDS],

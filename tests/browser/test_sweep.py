@@ -49,6 +49,19 @@ The end.
 /// player | digits
     view: tiles
 ///
+
+/// story | nine-towns
+    view: matrix
+@ 1
+The first merge.
+
+@ last
+The end.
+///
+
+/// player | egypt-medoids
+    view: matrix
+///
 """
 
 
@@ -120,7 +133,7 @@ def test_each_kind_of_figure_works_at_every_size(figures, visit):
             FIGURES,
         )
         if not kind.startswith("clusters"):
-            figure.wait_for_selector("canvas")
+            figure.wait_for_selector("canvas, [data-sweep]")
         if kind.startswith(("player", "story")) and "image" not in kind:
             figure.wait_for_selector(".plot-card", state="attached")
         for size in SIZES:

@@ -27,6 +27,7 @@ from explainer.files import data_url
 from explainer.theme import Strings
 
 _COMMANDS = {Path.MOVETO: "M", Path.LINETO: "L", Path.CURVE3: "Q", Path.CURVE4: "C"}
+_MOST_NAMES_ACROSS = 26
 _ANCHORS = {"left": "start", "center": "middle", "right": "end"}
 
 
@@ -40,13 +41,17 @@ class InlineSvg(RendererBase):
         self._markers: dict[str, int] = {}
         self._elements: list[str] = []
 
-    def finish(self) -> bytes:
+    def finish(self, turned: bool = False) -> bytes:
+        """`turned` gives the picture a quarter turn clockwise."""
         markers = "".join(
             f'<marker id="@{number}" markerUnits="userSpaceOnUse" overflow="visible">{shape}</marker>'
             for shape, number in self._markers.items()
         )
-        opening = '<svg viewBox="0 0 {} {}" fill="none" stroke-linejoin="round" aria-hidden="true">'.format(*self._size)
-        return f"{opening}{markers}{''.join(self._elements)}</svg>".encode()
+        opening = '<svg viewBox="0 0 {} {}" fill="none" stroke-linejoin="round" aria-hidden="true">'
+        size, drawn = self._size, "".join(self._elements)
+        if turned:
+            size, drawn = size[::-1], f'<g class="turned" transform="matrix(0 1 -1 0 {size[1]} 0)">{drawn}</g>'
+        return f"{opening.format(*size)}{markers}{drawn}</svg>".encode()
 
     def get_canvas_width_height(self) -> tuple[float, float]:
         return self._size
@@ -142,6 +147,10 @@ def inline_plot(scene: Scene, snapshot: Snapshot, layout: Layout) -> list[bytes]
 
 @default_settings()
 def inline_tree(tree: Tree, growth: Growth, strings: Strings) -> bytes:
-    svg = InlineSvg(FIGURE.width, FIGURE.height)
-    TreePlot(Canvas(svg), tree, (2, 0, FIGURE.width - 2, FIGURE.height), FIGURE, strings).draw(growth)
-    return svg.finish()
+    """A tree with too many names to stand side by side lies on its side, with a line for each."""
+    turned = len(tree.names) > _MOST_NAMES_ACROSS
+    length = round(FIGURE.tick_size * (3 + 1.1 * len(tree.names)))
+    width, height = (length, FIGURE.width) if turned else (FIGURE.width, FIGURE.height)
+    svg = InlineSvg(width, height)
+    TreePlot(Canvas(svg), tree, (2, 0, width - 2, height), FIGURE, strings, turned).draw(growth)
+    return svg.finish(turned)

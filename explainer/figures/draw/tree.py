@@ -22,7 +22,11 @@ _TOP_BRANCHES, _NARROWEST_TOP_BRANCH = 8, 12
 
 
 class TreePlot:
-    def __init__(self, canvas: Canvas, tree: Tree, box: Box, layout: Layout, strings: Strings) -> None:
+    def __init__(
+        self, canvas: Canvas, tree: Tree, box: Box, layout: Layout, strings: Strings, turned: bool = False
+    ) -> None:
+        """A picture that will be `turned` clockwise has all its words upright, so that they end up level."""
+        self.turned = turned
         self.canvas, self.tree, self.zoom, self.strings = canvas, tree, layout.zoom, strings
         self.style = TextStyle(layout.tick_size, LIGHT.muted)
         self.n = len(tree.dendrogram.leaves)
@@ -59,7 +63,10 @@ class TreePlot:
     def _draw_axes(self) -> None:
         canvas, size, (left, bottom, right, _) = self.canvas, self.style.size, self.box
         style, below = self.style._replace(colour=LIGHT.ink), bottom - 0.9 * size
-        canvas.text(self._outer[0], self._outer[3] - 0.9 * size, self.strings("figure.height"), style)
+        if self.turned:
+            canvas.text(self._outer[0] + size, self._outer[3], self.strings("figure.height"), style, "right", True)
+        else:
+            canvas.text(self._outer[0], self._outer[3] - 0.9 * size, self.strings("figure.height"), style)
         for place, row in enumerate(self.tree.dendrogram.leaves.tolist() if self._names else ()):
             x, name = self.x[row], self._names[row]
             if self._name_rows:
@@ -79,7 +86,10 @@ class TreePlot:
             for height, label in self._ticks(tallest).items():
                 y = bottom + height / tallest * (top - bottom)
                 canvas.line([(left, y), (right, y)], LIGHT.line, size / 18)
-                canvas.text(left - 0.5 * size, y - 0.35 * size, label, self.style, "right")
+                if self.turned:
+                    canvas.text(left - 0.5 * size, y, label, self.style, "center", upright=True)
+                else:
+                    canvas.text(left - 0.5 * size, y - 0.35 * size, label, self.style, "right")
         clusters = growth.labels[self.first_rows]
         hues = np.where(clusters < 0, -1, clusters % len(LIGHT.clusters))
         made = np.arange(n, n + growth.merged)
@@ -141,13 +151,14 @@ class TreePlot:
             self.box = left, bottom + 16 * self.zoom, right - 10 * self.zoom, top - 10 * self.zoom
             return
         labels = [label for grown in (0, self.n - 1) for label in self._ticks(self._tallest(grown)).values()]
-        left += max(canvas.width(label, self.style) for label in labels) + 0.6 * size
+        left += 2.8 * size if self.turned else max(canvas.width(label, self.style) for label in labels) + 0.6 * size
         spacing, below = (right - left) / self.n, 2.1 * size
         if spacing >= 0.85 * size and self.tree.names:
-            room = max(0.3 * (top - bottom), 1.8 * spacing)
+            room = max((0.45 if self.turned else 0.3) * (top - bottom), 1.8 * spacing)
             self._names = [canvas.abbreviated(name, self.style, room) for name in self.tree.names]
             longest = max(canvas.width(name, self.style) for name in self._names)
             # Level names take one row, or two in turn. With 0 rows they stand upright.
-            self._name_rows = next((rows for rows in (1, 2) if longest + 0.2 * size <= rows * spacing), 0)
+            level = () if self.turned else (1, 2)
+            self._name_rows = next((rows for rows in level if longest + 0.2 * size <= rows * spacing), 0)
             below = (1 + 1.15 * self._name_rows) * size if self._name_rows else longest + size
         self.box = round(left), round(bottom + below), right, top - 1.9 * size

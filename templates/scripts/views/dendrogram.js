@@ -23,16 +23,22 @@ const MOST_NAMES_SAID = 4;
 export function createView(host, { set, showStep }) {
   const canvas = element("canvas", { "aria-hidden": "true" });
   const readout = element("p", { class: "dendrogram-readout", "aria-live": "polite" });
+  // The tree is painted again as this empty strip scrolls, so the axis and the cut stay in place.
+  const track = element("div");
+  const scroller = element("div", { class: "dendrogram-scroller", tabindex: -1 }, track);
   const branches = element(
     "div",
     { class: "dendrogram-branches", tabindex: 0, role: "application", "aria-label": t("dendrogram.label") },
     canvas,
+    scroller,
     readout,
     element("p", { class: "dendrogram-keys", "aria-hidden": "true" }, t("dendrogram.keys")),
   );
   const skip = element("button", { type: "button", class: "dendrogram-skip" }, t("dendrogram.skip"));
+  const widen = element("button", { type: "button", hidden: true });
+  const tools = element("div", { class: "dendrogram-tools" }, widen, skip);
   const cut = createCut(moveCut);
-  const root = host.appendChild(element("div", { class: "dendrogram" }, branches, skip, cut.element));
+  const root = host.appendChild(element("div", { class: "dendrogram" }, branches, tools, cut.element));
 
   /** @type {State} */
   let state;
@@ -40,6 +46,7 @@ export function createView(host, { set, showStep }) {
   let layout;
   /** @type {number | null} the node that the reader is on */
   let chosen = null;
+  let showsNames = true;
 
   function redraw() {
     const { trace, step, cut: own, pointed } = state;
@@ -52,13 +59,33 @@ export function createView(host, { set, showStep }) {
 
     const growth = growthAt(trace, step);
     const merged = own ? tree.n - own.clusters : growth.merged;
-    layout = layOut(pen, state, tree, [width, height], Number.parseFloat(fontSize));
+    layout = layOut(
+      pen,
+      state,
+      tree,
+      [width, height],
+      Number.parseFloat(fontSize),
+      showsNames ? scroller.scrollLeft : null,
+    );
+    track.style.width = `calc(100% + ${layout.overflow}px)`;
+    widen.hidden = !layout.isCrowded;
+    widen.textContent = t(showsNames ? "dendrogram.whole" : "dendrogram.names");
     const leaf = pointed === null ? null : trace.rowNumber(pointed) - 1;
     const cutHeight = own?.height ?? tree.cutHeight(merged);
     paintTree(pen, layout, { merged, chosen, leaf, isCut: growth.isCut, cutHeight });
     cut.place(growth.isCut ? layout : null, merged, cutHeight);
     skip.hidden = growth.isCut || !growthAt(trace, trace.last).isCut;
     root.classList.toggle("reading", chosen !== null);
+  }
+
+  /**
+   * Scroll a widened tree until this node is in sight.
+   * @param {number | null} node
+   */
+  function reveal(node) {
+    if (node === null || !layout?.overflow) return;
+    const [x, [left, , right]] = [layout.x[node], layout.area];
+    if (x < left + layout.em || x > right - layout.em) scroller.scrollLeft += x - (left + right) / 2;
   }
 
   /** @param {number | null} node */
@@ -95,7 +122,7 @@ export function createView(host, { set, showStep }) {
   // A branch that was tapped stays chosen until the next tap, or until the tree loses the focus.
   branches.addEventListener("pointerleave", ({ pointerType }) => pointerType === "touch" || choose(null));
   branches.addEventListener("pointercancel", () => choose(null));
-  branches.addEventListener("blur", () => choose(null));
+  branches.addEventListener("focusout", () => choose(null));
   branches.addEventListener("focus", () => branches.matches(":focus-visible") && choose(layout?.tallestNode() ?? null));
   branches.addEventListener("keydown", (event) => {
     if (!layout || isShortcut(event)) return;
@@ -103,6 +130,12 @@ export function createView(host, { set, showStep }) {
     if (!isArrow && !(event.key === "Escape" && chosen !== null)) return;
     event.preventDefault();
     choose(!isArrow ? null : chosen === null ? layout.tallestNode() : layout.nodeBeside(chosen, event.key));
+    reveal(chosen);
+  });
+  scroller.addEventListener("scroll", redraw);
+  widen.addEventListener("click", () => {
+    showsNames = !showsNames;
+    redraw();
   });
   skip.addEventListener("click", () => {
     showStep(state.trace.last);
@@ -117,9 +150,11 @@ export function createView(host, { set, showStep }) {
   return {
     draw(next) {
       const moved = state && (state.step !== next.step || state.trace !== next.trace);
+      const pointed = next.pointed === state?.pointed ? null : next.pointed;
       state = next;
       if (moved) choose(null);
       redraw();
+      reveal(moved && layout && state.step < state.trace.last ? layout.tallestNode() : pointed);
     },
   };
 }

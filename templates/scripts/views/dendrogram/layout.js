@@ -10,7 +10,8 @@ import { roundGap } from "explainer/views/shared/axes";
 
 /** @typedef {ReturnType<typeof layOut>} Layout */
 
-const MOST_NAMED = 40;
+// Rows that have no names go by their numbers, which are not worth scrolling for.
+const [MOST_NAMED, MOST_NUMBERED] = [100, 40];
 const MOST_ON_A_FIXED_AXIS = 40;
 // The last merges join this many branches, and each of them is given about this many pixels at least.
 const TOP_BRANCHES = 8;
@@ -33,8 +34,9 @@ export function growthAt(trace, step) {
  * @param {Dendrogram} tree
  * @param {number[]} size
  * @param {number} em
+ * @param {number | null} scrolled how far a tree that is widened for its names is scrolled; null shows all of it
  */
-export function layOut(pen, { trace, step, from, progress }, tree, [width, height], em) {
+export function layOut(pen, { trace, step, from, progress }, tree, [width, height], em, scrolled) {
   const { n, heights, sizes, firsts, parents, leaves } = tree;
   const zoom = Math.max(1, em / 12);
   const [before, grown] = [from, step].map((index) => growthAt(trace, index).grown);
@@ -45,10 +47,14 @@ export function layOut(pen, { trace, step, from, progress }, tree, [width, heigh
   const labels = [0, n - 1].flatMap((made) => ticksTo(axisTop(tree, made), 6).map(formatNumber));
   const left = Math.round(Math.max(em, ...labels.map(widthOf)) + 0.75 * em);
   const right = width - 1;
-  const spacing = (right - left - 4 * zoom) / n;
-  const named = n <= MOST_NAMED && spacing >= em;
+  const fitted = (right - left - 4 * zoom) / n;
+  const hasNames = !!trace.names && !trace.sample && n <= MOST_NAMED;
+  const isCrowded = hasNames && fitted < em;
+  const spacing = isCrowded && scrolled !== null ? 1.15 * em : fitted;
+  const overflow = (spacing - fitted) * n;
+  const named = (hasNames || n <= MOST_NUMBERED) && spacing >= em;
   const longest = named ? Math.max(...Array.from(leaves, (row) => widthOf(nameOf(row)))) : 0;
-  const nameRoom = Math.min(longest, 0.26 * height);
+  const nameRoom = Math.min(longest, (isCrowded ? 0.36 : 0.26) * height);
   // Horizontal names alternate between up to three rows. If they still do not fit, there are 0 rows: they are vertical.
   const rowCounts = nameRoom < longest ? [1, 2, 3] : [1, 2];
   const nameRows = named ? (rowCounts.find((rows) => longest + 0.3 * em <= rows * spacing) ?? 0) : 1;
@@ -56,7 +62,12 @@ export function layOut(pen, { trace, step, from, progress }, tree, [width, heigh
   const bottom = Math.round(height - (nameRows ? (1.05 + 1.15 * nameRows) * em : nameRoom + 1.1 * em));
 
   const x = new Float64Array(2 * n - 1);
-  const edges = leafEdges(tree, left + 2 * zoom, spacing, NARROWEST_TOP_BRANCH * zoom);
+  const edges = leafEdges(
+    tree,
+    left + 2 * zoom - Math.min(scrolled ?? 0, overflow),
+    spacing,
+    NARROWEST_TOP_BRANCH * zoom,
+  );
   for (let row = 0; row < n; row++) x[row] = (edges[firsts[row]] + edges[firsts[row] + 1]) / 2;
   for (let node = n; node < x.length; node++) x[node] = tree.parts(node).reduce((sum, part) => sum + x[part] / 2, 0);
   const yOf = (/** @type {number} */ value) => bottom - (value / tallest) * (bottom - top);
@@ -77,6 +88,8 @@ export function layOut(pen, { trace, step, from, progress }, tree, [width, heigh
 
   return {
     ...{ tree, em, zoom, spacing, edges, x, yOf, heightAt, nameOf, named, nameRows, nameRoom, grown, before, progress },
+    isCrowded,
+    overflow,
     area: [left, top, right, bottom],
     ticks: ticks.map((value) => ({ text: formatNumber(value), at: Math.floor(yOf(value)) })),
     tallestNode: () => (grown ? n + grown - 1 : leaves[0]),

@@ -3,7 +3,7 @@
 import { clusterColour, colour } from "explainer/lib/palette";
 import { t } from "explainer/lib/strings";
 import { drawGrid } from "explainer/views/shared/axes";
-import { drawLabel, drawLine, drawRing, fill, linePath, markerPath, stroke } from "explainer/views/shared/pen";
+import { clipTo, drawLabel, drawLine, drawRing, fill, linePath, markerPath, stroke } from "explainer/views/shared/pen";
 
 /** @import { Layout } from "explainer/views/dendrogram/layout" */
 /** @import { Pen } from "explainer/views/shared/pen" */
@@ -34,6 +34,9 @@ export function paintTree(pen, layout, { merged, chosen, leaf, isCut, cutHeight 
   const isUnderHandle = (/** @type {number} */ at) => isCut && Math.abs(at - layout.yOf(cutHeight)) < 1.5 * layout.em;
   const ticks = layout.ticks.map(({ text, at }) => ({ text: isUnderHandle(at) ? "" : text, at }));
   drawGrid(pen, layout, [[], ticks], ["", t("dendrogram.height")]);
+  pen.save();
+  // A widened tree scrolls, and its axis stays.
+  if (layout.overflow) clipTo(pen, [layout.area[0], 0, layout.area[2], pen.canvas.clientHeight]);
   /** @type {Map<string, number[]>} */
   const groups = new Map();
   for (let node = n; node < n + (progress < 1 ? Math.max(grown, before) : grown); node++) {
@@ -57,6 +60,7 @@ export function paintTree(pen, layout, { merged, chosen, leaf, isCut, cutHeight 
   paintLeaves(pen, layout, hueOf, strength);
   const marked = chosen === null ? leaf : chosen < n ? chosen : null;
   if (marked !== null) paintLineage(pen, layout, marked, width + zoom);
+  pen.restore();
 }
 
 /**
@@ -136,7 +140,7 @@ function paintLeaves(pen, layout, hueOf, strength) {
       markerPath(pen, [x[row], bottom], hue, radius);
       pen.fill();
     }
-    if (layout.named) paintName(pen, layout, row, place);
+    if (layout.named && x[row] > left && x[row] < right) paintName(pen, layout, row, place);
   }
   Object.assign(pen, { globalAlpha: 1, fillStyle: colour("muted"), textAlign: "center" });
   if (!layout.named) pen.fillText(t("dendrogram.leaves", { count: tree.n }), (left + right) / 2, bottom + 1.45 * em);
