@@ -1,9 +1,11 @@
 """Experiments behind the sentences of lessons 11 to 20 that no one scenario's [expect] can hold."""
 
 import re
+from itertools import product
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 from sklearn.decomposition import PCA
 from sklearn.metrics import adjusted_rand_score as agreement
 from sklearn.mixture import GaussianMixture
@@ -14,11 +16,10 @@ from explainer.core.gaussian_mixture import bic
 from tests.site.test_course_claims import CONTENT, groups, scenario
 
 
-def program(lesson):
-    """The lesson's last program that is not a lab's check or solution."""
+def program(lesson, number=-1):
+    """One of the lesson's programs, not counting its labs' checks and solutions."""
     [path] = CONTENT.glob(f"lessons/*-{lesson}.md")
-    *_, code = re.findall(r"```python\n(.*?)```", path.read_text("utf-8"), re.DOTALL)
-    return code
+    return re.findall(r"```python\n(.*?)```", path.read_text("utf-8"), re.DOTALL)[number]
 
 
 def test_the_scikit_learn_program_finds_the_species_with_centres_in_standard_deviations(monkeypatch):
@@ -193,3 +194,78 @@ def test_cut_low_single_linkage_has_four_large_clusters_of_penguins_and_many_tin
     sizes = np.sort(scenario("penguins-single-low").trace.sizes)
     assert sizes[-4] > 20
     assert sizes[-5] <= 5
+
+
+@pytest.mark.parametrize(("number", "name"), [(1, "five"), (3, "outliers-medoids")])
+def test_the_short_programs_for_mini_batch_and_k_medoids_find_the_lessons_clusters(number, name):
+    names = {"points": np.array(scenario(name).points)}
+    exec(program("cousins", number), names)
+    assert agreement(scenario(name).trace.labels, names["labels"]) > 0.85
+
+
+@pytest.mark.parametrize(
+    ("metric", "point", "others", "worked"),
+    [
+        ("euclidean", [0, 0], [[7, 0], [6, 2], [5, 5]], [7, 6.32, 7.07]),
+        ("cityblock", [0, 0], [[7, 0], [6, 2], [5, 5]], [7, 8, 10]),
+        ("chebyshev", [0, 0], [[7, 0], [6, 2], [5, 5]], [7, 6, 5]),
+        ("cosine", [3, 4], [[4, 3], [1, 0], [30, 40]], [0.04, 0.4, 0]),
+        ("correlation", [2, 6, 10], [[20, 22, 24], [10, 6, 2], [12, 16, 20]], [0, 2, 0]),
+        ("hamming", [1, 1, 0, 0, 0], [[1, 0, 1, 0, 0]], [2 / 5]),
+        ("jaccard", [1, 1, 0, 0, 0], [[1, 0, 1, 0, 0]], [2 / 3]),
+    ],
+)
+def test_the_distances_that_are_worked_by_hand_equal_scipys(metric, point, others, worked):
+    assert cdist([point], others, metric)[0] == pytest.approx(worked, abs=0.005)
+
+
+@pytest.mark.parametrize(
+    "metric", ["euclidean", "cityblock", "chebyshev", "hamming", "jaccard", "cosine", "correlation"]
+)
+def test_only_cosine_and_correlation_distance_break_the_triangle_inequality(metric):
+    rows = np.array(list(product([0, 1], repeat=4)))[1:-1]
+    table = cdist(rows, rows, metric)
+    is_broken = (table[:, None] > table[:, :, None] + table + 1e-9).any()
+    assert is_broken == (metric in ("cosine", "correlation"))
+
+
+def test_the_mean_is_not_the_best_centre_for_manhattan_distance():
+    values = np.array([1, 2, 9])
+    assert np.abs(values - 2).sum() < np.abs(values - values.mean()).sum()
+
+
+@pytest.mark.parametrize("name", ["baskets", "baskets-cosine"])
+def test_the_distance_and_not_the_start_decides_the_customers_clusters(name):
+    run = scenario(name).trace
+    assert all(
+        agreement(run.labels, k_medoids(run.points, 2, metric=run.metric, seed=seed).labels) == 1 for seed in range(10)
+    )
+
+
+@pytest.mark.parametrize(
+    ("linkage", "heights", "sizes"),
+    [
+        ("single", [2, 3, 6, 8], [2, 3, 4, 5]),
+        ("complete", [2, 6, 11, 16], [2, 2, 3, 5]),
+        ("average", [2, 5, 8, 11.5], [2, 3, 2, 5]),
+    ],
+)
+def test_the_three_trees_that_are_worked_from_a_matrix(linkage, heights, sizes):
+    run = hierarchical(scenario("five-things").trace.matrix, k=2, linkage=linkage, metric="precomputed")
+    assert run.merges[:, 2:].T.tolist() == [heights, sizes]
+
+
+def test_the_choice_between_tied_pairs_can_change_the_tree():
+    orders = ([0, 1, 2, 3.5], [1, 2, 0, 3.5])
+    heights = [hierarchical(line, k=1, linkage="complete").merges[1, 2] for line in orders]
+    assert heights == [1.5, 2]
+
+
+def test_the_second_eigenvector_separates_two_triangles_and_has_eigenvalue_zero_once_they_are_apart():
+    links = np.kron(np.eye(2), 1 - np.eye(3))
+    assert np.linalg.eigvalsh(np.diag(links.sum(axis=1)) - links)[:3] == pytest.approx([0, 0, 3])
+    links[2, 3] = links[3, 2] = 1
+    values, vectors = np.linalg.eigh(np.diag(links.sum(axis=1)) - links)
+    second = vectors[:, 1] * np.sign(vectors[-1, 1])
+    assert second.round(2).tolist() == [-0.46, -0.46, -0.26, 0.26, 0.46, 0.46]
+    assert values[1] == pytest.approx((np.triu(links) * (second[:, None] - second) ** 2).sum())

@@ -136,7 +136,7 @@ def test_the_merge_solution_builds_the_trees_of_scipy(solved):
 
 
 def test_the_bandwidth_decides_how_many_modes_mean_shift_finds(solved):
-    narrow, right, wide = (solved("shift", "bandwidth = 2.0", f"bandwidth = {width}")[0] for width in (1, 2, 6))
+    narrow, right, wide = (solved("shift", "bandwidth = 2.0", f"bandwidth = {width}")[1] for width in (1, 2, 6))
     assert (narrow.k > 6, right.k, wide.k) == (True, 3, 1)
     assert agreement(groups("blobs"), right.labels) > 0.95
 
