@@ -7,6 +7,9 @@ from explainer.theme import Strings
 
 PLOT = Layout(800, 640, zoom=1.8, tick_size=24)
 LINE = Layout(960, 280, zoom=1.8, tick_size=24)
+# On a line of many whole numbers, the markers of neighbouring ones need this to stay apart.
+LONG_LINE = Layout(1340, 260, zoom=1.4, tick_size=24)
+_MOST_ON_SHORT_LINE = 20
 GRAPH = Layout(880, 572, zoom=1.6, tick_size=24)
 
 
@@ -35,4 +38,7 @@ Drawing = Plot | WholeTree | Graph
 def layout_of(drawing: Drawing) -> Layout:
     if not isinstance(drawing, Plot):
         return GRAPH
-    return LINE if isinstance(drawing.scene.subject, Scatter) and drawing.scene.subject.y is None else PLOT
+    if not isinstance(subject := drawing.scene.subject, Scatter) or subject.y is not None:
+        return PLOT
+    left, _, right, _ = subject.bounds
+    return LONG_LINE if drawing.ruled and right - left > _MOST_ON_SHORT_LINE else LINE

@@ -15,3 +15,10 @@ def test_each_variant_starts_a_page_and_no_page_is_left_empty(visit, course):
         for paper in ("A4", "Letter"):
             assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == pages
         assert axe_violations(page) == []
+
+
+def test_short_problems_share_their_sheets(visit, course):
+    course.scenario("g", GRID)
+    lesson = course.lesson("## Predict\n/// challenge | g\n///\n" * 5, "_homework")
+    page = visit(write_exam(lesson, 1, 1, "html", course.folder / "exam.html").files[0])
+    assert len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) == 2
