@@ -90,7 +90,7 @@ class Builder:
         for page in [home, *lessons]:
             report.include(page.report)
             self.warnings.include(page.warnings)
-        self._check_unused_scenarios(report)
+        self._check_unused_scenarios(listed, report)
 
         files: dict[str, Producer] = {}
         with report.collecting():
@@ -202,10 +202,10 @@ class Builder:
                     versions[f"{page.slug}.html"] = digest(known.version, around)
         return versions
 
-    def _check_unused_scenarios(self, report: Report) -> None:
+    def _check_unused_scenarios(self, listed: list[LessonFile], report: Report) -> None:
         """A scenario that no lesson names is checked but not published. One held back with its lesson is neither."""
         held_back = ""
-        for path in held_back_files(self.root):
+        for path in held_back_files(self.root, listed):
             with suppress(AuthorError):
                 text = LessonText(path, self.root)
                 # Front matter is no part of the text. Its picture is added as a block would name it.

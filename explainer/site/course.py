@@ -1,6 +1,7 @@
 """A course folder: its settings, and its lessons in order."""
 
 import re
+from collections.abc import Iterable
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from itertools import count, pairwise
@@ -129,7 +130,7 @@ def _check_layout(root: Path) -> None:
 def lesson_files(root: Path, report: Report) -> list[LessonFile]:
     by_page: dict[str, LessonFile] = {}
     numbers = count(1)
-    for path in sorted(_markdown_files(root, held_back=False), key=_reading_order):
+    for path in sorted((path for path in _markdown_files(root) if not _is_held_back(path, root)), key=_reading_order):
         name = FileName.of(path)
         lesson = LessonFile(path, name.slug, name.order, next(numbers) if name.order else None)
         page = lesson.slug.casefold()
@@ -162,18 +163,19 @@ def link_targets(root: Path, lessons: list[LessonFile]) -> list[LinkTarget]:
     return [
         LinkTarget(path_key(root / "index.md"), "index.html"),
         *(LinkTarget(path_key(lesson.path), quote(f"{lesson.slug}.html"), lesson.number) for lesson in lessons),
-        *(LinkTarget(path_key(path), "") for path in held_back_files(root)),
+        *(LinkTarget(path_key(path), "") for path in held_back_files(root, lessons)),
     ]
 
 
-def held_back_files(root: Path) -> list[Path]:
-    return _markdown_files(root, held_back=True)
+def held_back_files(root: Path, lessons: Iterable[LessonFile] = ()) -> list[Path]:
+    """`lessons` are known to be published, and so are not read again."""
+    published = {lesson.path for lesson in lessons}
+    return [path for path in _markdown_files(root) if path not in published and _is_held_back(path, root)]
 
 
-def _markdown_files(root: Path, held_back: bool) -> list[Path]:
+def _markdown_files(root: Path) -> list[Path]:
     # Editors leave files such as `.#intro.md` and `~$intro.md` beside the one that is open.
-    found = (path for path in (root / "lessons").glob("[!.~#]*") if path.suffix.lower() in MARKDOWN_SUFFIXES)
-    return sorted(path for path in found if _is_held_back(path, root) == held_back)
+    return sorted(path for path in (root / "lessons").glob("[!.~#]*") if path.suffix.lower() in MARKDOWN_SUFFIXES)
 
 
 def _is_held_back(path: Path, root: Path) -> bool:

@@ -70,7 +70,7 @@ def write_ten_times(folder):
     course = shutil.copytree(REPOSITORY / "content", folder / "content")
     scenarios, lessons = sorted(course.glob("scenarios/*.toml")), sorted(course.glob("lessons/[0-9]*.md"))
     names = re.compile(rf"(?<![\w./-])(?:{'|'.join(path.stem for path in scenarios)})(?![\w-])")
-    naming = re.compile(r"(?m)\{\{.*?\}\}|^/{3,} *(?!note|details|quiz|slide)\w+ *\|.*|^picture:.*")
+    naming = re.compile(r"(?m)\{\{.*?\}\}|^/{3,} *(?!note|details|quiz|slide)\w+ *\|.*|^picture:.*|^ {4}note: [\w-]+:")
     for copy in range(1, 10):
         for path in scenarios:
             shutil.copy(path, path.with_stem(f"{path.stem}-copy{copy}"))
