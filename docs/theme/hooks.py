@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
 from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
 
@@ -41,7 +42,10 @@ def on_page_markdown(markdown: str, page: Page, config: MkDocsConfig, **_: objec
         return link[0] if ((docs / page.file.src_uri).parent / link[2]).resolve().is_relative_to(docs) else link[1]
 
     _frames.clear()
-    return EXAMPLE.sub(with_live_copy, LINK.sub(within_the_site, markdown))
+    try:
+        return EXAMPLE.sub(with_live_copy, LINK.sub(within_the_site, markdown))
+    except explainer.AuthorError as error:
+        raise PluginError(f"An example in {page.file.src_uri} has a mistake:\n{error}") from None
 
 
 def on_page_content(html: str, **_: object) -> str:
@@ -52,7 +56,7 @@ def _lesson_frame(example: str, course: Path, page: Page, site: Path) -> str:
     """Only a lesson has the Present button, so an example with slides is built as a course of one lesson."""
 
     def unnamed(_: str, files: list[str]) -> list[str]:
-        return [file for file in files if Path(file).stem not in example.split()]
+        return [file for file in files if Path(file).stem not in re.findall(r"[\w-]+", example)]
 
     folder = f"examples/{page.file.name}-{len(_frames)}"
     with TemporaryDirectory() as temporary:
