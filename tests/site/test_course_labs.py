@@ -100,6 +100,10 @@ def test_a_usual_slip_gets_its_own_advice(run, name, part, slip, words):
     assert words in advice
 
 
+def test_a_mistake_that_ruins_the_mixture_still_plays(run):
+    assert run("e_step", LABS["e_step"].solution.replace("axis=1", "axis=0"))[2]
+
+
 @pytest.mark.parametrize("name", LABS)
 def test_a_function_that_always_gives_its_first_result_is_wrong(run, name):
     pasted = f"kept, real = [], {name}\n{name} = lambda *given: (kept or kept.append(real(*given)) or kept)[0]"
