@@ -17,6 +17,7 @@ from explainer.core.tiles import Tile
 from explainer.core.trace import NO_CLUSTER
 from explainer.figures.scene import FRAME, Axis, Growth, Labels, PhotoScene, Pin, Scatter, Scene, Snapshot, Tree
 from explainer.figures.step_marks import step_marks
+from explainer.figures.summaries import distance_warning
 from explainer.scenarios import Run
 from explainer.theme import Strings
 from explainer.theme.captions import caption
@@ -50,8 +51,8 @@ class SceneBuilder:
         run, notes = self.run, []
         if run.dataset.image or self.tiles:
             return ""
-        if run.source.is_matrix:
-            notes.append(self.strings("figure.map"))
+        if warning := distance_warning(run, self.strings):
+            notes.append(warning)
         if run.plane.kind == "components":
             share = round(100 * run.plane.explained)
             notes.append(self.strings("figure.projected", columns=run.points.shape[1], percent=share))

@@ -3,6 +3,7 @@
 import numpy as np
 
 from explainer.core import Ints, Step
+from explainer.core.metrics import OTHER_METRICS
 from explainer.figures.step_marks import shown_marks
 from explainer.scenarios import Run
 from explainer.theme import Strings
@@ -57,6 +58,13 @@ def describe(run: Run, index: int, strings: Strings, tiles: bool = False) -> str
         merged = step.marks.get("merged", 0)
         sentences.append(strings("figure.with_tree", merged=merged, total=len(run.trace.merges)))
     return " ".join(sentences)
+
+
+def distance_warning(run: Run, strings: Strings) -> str:
+    """For a plot on which distances cannot be judged by eye."""
+    if run.trace.metric in OTHER_METRICS:
+        return strings("figure.metric", metric=strings(f"words.{run.trace.metric}"))
+    return strings("figure.map") if run.source.is_matrix else ""
 
 
 def describe_clusters(run: Run, sizes: Ints, strings: Strings) -> str:

@@ -50,8 +50,7 @@ The end.
     view: tiles
 ///
 
-/// story | nine-towns
-    view: matrix
+/// story | five-things
 @ 1
 The first merge.
 

@@ -174,6 +174,40 @@ class Student:
         clusters = {line.partition(":")[0]: places(" ".join(line.split())) for line in lines}
         return [min(self.options, key=lambda x: self.complete(*(clusters[name] for name in x.split(" and "))))]
 
+    @property
+    def matrix(self):
+        """The last table of the stem, by the names of its rows and columns."""
+        table = html.fromstring(self.question.html).xpath("//table")[-1]
+        names = table.xpath("tbody/tr/th/text()")
+        return dict(zip(product(names, names), map(Decimal, table.xpath("tbody/tr/td/text()")), strict=True))
+
+    def linked(self, one, other):
+        gaps = [self.matrix[pair] for pair in product(one, other)]
+        return sum(gaps) / len(gaps) if "Average linkage" in self.stem else max(gaps)
+
+    def matrix_merge(self):
+        return [min(self.options, key=lambda x: self.linked(*(re.findall(r"\w+", one) for one in x.split(" and "))))]
+
+    def matrix_swap(self):
+        matrix, medoids = self.matrix, set(re.search(r"medoids are now: (.*?)\.", self.stem)[1].split(", "))
+
+        def cost(option):
+            after = medoids ^ set(option.split(" replaces "))
+            return sum(min(matrix[row, medoid] for medoid in after) for row, other in matrix if row == other)
+
+        return [min(self.options, key=cost)]
+
+    def matrix_core(self):
+        eps, least = number_after("eps is", self.stem), number_after("MinPts is", self.stem)
+        near = [pair for pair, gap in self.matrix.items() if gap <= eps]
+        cores = {row for row, count in Counter(row for row, _ in near).items() if count >= least}
+        point = re.search(r"Is point (\w+)", self.stem)[1]
+        return ["Core" if point in cores else "Border" if any((point, core) in near for core in cores) else "Noise"]
+
+    def matrix_height(self):
+        """Under complete linkage, the last merge is at the largest distance."""
+        return max(self.matrix.values())
+
 
 def guesses(questions):
     """For each way of choosing with no arithmetic, the option that it takes in each question."""

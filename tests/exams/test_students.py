@@ -36,9 +36,11 @@ SCENARIOS = {
     "mixture": 'algorithm = "gaussian-mixture"\nk = 2\nmax_iter = 4\ncovariance = "spherical"',
     "density": 'algorithm = "dbscan"\neps = EPS\nmin_points = 4\n[expect]\nborder.above = 0\nnoise.above = 0',
     "tree": 'algorithm = "hierarchical"\nk = 2\nlinkage = "complete"\n[expect]\nties = false',
+    "averages": 'algorithm = "hierarchical"\nk = 2\nlinkage = "average"\nmetric = "chebyshev"',
 }
 CHALLENGES = {"assign": "s", "move": "s", "switch": "s", "nudge": "batches", "swap": "medoids"}
 CHALLENGES |= {"share": "mixture", "core": "density", "merge": "tree"}
+MATRIX_KINDS = ["matrix_merge", "matrix_swap", "matrix_core"]
 FALL = "FACTOR * (s.steps[2].inertia - s.steps[3].inertia)"
 START, MEAN, OTHER = (f"({{{{ s.steps[{step}].centroids[{at}]:.5f }}}})" for step, at in ((0, 0), (2, 0), (2, 1)))
 QUIZZES = [
@@ -67,6 +69,10 @@ def lesson(data):
     problems += ["    answer: {{ tree.heights[-1] - tree.heights[0] }}\n///"]
     kinds = CHALLENGES | ({"table": "s"} if data == "whole numbers" else {})
     problems += [f"## {kind}\n/// challenge | {name}\n    kind: {kind}\n///" for kind, name in kinds.items()]
+    for kind, name in zip(MATRIX_KINDS, ["averages", "medoids", "density"], strict=True):
+        problems += [f"## {kind}\n/// challenge | {name}\n    show: matrix\n///"]
+    problems += ["## matrix_height\n/// data | tree\n    show: matrix\n///\n/// quiz | How high?"]
+    problems += ["    answer: {{ tree.heights[-1] }}\n///"]
     # Canvas cannot mark a city's squared distances, in degrees.
     text = "\n".join(problems).replace("FACTOR", "10000" if data == "large offsets" else "1")
     return text.replace("DECIMALS", str(DATA[data][3]))
@@ -79,7 +85,9 @@ def sit(folder, data):
         rows = f"[data]\nn = {12 if name == 'density' else 8}\ngenerator = {generator}"
         course.scenario(name, f'scale = "{scale}"\n{settings.replace("EPS", str(eps))}\n{rows}')
     held_back = HeldBackLesson.open(course.lesson(lesson(data), "_exam"), Cache(None))
-    exam, theme = read_exam(held_back, VARIANTS, 5, Report()), held_back.context.theme
+    # With one seed, the same blobs would give the same rows as the answer on three sorts of data.
+    seed = 5 + list(DATA).index(data)
+    exam, theme = read_exam(held_back, VARIANTS, seed, Report()), held_back.context.theme
     package = zipfile.ZipFile(BytesIO(qti_zip(exam, theme)))
     items = etree.fromstring(package.read(package.namelist()[0])).iter("{*}item")
     for question, item in zip(read_bank(BytesIO(moodle_xml(exam, theme))), items, strict=True):
@@ -107,7 +115,9 @@ def marks(question, number):
     return {question.accepts(float(number)), *(low <= rounded <= high for rounded in typed)}
 
 
-@pytest.mark.parametrize("kind", sorted({*CHALLENGES, *dict(QUIZZES), "heights", "table"}))
+@pytest.mark.parametrize(
+    "kind", sorted({*CHALLENGES, *dict(QUIZZES), *MATRIX_KINDS, "matrix_height", "heights", "table"})
+)
 def test_a_student_who_works_from_the_stem_to_the_stated_digits_gets_full_marks(asked, kind):
     assert len(asked[kind]) >= len(DATA) * VARIANTS
     for question in asked[kind]:
@@ -137,7 +147,9 @@ def test_a_student_who_says_that_nothing_moved_is_right_only_when_nothing_did(as
         assert is_true or marks(question, answer) == {False}, question.stem
 
 
-@pytest.mark.parametrize("kind", ["one", "several", "assign", "switch", "swap", "share", "core", "merge"])
+@pytest.mark.parametrize(
+    "kind", ["one", "several", "assign", "switch", "swap", "share", "core", "merge", *MATRIX_KINDS]
+)
 def test_a_student_who_goes_by_the_look_of_the_options_does_no_better_than_chance(asked, kind):
     questions = asked[kind]
     # Anyone can rule out "None of these".

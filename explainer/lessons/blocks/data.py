@@ -12,7 +12,7 @@ from explainer.lessons.exhibit import Exhibit, Table
 from explainer.lessons.page import Page
 from explainer.lessons.playback.matrix_steps import row_names
 from explainer.lessons.playback.tile_pictures import row_picture
-from explainer.lessons.playback.views import preparation_note
+from explainer.lessons.playback.views import matrix_notes, preparation_note
 from explainer.scenarios import Run
 from explainer.theme import Strings
 from explainer.theme.column_formats import column_formats
@@ -110,11 +110,8 @@ def _matrix(block: Block, options: DataOptions, run: Run, strings: Strings, for_
     count = options.rows if "rows" in options.model_fields_set else _MATRIX_ROWS
     if count < 2:
         raise block.place_of("rows").error("a table of distances needs at least 2 rows. Raise 'rows', or remove it.")
-    notes = [strings(run.scaling.string("data.")) if run.scaling else preparation_note(run, strings)]
-    if not run.source.is_matrix:
-        notes.append(strings("data.matrix_metric", metric=strings(f"words.{run.trace.metric}")))
     given = ("matrix",) if count >= len(run.points) else tuple(f"matrix[{i}][{j}]" for i, j in np.ndindex(count, count))
-    return Exhibit([matrix_table(run, count, strings, for_exam)], list(filter(None, notes)), values=given)
+    return Exhibit([matrix_table(run, count, strings, for_exam)], matrix_notes(run, strings), values=given)
 
 
 def _measures(values: Floats) -> tuple[Floats, ...]:

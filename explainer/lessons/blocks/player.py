@@ -13,8 +13,9 @@ from explainer.lessons.playback.options import LAYERS, PlayerOptions, layer_lack
 from explainer.lessons.playback.panels import panels_for
 from explainer.lessons.playback.strip import frame_urls, strip
 from explainer.lessons.playback.vary import Variation, read_variation
-from explainer.lessons.playback.views import default_view, prepare_view, row_notes, scale_notes
+from explainer.lessons.playback.views import default_view, matrix_notes, prepare_view, row_notes, scale_notes
 from explainer.scenarios import Run
+from explainer.theme import Strings
 from explainer.theme.captions import caption as step_caption
 
 
@@ -102,8 +103,7 @@ def render(block: Block, page: Page) -> str:
         varied=variation and _embed_variation(variation, view, page, block.place_of("vary")),
         layers=offered if view in ("scatter", "parallel") else [],
         status=step_caption(run.trace, step, page.strings, run.dataset.names),
-        notes=row_notes(run, view, page.strings)
-        + (scale_notes(run, page.strings) if one_scale and view != "tiles" else []),
+        notes=_view_notes(runs, view, one_scale, page.strings),
         frames=frame_urls(run, page) if view == "frames" else "",
         opening=opening,
         strip=matrix_strip(run, page)
@@ -111,6 +111,15 @@ def render(block: Block, page: Page) -> str:
         else strip(run, page, notes=notes, tiles=run.has_tiles and view in ("tiles", "frames")),
         caption=caption,
     )
+
+
+def _view_notes(runs: list[Run], view: str, one_scale: bool, strings: Strings) -> list[str]:
+    """They stay while `vary` changes the run, so each must be true of every run."""
+    notes = list(dict.fromkeys(note for run in runs for note in row_notes(run, view, strings)))
+    if view == "matrix":
+        first, *others = (matrix_notes(run, strings) for run in runs)
+        return notes + [note for note in first if all(note in other for other in others)]
+    return notes + (scale_notes(runs[0], strings) if one_scale and view != "tiles" else [])
 
 
 def _variation(options: PlayerOptions, run: Run, page: Page, place: Place) -> Variation | None:

@@ -8,6 +8,7 @@ from explainer import limits
 from explainer.core.marks import ROW_MARKS
 from explainer.core.trace import default_columns
 from explainer.errors import Place, suggest
+from explainer.figures.summaries import distance_warning
 from explainer.lessons.page import Page
 from explainer.lessons.playback.embed import page_rows
 from explainer.lessons.playback.matrix import MOST_NUMBERED, matrix_data
@@ -78,9 +79,9 @@ def prepare_view(name: str, run: Run, page: Page, place: Place) -> dict[str, obj
 
 
 def row_notes(run: Run, view: str, strings: Strings) -> list[str]:
-    """Which rows the view does not show, and whether it shows only a map of them."""
+    """Which rows the view does not show, and whether its distances can be judged by eye."""
     shown, total, left_out = min(len(page_rows(run)), len(run.drawn)), len(run.points), len(run.dataset.left_out)
-    notes = [strings("figure.map")] if run.source.is_matrix and view == "scatter" else []
+    notes = [warning] if view == "scatter" and (warning := distance_warning(run, strings)) else []
     if shown < total and view in ("scatter", "parallel"):
         notes.append(strings("player.note_sample", shown=shown, total=total))
     if left_out:
@@ -98,6 +99,14 @@ def preparation_note(run: Run, strings: Strings) -> str:
         steps.append(strings("data.step_pca", count=len(components.axes), percent=percent))
     # A saved trace does not record the steps.
     return strings("data.prepared", steps=strings("data.step_then").join(steps) or strings("data.step_unknown"))
+
+
+def matrix_notes(run: Run, strings: Strings) -> list[str]:
+    """How a table of distances was worked out from the points."""
+    if run.source.is_matrix:
+        return []
+    scaled = strings(run.scaling.string("data.")) if run.scaling else preparation_note(run, strings)
+    return [*filter(None, [scaled]), strings("data.matrix_metric", metric=strings(f"words.{run.trace.metric}"))]
 
 
 def scale_notes(run: Run, strings: Strings) -> list[str]:
@@ -119,4 +128,6 @@ def plot_notes(runs: list[Run], view: str, page: Page) -> list[str]:
         elif run.plane.kind == "columns" and run.dataset.columns != default_columns(2) and not run.source.is_matrix:
             notes.append(page.strings("compare.axes", across=run.dataset.columns[0], up=run.dataset.columns[1]))
         notes += row_notes(run, view, page.strings)
+    if view == "matrix":
+        notes += matrix_notes(runs[0], page.strings)
     return list(dict.fromkeys(notes))

@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any
 
 from explainer.core import Floats
-from explainer.core.metrics import OTHER_METRICS
 from explainer.lessons.digits import USUAL_DIGITS, column_digits, spreads, without_noise
 from explainer.lessons.exhibit import Table
 from explainer.scenarios import Run
@@ -130,8 +129,6 @@ class Phrases:
     def units(self) -> list[str]:
         """What distances are counted in, when the places that are shown do not say."""
         facts = [self("manhattan")] if self.run.trace.metric == "manhattan" else []
-        if self.run.trace.metric in OTHER_METRICS:
-            facts.append(self.strings("data.matrix_metric", metric=self.strings(f"words.{self.run.trace.metric}")))
         if self.run.logarithmic:
             facts.append(self("log"))
         elif self.run.scaling:

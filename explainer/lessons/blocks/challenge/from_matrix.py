@@ -23,8 +23,9 @@ _LINKAGES = {"single": np.min, "complete": np.max, "average": np.mean}
 
 
 def rank(step: Step) -> int:
-    """A merge of two single points does not use the linkage, so it comes last."""
-    return len(step.marks.get("highlight", ())) == 2
+    """A merge of two single points does not use the linkage, so it comes late. The last merge has no rival."""
+    assert step.sizes is not None
+    return 2 if len(step.sizes) == 1 else len(step.marks.get("highlight", ())) == 2
 
 
 def merge(plotted: PlottedRun, step: int, _subject: int | None) -> Iterator[Case]:
