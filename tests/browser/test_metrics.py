@@ -7,7 +7,7 @@ from explainer.theme import Theme
 
 
 def test_the_page_measures_as_the_core_does(browser):
-    page, scripts = browser.new_page(), Theme().scripts.elements([], ["model/metric"], [])
+    page, scripts = browser.new_page(), Theme().scripts.elements(["model/other-metrics"], [], [])
     page.set_content(scripts.head + scripts.end)
     script = """async ([metric, points]) => {
         const distance = (await $import("model/metric")).distanceIn({ metric });

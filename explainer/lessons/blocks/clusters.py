@@ -11,6 +11,7 @@ from explainer.core.measures import contingency
 from explainer.core.trace import NO_CLUSTER
 from explainer.lessons.block import Block, CommaList, Options
 from explainer.lessons.page import Page
+from explainer.lessons.playback.embed import metric_scripts
 from explainer.lessons.playback.tile_pictures import cluster_pictures
 from explainer.lessons.playback.views import tile_key
 from explainer.scenarios import Groups, Run
@@ -49,6 +50,7 @@ def render(block: Block, page: Page) -> str:
     page.use(styles=["tables", "clusters"], scripts=["blocks/clusters"] if has_form else [])
     if has_form and _rule(run):
         page.offer_script("blocks/clusters/rules")
+        page.use(scripts=metric_scripts(run))
     # Points in no cluster take one more row, after the clusters.
     labels = np.where(run.trace.labels == NO_CLUSTER, k, run.trace.labels)
     sizes, marks = np.bincount(labels, minlength=k), run.trace.steps[-1].marks

@@ -6,7 +6,7 @@ from urllib.parse import quote
 from explainer.errors import Place, Report, suggest
 from explainer.lessons.block import Block
 from explainer.lessons.page import Page
-from explainer.lessons.playback.embed import embed_run, mark_scripts
+from explainer.lessons.playback.embed import embed_run, mark_scripts, metric_scripts
 from explainer.lessons.playback.matrix import matrix_strip
 from explainer.lessons.playback.notes import need_plot, notes_for_script, read_notes
 from explainer.lessons.playback.options import LAYERS, PlayerOptions, layer_lack, step_index, true_layers
@@ -83,6 +83,8 @@ def render(block: Block, page: Page) -> str:
             for note in notes_for_script(notes, run, key, page)
         ]
         painters.append("views/scatter/notes")
+    # The other metrics arrive at the end of the page.
+    leads_page &= not any(map(metric_scripts, runs))
     opening = page.open_with(["blocks/player/first", f"views/{view}", *painters]) if leads_page else ""
     if tree := run.trace.merges is not None and view in ("scatter", "matrix"):
         page.offer_script("views/dendrogram")

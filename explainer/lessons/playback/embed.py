@@ -13,6 +13,7 @@ from explainer.core.arrays import sample_rows
 from explainer.core.captions import Sentence
 from explainer.core.marks import PAINTERS, painters
 from explainer.core.matching import match_groups
+from explainer.core.metrics import OTHER_METRICS
 from explainer.core.packing import MOST_DECIMALS, pack_numbers, pack_trace
 from explainer.lessons.page import Page
 from explainer.lessons.playback.photo import embed_photo, photo_rows
@@ -28,10 +29,16 @@ _NUMBER = re.compile(r"(\d+(?:[.,]\d+)*)")
 def embed_run(run: Run, page: Page) -> str:
     """Put the run in the page, once however many blocks show it, and return the key for `embeddedTrace`."""
     page.publish_trace(run)
+    page.use(scripts=metric_scripts(run))
     for name in [*mark_scripts(run), *plot_scripts(run)]:
         page.offer_script(name)
     page.use(styles=["tiles"] if run.dataset.tile else [])
     return page.embed(f"run-{run.fingerprint[:10]}", lambda: _run(run, page))
+
+
+def metric_scripts(run: Run) -> list[str]:
+    """What must have run before the page can measure this run's distances."""
+    return ["model/other-metrics"] if run.trace.metric in OTHER_METRICS else []
 
 
 def mark_scripts(run: Run | None = None) -> list[str]:

@@ -15,38 +15,8 @@ function manhattan(a, b) {
 /** @type {Distance} */
 const euclidean = (a, b) => Math.sqrt(squaredDistance(a, b));
 
-/** @param {ArrayLike<number>} a */
-const centred = (a) => {
-  const mean = Array.from(a).reduce((sum, value) => sum + value) / a.length;
-  return Array.from(a, (value) => value - mean);
-};
-
-/** @param {ArrayLike<number>} a */
-const unit = (a) => {
-  const length = Math.hypot(...Array.from(a));
-  return Array.from(a, (value) => value / length);
-};
-
-/** @type {Distance} */
-function cosine(a, b) {
-  const squared = squaredDistance(unit(a), unit(b));
-  // Rounding alone can put this much between two rows with the same direction.
-  return squared < 1e-24 ? 0 : squared / 2;
-}
-
-/** @type {(a: ArrayLike<number>, test: (value: number, column: number) => boolean) => number} */
-const count = (a, test) => Array.from(a).filter(test).length;
-
-/** @type {Record<string, Distance>} The last five are the twins of core/metrics.py. */
-const METRICS = {
-  euclidean,
-  manhattan,
-  cosine,
-  correlation: (a, b) => cosine(centred(a), centred(b)),
-  chebyshev: (a, b) => Math.max(...Array.from(a, (value, i) => Math.abs(value - b[i]))),
-  hamming: (a, b) => count(a, (value, i) => value !== b[i]) / a.length,
-  jaccard: (a, b) => count(a, (value, i) => !value !== !b[i]) / (count(a, (value, i) => !!(value || b[i])) || 1),
-};
+/** @type {Record<string, Distance>} model/other-metrics adds the rest. */
+export const METRICS = { euclidean, manhattan };
 
 /**
  * The distance between two points. For a run on a matrix, it is only their distance on the map.
