@@ -42,6 +42,8 @@ def render(block: Block, page: Page) -> str:
         )
     if tile := run.source.tile:
         page.use(styles=["tiles"])
+    if options.members:
+        page.use(styles=["cluster-members"])
     if options.form:
         run.need("predict", "the form", block.place_of("form"))
     # Nobody wants to type a picture, pixel by pixel.
