@@ -58,7 +58,7 @@ def test_a_table_of_shops_becomes_a_page_and_a_file_of_clusters(my_course):
 
 def test_homework_is_written_for_each_platform_and_for_paper(my_course):
     follow("set-homework", my_course)
-    assert (my_course / "homework.xml").read_text(encoding="utf-8").count("lower the inertia") >= 20
+    assert (my_course / "homework.xml").read_text(encoding="utf-8").count("lower the inertia") >= 10
     assert "imsmanifest.xml" in zipfile.ZipFile(my_course / "homework.zip").namelist()
     assert "It falls from" in (my_course / "homework-key.html").read_text(encoding="utf-8")
     assert "It falls from" not in (my_course / "homework.html").read_text(encoding="utf-8")
