@@ -122,6 +122,7 @@ def test_every_lesson_opens_and_a_lab_runs_with_the_server_stopped(page, tmp_pat
 
 def test_a_republished_course_is_seen_at_the_next_visit_and_the_copy_follows(page, tmp_path):
     site = publish(tmp_path, "a", "Maths", one="# One", two="# Two", gone="# Gone")
+    old_two = (site / "two.html").read_bytes()
     with hosted(tmp_path / "host") as host:
         page.goto(f"{host}/a/")
         save(page)
@@ -133,9 +134,16 @@ def test_a_republished_course_is_seen_at_the_next_visit_and_the_copy_follows(pag
         assert heading(page, f"{host}/a/one.html") == "New one"
     assert [heading(page, f"{host}/a/{slug}.html") for slug in ("one", "two", "gone")] == ["New one", "Two", "Gone"]
 
+    # The upload goes on, and now only one lesson is still the old one.
     third.rename(site / "three.html")
+    new_two = (site / "two.html").read_bytes()
+    (site / "two.html").write_bytes(old_two)
     with hosted(tmp_path / "host", port_of(host)):
         page.goto(f"{host}/a/")
+        eventually(lambda: "/a/three.html" in saved(page))
+        page.evaluate("navigator.locks.request(`explainer:${location.href}`, () => {})")
+        (site / "two.html").write_bytes(new_two)
+        page.reload()
         eventually(lambda: "/a/gone.html" not in saved(page))
     with hosted(tmp_path / "host", port_of(host), FaultyHost):
         assert [heading(page, f"{host}/a/{slug}.html") for slug in ("two", "three")] == ["New two", "Three"]

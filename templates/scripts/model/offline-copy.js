@@ -2,7 +2,7 @@
  * A course's files in the browser's cache. The home page and the service worker both use this.
  *
  * Each file is kept under `NAME?DIGEST`, and the list of files is written last. So a download that is cut short
- * leaves the earlier copy whole, and the next one goes on from where it ended.
+ * leaves the earlier copy whole, and the next one fetches only what is missing.
  */
 
 /**
@@ -11,7 +11,6 @@
  */
 
 const LISTING = "offline.json";
-const DOWNLOADS_AT_ONCE = 4;
 
 /** The address of the course's folder. It tells apart the courses that share a host. */
 export const folder = new URL(".", location.href).href;
@@ -26,11 +25,8 @@ export const cached = (address) => caches.match(address, { cacheName, ignoreVary
 /** @returns {Promise<Saved | undefined>} */
 export const savedListing = async () => (await cached(addressOf(LISTING)))?.json();
 
-/**
- * @param {Listing} listing
- * @param {boolean} withPython
- */
-function wanted({ files }, withPython) {
+/** @param {Saved} listing */
+function wanted({ files, withPython }) {
   const names = Object.keys(files).filter((name) => withPython || !name.startsWith("python/"));
   return names.map((name) => ({ name, size: files[name].size, address: `${addressOf(name)}?${files[name].digest}` }));
 }
@@ -60,19 +56,21 @@ export function updateCopy(withPython, onProgress) {
     if (withPython === undefined && listing.version === saved?.version) return;
 
     const cache = await caches.open(cacheName);
-    const files = wanted(listing, listing.withPython);
+    const files = wanted(listing);
     const total = files.reduce((sum, { size }) => sum + size, 0);
-    const waiting = [...files];
     let done = 0;
-    async function downloadInTurn() {
-      for (let file = waiting.pop(); file; file = waiting.pop()) {
-        if (!(await cached(file.address))) await cache.put(file.address, await fetched(file.address));
-        done += file.size;
-        onProgress?.(done / total);
+    const downloads = files.map(async ({ name, size, address }) => {
+      if (!(await cached(address))) {
+        const response = await fetched(address);
+        // In the middle of an upload, a host may have the new list and still the old file. The next visit tries again.
+        const { size: arrived } = await response.clone().blob();
+        if (arrived !== size && arrived === saved?.files[name]?.size) throw new Error(`${name} is out of date`);
+        await cache.put(address, response);
       }
-    }
-    const ends = await Promise.allSettled(Array.from({ length: DOWNLOADS_AT_ONCE }, downloadInTurn));
-    for (const end of ends) if (end.status === "rejected") throw end.reason;
+      done += size;
+      onProgress?.(done / total);
+    });
+    for (const end of await Promise.allSettled(downloads)) if (end.status === "rejected") throw end.reason;
 
     await cache.put(addressOf(LISTING), Response.json(listing));
     const kept = new Set([addressOf(LISTING), ...files.map(({ address }) => address)]);
@@ -85,11 +83,12 @@ export const deleteCopy = () => navigator.locks.request(cacheName, () => caches.
 /**
  * The saved file that answers a request. Some hosts also serve `starts.html` as `starts`.
  * @param {string} url
- * @returns {Promise<{address: string, lastSeen: string} | undefined>} `lastSeen` holds a page until the next update
+ * @returns {Promise<{address: string, lastSeen: string} | undefined>} `lastSeen` is the key of a page that
+ *   the reader has opened since the copy was last updated
  */
 export async function savedFile(url) {
   const saved = await savedListing();
   const path = decodeURIComponent(url.split(/[?#]/)[0].slice(folder.length)) || "index.html";
-  const file = saved && wanted(saved, saved.withPython).find(({ name }) => name === path || name === `${path}.html`);
+  const file = saved && wanted(saved).find(({ name }) => name === path || name === `${path}.html`);
   return file && { address: file.address, lastSeen: addressOf(file.name) };
 }

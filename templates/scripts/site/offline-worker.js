@@ -33,6 +33,7 @@ async function answer(request, afterwards) {
 worker.addEventListener("install", () => worker.skipWaiting());
 worker.addEventListener("fetch", (/** @type {any} */ event) => {
   const { request } = event;
+  // The home page's own downloads for the copy must fail when the network does.
   const isForTheCopy = request.cache === "reload" && request.mode === "cors";
   if (request.method !== "GET" || !request.url.startsWith(folder) || isForTheCopy) return;
   // What fails now is tried again at the next visit.
