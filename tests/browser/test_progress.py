@@ -73,7 +73,7 @@ def test_scores_show_in_the_lesson_and_at_home_with_what_to_review(visit, site):
 
 def test_a_home_page_that_sees_no_storage_shows_no_zeros(visit, site):
     page = visit(site / "index.html")
-    page.evaluate("$require('lib/storage').keys('')")
+    page.evaluate("$require('lib/storage').settled")
     expect(page.locator("[data-lesson-status]")).to_have_text(["", "", ""])
     expect(page.locator("[data-progress]")).to_be_hidden()
 
@@ -125,7 +125,7 @@ def test_answers_follow_a_renamed_lesson_but_not_an_edited_question_or_another_c
     def right_answers_in(name):
         page.goto((course.build() / name).as_uri())
         choose(quizzes(page)[-1], "Bad")
-        page.evaluate("$require('lib/storage').keys('')")
+        page.evaluate("$require('lib/storage').settled")
         return page.locator("[data-result=right]").count()
 
     (course.root / "lessons/01-one.md").unlink()
@@ -150,7 +150,7 @@ def test_quizzes_and_scores_work_when_storage_does_not(visit, site, fault):
     page.goto((site / "one.html").as_uri())
     for question in quizzes(page):
         choose(question, "Good")
-    page.evaluate("$require('lib/storage').keys('')")
+    page.evaluate("$require('lib/storage').settled")
     expect(badge(page, "one")).to_have_text("✓")
 
 

@@ -33,7 +33,7 @@ def opened(visit, address, **options):
 
 def code_in(page):
     """What each editor holds, with None for its starter; then the code that is in no lab."""
-    page.evaluate("$require('model/lab-code').loadCode()")
+    page.evaluate("$require('model/lab-code').codes.load()")
     held = editors(page).evaluate_all("all => all.map(one => one.value === one.defaultValue ? null : one.value)")
     return held, page.locator(".other-code pre").all_text_contents()
 

@@ -6,7 +6,7 @@ import { hasPython, isBusy, load, onLoading, run, stop } from "explainer/blocks/
 import { element, find, findAll } from "explainer/lib/dom";
 import { t } from "explainer/lib/strings";
 import { savedAnswer } from "explainer/model/answers";
-import { codes, keepCode, labsHere, nameOf, watchCode } from "explainer/model/lab-code";
+import { codes, keepCode, labs, nameOf } from "explainer/model/lab-code";
 import { embeddedTrace, loadPoints } from "explainer/model/packing";
 import { NO_CODE } from "explainer/model/progress";
 
@@ -40,7 +40,7 @@ function mount(root) {
   const loading = find(root, ".lab-loading");
   const editor = new Editor(root, start);
   const starter = editor.field.defaultValue;
-  const [lab] = labsHere.filter(({ id }) => id === root.dataset.id);
+  const [lab] = labs.filter(({ id }) => id === root.dataset.id);
   const kept = () => codes.get(nameOf(lab)) ?? NO_CODE;
   /** @type {{code: string} | null} the run that is under way */
   let running = null;
@@ -209,7 +209,8 @@ function mount(root) {
   }
 
   if (marked) mark = savedAnswer(lab.key, () => running || showKnown());
-  watchCode(() => {
+  codes.listeners.push(() => {
+    // Saved code is empty both for the starter and for an editor that the reader has emptied.
     if (editor.code !== kept().code && editor.code !== (kept().code || starter)) restore(kept().code || starter);
     else if (!running && !isFresh) showKnown();
   });

@@ -3,7 +3,7 @@
 import { download, element, findAll } from "explainer/lib/dom";
 import { settings } from "explainer/lib/page";
 import { t } from "explainer/lib/strings";
-import { codes, discard, labs, lessonOf, nameOf, textsOf, watchCode } from "explainer/model/lab-code";
+import { codes, labs, lessonOf, nameOf, textsOf } from "explainer/model/lab-code";
 
 const list = element("div");
 const summary = element("summary");
@@ -17,7 +17,7 @@ function listing([name, kept]) {
   save.addEventListener("click", () => download("my-code.py", text, "text/x-python"));
   remove.addEventListener("click", () => {
     if (!confirm(t("work.confirm_delete"))) return;
-    discard(name);
+    codes.discard(name);
     show();
   });
   const title = element("span", {}, settings.lesson ? "" : (lessonOf(name)?.title ?? ""));
@@ -35,4 +35,4 @@ function show() {
   if (others.length) findAll("[data-lab], .keeping").pop()?.after(fold);
 }
 
-watchCode(show);
+codes.listeners.push(show);

@@ -40,13 +40,17 @@ async function withStore(action) {
   }
 }
 
-/**
- * @param {string} key
- * @returns {Promise<unknown>} null when nothing readable is stored
- */
-export function read(key) {
-  return withStore((store) => JSON.parse(store.getItem(PREFIX + key) ?? "null"));
+/** @type {(store: Store, key: string) => unknown} */
+function valueIn(store, key) {
+  try {
+    return JSON.parse(store.getItem(PREFIX + key) ?? "null");
+  } catch {
+    return null;
+  }
 }
+
+/** @param {string} key */
+export const read = (key) => withStore((store) => valueIn(store, key));
 
 /**
  * @param {string} key
@@ -58,25 +62,66 @@ export async function write(key, value) {
 }
 
 /** @param {string} key */
-export async function remove(key) {
-  await withStore((store) => store.removeItem(PREFIX + key));
-}
+export const remove = (key) => withStore((store) => store.removeItem(PREFIX + key));
 
 /**
- * The stored keys that begin with `start`.
- * @param {string} start
+ * The stored values whose keys begin alike, by the rest of the key. It follows other tabs, and it keeps in memory what
+ * storage refuses, so that a page still works.
+ * @template T
+ * @extends {Map<string, T>}
  */
-export async function keys(start) {
-  const all = await withStore((store) => Array.from({ length: store.length }, (_, index) => store.key(index) ?? ""));
-  return (all ?? []).filter((key) => key.startsWith(PREFIX + start)).map((key) => key.slice(PREFIX.length));
-}
+export class StoredMap extends Map {
+  /** @type {Set<string>} */
+  #unsaved = new Set();
+  /** @type {(() => void)[]} */
+  listeners = [];
 
-/**
- * Call `listener` when another tab changes storage, or may have done so while this page was in the history.
- * @param {() => void} listener
- */
-export async function onChangeElsewhere(listener) {
-  await settled; // Listening counts as looking.
-  addEventListener("storage", listener);
-  addEventListener("pageshow", (event) => event.persisted && listener());
+  /**
+   * @param {string} prefix
+   * @param {(stored: unknown) => T | null} checked gives null for a value that cannot be used
+   */
+  constructor(prefix, checked) {
+    super();
+    this.prefix = prefix;
+    this.checked = checked;
+    // Listening counts as looking at storage, so it waits until the first load is done.
+    this.loaded = this.load().then(() => {
+      addEventListener("storage", () => this.load());
+      addEventListener("pageshow", (event) => event.persisted && this.load());
+    });
+  }
+
+  async load() {
+    await withStore((store) => {
+      const start = PREFIX + this.prefix;
+      const keys = Array.from({ length: store.length }, (_, index) => store.key(index) ?? "");
+      const names = keys.filter((key) => key.startsWith(start)).map((key) => key.slice(start.length));
+      for (const name of new Set([...this.keys(), ...names])) {
+        if (this.#unsaved.has(name)) continue;
+        const value = this.checked(valueIn(store, this.prefix + name));
+        if (value) this.set(name, value);
+        else this.delete(name);
+      }
+    });
+    this.announce();
+  }
+
+  announce() {
+    for (const listener of this.listeners) listener();
+  }
+
+  /** @type {(name: string, value: T) => Promise<boolean>} Returns whether storage took the value. */
+  async put(name, value) {
+    this.set(name, value);
+    this.#unsaved.add(name);
+    const taken = await write(this.prefix + name, value);
+    if (taken) this.#unsaved.delete(name);
+    return taken;
+  }
+
+  /** @param {string} name */
+  discard(name) {
+    this.delete(name);
+    remove(this.prefix + name);
+  }
 }

@@ -1,51 +1,23 @@
-/** This reader's entries in this course. Memory holds them too, so a page works when storage does not. */
+/** This reader's entries in this course. */
 
 import { settings } from "explainer/lib/page";
-import { keys, onChangeElsewhere, read, remove, write } from "explainer/lib/storage";
+import { StoredMap } from "explainer/lib/storage";
 import { coursePrefix, entryNames, isEntry, VERSION } from "explainer/model/progress";
 
 /** @import { Entry, Result } from "explainer/model/progress" */
-
-const prefix = coursePrefix(settings.course);
 
 export const lessons = settings.lessons;
 export const names = entryNames(lessons);
 export const thisLesson = lessons.find((lesson) => lesson.slug === settings.lesson);
 
-/** @type {Map<string, Entry>} */
-export const entries = new Map();
-
-/** @type {(() => void)[]} */
-const listeners = [];
-
-/** @type {string[]} */
-let loadedKeys = [];
-
-function announce() {
-  for (const listener of listeners) listener();
-}
-
-async function load() {
-  const before = new Map(entries);
-  const stored = await keys(prefix);
-  for (const key of new Set([...loadedKeys, ...stored])) {
-    const name = key.slice(prefix.length);
-    const entry = await read(key);
-    const answeredMeanwhile = entries.get(name) !== before.get(name);
-    if (answeredMeanwhile) continue;
-    if (isEntry(entry)) entries.set(name, entry);
-    else entries.delete(name);
-  }
-  loadedKeys = await keys(prefix);
-  announce();
-}
+export const entries = new StoredMap(coursePrefix(settings.course), (stored) => (isEntry(stored) ? stored : null));
 
 /**
  * Call `listener` now, and whenever the entries may have changed.
  * @param {() => void} listener
  */
 export function watch(listener) {
-  listeners.push(listener);
+  entries.listeners.push(listener);
   listener();
 }
 
@@ -86,12 +58,8 @@ export function savedAnswer(key, restore) {
  * @param {Result} result
  */
 export function save(name, result, answer = "") {
-  /** @type {Entry} */
-  const entry = { version: VERSION, result, answer };
-  entries.set(name, entry);
-  const written = write(prefix + name, entry);
-  loadedKeys.push(prefix + name);
-  announce();
+  const written = entries.put(name, { version: VERSION, result, answer });
+  entries.announce();
   return written;
 }
 
@@ -101,15 +69,9 @@ export function save(name, result, answer = "") {
  */
 export function forget(cleared) {
   const kept = [...entries].filter(([name]) => cleared.includes(name));
-  for (const [name] of kept) {
-    entries.delete(name);
-    remove(prefix + name);
-  }
-  announce();
+  for (const [name] of kept) entries.discard(name);
+  entries.announce();
   return () => {
     for (const [name, entry] of kept) if (!entries.has(name)) save(name, entry.result, entry.answer);
   };
 }
-
-export const loaded = load();
-onChangeElsewhere(load);

@@ -1,8 +1,8 @@
 /** The code that this reader has written in this course. It is kept apart from their marks, so a reset leaves it. */
 
 import { data, settings } from "explainer/lib/page";
-import { keys, onChangeElsewhere, read, remove, write } from "explainer/lib/storage";
-import { entries, entryName, lessons, loaded, save } from "explainer/model/answers";
+import { StoredMap } from "explainer/lib/storage";
+import { entries, entryName, lessons, save } from "explainer/model/answers";
 import { codePrefix, isCode, NO_CODE } from "explainer/model/progress";
 
 /**
@@ -15,23 +15,17 @@ import { codePrefix, isCode, NO_CODE } from "explainer/model/progress";
  * @property {boolean} marked
  */
 
-const prefix = codePrefix(settings.course);
-/** @type {Lab[]} */
-export const labsHere = (data("labs") ?? []).map((/** @type {Lab} */ lab) => ({
-  ...lab,
-  lesson: settings.lesson ?? "",
-}));
-
 /** @type {Lab[]} A lesson knows its own labs, and the home page knows them all. */
-export const labs = [...labsHere, ...(data("course-labs") ?? [])];
+export const labs = [data("labs") ?? [], data("course-labs") ?? []]
+  .flat()
+  .map((lab) => ({ lesson: settings.lesson ?? "", ...lab }));
 
-/** @type {Map<string, Code>} by `LESSON/ID`. Memory holds them too, so a page works when storage does not. */
-export const codes = new Map();
-
-/** @type {(() => void)[]} */
-const listeners = [];
-/** @type {Set<string>} */
-const unsaved = new Set();
+/** Each lab's code, by `LESSON/ID`. Listeners hear of every change but typing in this page. */
+export const codes = new StoredMap(codePrefix(settings.course), (stored) => {
+  // 0.2.0 kept the code of a lab that is not marked as a bare string.
+  if (typeof stored === "string") return { ...NO_CODE, code: stored };
+  return isCode(stored) ? stored : null;
+});
 
 /** @param {{lesson: string, id: string}} lab */
 export const nameOf = ({ lesson, id }) => `${encodeURIComponent(lesson)}/${id}`;
@@ -42,40 +36,15 @@ export const lessonOf = (name) => lessons.find(({ slug }) => name.startsWith(nam
 /** @param {Code} kept */
 export const textsOf = ({ code, passed }) => [...new Set([code, passed])].filter(Boolean);
 
-/** @param {() => void} listener hears that code may have changed, other than by typing in this page */
-export function watchCode(listener) {
-  listeners.push(listener);
-}
-
-/**
- * @param {string} name
- * @param {Code} kept
- * @returns {Promise<boolean>} whether storage took it
- */
-async function put(name, kept) {
-  codes.set(name, kept);
-  unsaved.add(name);
-  const taken = await write(prefix + name, kept);
-  if (taken) unsaved.delete(name);
-  return taken;
-}
-
-/** @param {string} name */
-export function discard(name) {
-  codes.delete(name);
-  remove(prefix + name);
-}
-
 /**
  * @param {Lab} lab
  * @param {Partial<Code>} change
  */
 export async function keepCode(lab, change) {
-  const taken = put(nameOf(lab), { ...NO_CODE, ...codes.get(nameOf(lab)), ...change });
-  // An empty item says that a neighbour was already here, so that it never inherits this lab's code.
-  const unknown = () => labsHere.map(nameOf).filter((name) => !codes.has(name));
-  if (unknown().length) await loadCode();
-  for (const name of unknown()) put(name, NO_CODE);
+  const taken = codes.put(nameOf(lab), { ...NO_CODE, ...codes.get(nameOf(lab)), ...change });
+  await codes.loaded;
+  // An empty item records that another lab was already on this page, so that it never inherits this lab's code.
+  for (const name of labs.map(nameOf)) if (!codes.has(name)) codes.put(name, NO_CODE);
   return taken;
 }
 
@@ -87,19 +56,19 @@ export async function keepCode(lab, change) {
 export async function mergeCode(name, added) {
   const here = codes.get(name) ?? NO_CODE;
   const merged = { ...(here.code ? here : added), passed: here.passed || added.passed };
-  const writes = [put(name, merged)];
+  const writes = [codes.put(name, merged)];
   const [lesson] = name.split("/");
   for (const code of textsOf(added)) {
     if ([...codes.values()].some((kept) => textsOf(kept).includes(code))) continue;
     let count = 1;
     while (codes.has(`${lesson}/other-${count}`)) count++;
-    writes.push(put(`${lesson}/other-${count}`, { ...NO_CODE, code }));
+    writes.push(codes.put(`${lesson}/other-${count}`, { ...NO_CODE, code }));
   }
   return (await Promise.all(writes)).every(Boolean);
 }
 
 /**
- * How like `lab` the lab is that `name` was saved for; 0 when they are different labs.
+ * Score how well the code that is saved under `name` fits `lab`. The score is 0 if it was written for another lab.
  * @param {Lab} lab
  * @param {string} name
  */
@@ -109,13 +78,15 @@ function likeness(lab, name) {
   const [question, prompt, starter, place, count] = lab.id.split(".").map((trait, at) => Number(trait === traits[at]));
   const isSameLesson = name === nameOf({ ...lab, id });
   const from = lessonOf(name);
+  // Code comes from another lesson only if that lesson no longer exists, or no longer asks this question.
   const mayHaveMoved = question && (lab.marked ? !from?.questions.includes(lab.key) : prompt && starter && !from);
   const isAlike = question + prompt + starter >= 2 || (lab.marked && question);
   if (!isAlike || !(isSameLesson || mayHaveMoved)) return 0;
+  // Each trait outweighs all those after it.
   return Number(isSameLesson) * 32 + question * 16 + prompt * 8 + starter * 4 + place * 2 + count;
 }
 
-/** Give each edited lab the code of its earlier self. Code that two labs fit equally well goes to neither. */
+/** Give each edited lab the code that was saved before the edit. Code that two labs fit equally well goes to neither. */
 async function followEdits() {
   const owned = labs.map(nameOf);
   let pairs = labs
@@ -127,7 +98,7 @@ async function followEdits() {
     const [{ lab, name, kept, score }] = pairs;
     const rivals = pairs.filter((pair) => pair.lab === lab || pair.name === name);
     pairs = pairs.filter((pair) => !rivals.includes(pair));
-    if (rivals[1]?.score !== score && (await put(nameOf(lab), kept))) discard(name);
+    if (rivals[1]?.score !== score && (await codes.put(nameOf(lab), kept))) codes.discard(name);
   }
 }
 
@@ -141,24 +112,12 @@ async function takeCodeFromAnswers() {
   }
 }
 
-/** @param {boolean} [isOpening] Only then is code moved, or tabs with two versions of a lesson would take it in turns. */
-export async function loadCode(isOpening = false) {
-  await loaded;
-  const before = new Map(codes);
-  for (const name of new Set([...codes.keys(), ...(await keys(prefix)).map((key) => key.slice(prefix.length))])) {
-    const stored = await read(prefix + name);
-    if (unsaved.has(name) || codes.get(name) !== before.get(name)) continue;
-    // 0.2.0 kept the code of a lab that is not marked as a bare string.
-    const kept = typeof stored === "string" ? { ...NO_CODE, code: stored } : stored;
-    if (isCode(kept)) codes.set(name, kept);
-    else codes.delete(name);
-  }
-  if (isOpening) {
-    await followEdits();
-    await takeCodeFromAnswers();
-  }
-  for (const listener of listeners) listener();
+/** Call this only when a page opens or a file is loaded. Tabs with two versions of a lesson must not trade code. */
+export async function placeCode() {
+  await Promise.all([entries.loaded, codes.loaded]);
+  await followEdits();
+  await takeCodeFromAnswers();
+  codes.announce();
 }
 
-loadCode(true);
-onChangeElsewhere(() => loadCode());
+placeCode();

@@ -4,7 +4,7 @@ import { find } from "explainer/lib/dom";
 import { inPackage } from "explainer/lib/storage";
 import { t } from "explainer/lib/strings";
 import { entries, save } from "explainer/model/answers";
-import { codes, loadCode, mergeCode, textsOf } from "explainer/model/lab-code";
+import { codes, mergeCode, placeCode, textsOf } from "explainer/model/lab-code";
 import { RESULTS } from "explainer/model/progress";
 import { downloadWork, readWork } from "explainer/model/work-file";
 
@@ -26,7 +26,7 @@ async function load(file) {
     ...[...work.entries].map(mergeEntry),
     ...[...work.codes].map(([name, kept]) => mergeCode(name, kept)),
   ]);
-  await loadCode(true);
+  await placeCode();
   if (!taken.every(Boolean)) return t("work.no_room");
   const labs = [...work.codes.values()].filter((kept) => textsOf(kept).length).length;
   const answers = [...work.entries.values()].filter(({ result }) => result !== "read").length;
@@ -38,10 +38,7 @@ async function load(file) {
 function mount(root) {
   const input = find(root, "input", HTMLInputElement);
   const status = find(root, "[aria-live]");
-  find(root, "button").addEventListener("click", async () => {
-    await loadCode();
-    downloadWork({ entries, codes });
-  });
+  find(root, "button").addEventListener("click", () => downloadWork({ entries, codes }));
   input.addEventListener("change", async () => {
     const [file] = input.files ?? [];
     if (!file) return;
