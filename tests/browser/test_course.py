@@ -47,7 +47,7 @@ def test_each_page_draws_its_figures_fits_a_phone_and_is_accessible(site, visit,
     page = visit(site / f"{name}.html", phone=True, dark=number % 2 == 1, reduced_motion="reduce")
     for figure in page.locator("[data-player]").all():
         figure.scroll_into_view_if_needed()
-        figure.locator("canvas").first.wait_for()
+        figure.locator("canvas, .matrix-view").first.wait_for()
     page.evaluate("for (const fold of document.querySelectorAll('.fold')) fold.open = true")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     assert axe_violations(page) == []
