@@ -1,7 +1,7 @@
 """Names and numbers on a phone's plot keep off one another, and off the rings and lines of a challenge."""
 
 import shutil
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
@@ -78,5 +78,7 @@ def test_the_names_in_a_challenge_are_off_its_rings_and_lines(page, kind, names)
     challenge = page.locator(f"[data-kind={kind}]")
     challenge.scroll_into_view_if_needed()
     drawn = drawn_on(challenge, names)
-    assert min(gap(box, ring) for box in drawn["names"] for ring in drawn["rings"]) >= 9
-    assert min(gap(box, at) for box in drawn["names"] for ends in drawn["lines"] for at in np.linspace(*ends, 200)) > 0
+    assert all(gap(box, ring) >= 9 for box in drawn["names"] for ring in drawn["rings"])
+    assert bool(drawn["rings"]) == (kind == "swap")
+    along = np.vstack([np.linspace(*ends, 200 // len(line)) for line in drawn["lines"] for ends in pairwise(line)])
+    assert min(gap(box, at) for box in drawn["names"] for at in along) > 0

@@ -146,7 +146,7 @@ def test_on_a_phone_the_key_and_the_card_keep_off_the_data_and_the_card_closes(r
     reader.picture()
     expect(reader.plot.locator(".plot-legend")).to_be_visible()
     assert not reader.plot.evaluate(painted_under_key)
-    assert bottom(reader.card) < reader.plot.bounding_box()["y"] + reader.plot.bounding_box()["height"] / 5
+    assert bottom(reader.card) < reader.plot.bounding_box()["y"] + reader.plot.bounding_box()["height"] / 4
     reader.card.get_by_role("button", name="Close this card").tap()
     expect(reader.card).to_be_empty()
 

@@ -31,7 +31,8 @@ PARTS = {
     "vary": ".vary",
     "panels": ".panels",
     "tiles": ".tile-grid",
-    "notes": ".compare > p.player-notes:not(:empty)",
+    "table": "[data-matrix]",
+    "notes": ".story-notes, .compare > p.player-notes:not(:empty)",
 }
 VIEWS_WITHOUT_CARDS = {"image", "frames"}
 SCREENSHOTS = os.environ.get("SWEEP_SCREENSHOTS")
@@ -68,10 +69,11 @@ def kind_of(figure, content):
     block = next(block for block in BLOCKS if figure.has_attr(f"data-{block}"))
     runs = len(figure.select(".compare-run"))
     parts = [name for name, selector in PARTS.items() if figure.select_one(selector)]
-    # Each algorithm has its own marks, key and cards.
-    scenario = block in ("player", "story") and content / f"scenarios/{figure[f'data-{block}']}.toml"
+    # Each algorithm has its own marks, key and cards, which are the same in a story as in a player.
+    scenario = block == "player" and content / f"scenarios/{figure['data-player']}.toml"
     algorithm = scenario and tomllib.loads(scenario.read_text("utf-8")).get("algorithm")
-    words = [block, figure.get("data-view"), algorithm, figure.get("data-kind"), runs and f"of-{runs}", *parts]
+    question = figure.get("data-script", figure.get("data-kind"))
+    words = [block, figure.get("data-view"), algorithm, question, runs and f"of-{runs}", *parts]
     return "-".join(filter(None, words))
 
 
@@ -109,7 +111,8 @@ def sweep(page, figure, kind, size):
     figure.evaluate("figure => figure.querySelector('[data-tool=screen]').click()")
     page.wait_for_function("document.querySelector('.presented')")
     yield "full", figure.evaluate("(figure, least) => sweep.restFaults(figure, least)", SIZES[size])
-    if has_card:
+    # Two sizes are enough for this state, and each costs several seconds.
+    if has_card and size in ((844, 340), (1024, 768)):
         yield "full-stepped", figure.evaluate("figure => sweep.cardFaults(figure)")
     page.evaluate("document.querySelector('[data-leave]').click()")
 

@@ -1,5 +1,6 @@
 // Lines that would lie on each other, or pass through a point, are bent so that each can be told apart.
 
+import { FEW_POINTS } from "explainer/model/plane";
 import { between } from "explainer/model/regions";
 
 // How far the middle of a line may stand off the straight way, in ems, best first.
@@ -7,8 +8,8 @@ const BOWS = [0, 2.2, -2.2, 3.6, -3.6, 5, -5];
 const CORNERS = 24;
 // In ems: how near a line may pass to a point, or to another line.
 const CLEARANCE = 0.8;
-// A line that touches another at one corner crosses it, which is clear enough.
-const COSTS = { point: 4, corner: 1, bow: 2.5, outside: 10 };
+// A line pays for each of its corners that is near another line. So it may cross one, but does not run along it.
+const COSTS = { point: 4, name: 4, corner: 1, bow: 2.5, outside: 10 };
 
 /**
  * The corners of a path between each pair of ends.
@@ -18,7 +19,9 @@ const COSTS = { point: 4, corner: 1, bow: 2.5, outside: 10 };
 export function pathsApart(lines, { x, y, nameBoxes, area: [left, top, right, bottom], em }) {
   const points = Array.from(x, (across, row) => [across, y[row]]);
   // In a crowd, every line passes through some points.
-  const avoided = nameBoxes.length || points.length <= CORNERS ? [...points, ...nameBoxes] : [];
+  const avoided = points.length <= FEW_POINTS ? points : [];
+  const isInName = (/** @type {number[]} */ at) =>
+    nameBoxes.some((box) => [0, 1].every((axis) => Math.abs(at[axis] - box[axis]) < box[axis + 2] + em / 4));
   const isNear = (/** @type {number[]} */ a, /** @type {number[]} */ b) => lengthOf([a, b]) < CLEARANCE * em;
   /** @type {number[][][]} */
   const paths = [];
@@ -31,6 +34,7 @@ export function pathsApart(lines, { x, y, nameBoxes, area: [left, top, right, bo
       const middle = path.slice(3, -3);
       const cost =
         COSTS.point * passed.filter((place) => path.some((corner) => isNear(corner, place))).length +
+        COSTS.name * Number(path.some(isInName)) +
         COSTS.corner * middle.filter((corner) => others.some((other) => isNear(corner, other))).length +
         COSTS.outside * Number(path.some(([u, v]) => u < left || u > right || v < top || v > bottom));
       return { path, cost: cost + (rank ? COSTS.bow + rank / 10 : 0) };

@@ -83,12 +83,12 @@ export function addTo(scatter) {
   scatter.overlays.add((pen, { scene, marks }) => {
     if (!scene || !marks) return;
     const { trace, state, centroids } = scene;
-    // When the run changes, the card closes, because the new run may not have that point or centroid.
-    if (explained[0] && explained[0] !== trace) [hovered, pinned, cursor.item] = [[], [], null];
+    // The card closes when the points are shown alone, or when the run changes and may not have that item.
+    if (state.bare || (explained[0] && explained[0] !== trace)) [hovered, pinned, cursor.item] = [[], [], null];
     // A card that the reader has opened stays, or it would change while the mouse goes to its close button.
     const kept = cursor.item ? [cursor.item] : pinned;
     const items = (kept.length ? kept : hovered).filter(
-      ({ kind, index }) => scatter.inspect && !state.bare && (kind === "point" || index < centroids.length),
+      ({ kind, index }) => scatter.inspect && (kind === "point" || index < centroids.length),
     );
     // Other views, such as the dendrogram, mark the row that the reader is inspecting.
     const pointed = items.find(({ kind }) => kind === "point")?.index ?? null;

@@ -18,7 +18,8 @@ const PART_COSTS = {
   ".parallel-plot, .controls-history, .vary, .story-status": 2,
   ".status p, .tile-key, .passage.current > div": 0.75,
 };
-const BAR_COST = 3;
+// The cost of covering the bar at the top of the page, which has buttons.
+const BAR_COST = 5;
 const COST_A_PIXEL_AWAY = 1 / 400;
 const COST_OF_MOVING = 0.5;
 
@@ -66,7 +67,8 @@ export class Card {
     const parts = Object.entries(PART_COSTS).flatMap(([selector, cost]) =>
       findAll(selector, figure).map((part) => ({ box: boxWithin(origin, part), cost })),
     );
-    for (const bar of findAll(".full-screen-bar")) parts.push({ box: boxWithin(origin, bar), cost: BAR_COST });
+    for (const bar of findAll(".full-screen-bar, .site-header"))
+      parts.push({ box: boxWithin(origin, bar), cost: BAR_COST });
     const size = [this.element.offsetWidth, this.element.offsetHeight];
     const screen = [-origin.x, -origin.y, document.documentElement.clientWidth - origin.x, innerHeight - origin.y];
     // The card is tried against each edge of each large part, and inside each corner of the picture.
