@@ -59,6 +59,10 @@ def pack_numbers(numbers: ArrayLike) -> dict[str, object]:
             base = int(wholes.min()) if len(wholes) else 0
             packed = {"bytes": _seven_bits_a_byte(wholes - base), "count": len(wholes)}
             return packed | ({"base": base} if base else {}) | ({"unit": unit} if decimals else {})
+    # A cluster that has settled repeats its centroid and its inertia at every later step.
+    distinct, order = np.unique(values.view("<u8"), return_inverse=True)
+    if len(distinct) < 0.85 * len(values):
+        return {"bytes": b64encode(distinct.tobytes()).decode(), "order": pack_numbers(order)}
     return {"bytes": b64encode(values.tobytes()).decode()}
 
 

@@ -147,8 +147,11 @@ def script(page, name, body, given=None):
         const show = async (patch) => {{
             scatter.draw(initialState({{ trace, layers: ["regions", "trails", "lines"], ...patch }}));
             while (!scatter.marks) await new Promise((next) => setTimeout(next));
+            await scatter.marks.painters[0].loadCards?.();
         }};
-        const card = (kind, index) => scatter.marks.explain(scatter.scene, kind, index).map((line) => line.textContent);
+        const {{ explain }} = await $import("views/scatter/inspector");
+        const card = (kind, index) =>
+            explain(scatter.marks, scatter.scene, {{ kind, index }}).map((line) => line.textContent);
         given = JSON.parse(given);
         try {{ return JSON.stringify(await (async () => {{ {body} }})()); }} finally {{ host.remove(); }}
     }}"""

@@ -103,6 +103,7 @@ def test_the_page_gives_the_captions_that_python_gives(script, name):
 def test_packed_numbers_come_back_bit_for_bit(script):
     random = np.random.RandomState(0)
     cases = [[], [0], [127, 128, 16383, 16384], [2**49, -(2**49)], [1e300, 5e-324], [0.1 + 0.2], [1] * 40 + [0.125]]
+    cases.append([1 / 3, 2 / 7, -1e300] * 5)
     for digits in range(12):
         cases.append((random.normal(size=60) * 10.0 ** random.randint(-3, 10)).round(digits).tolist())
     body = 'const { unpackNumbers } = await use("model/packing"); return given.map((each) => [...unpackNumbers(each)])'

@@ -124,8 +124,7 @@ export function whenIdle(target) {
 }
 
 /**
- * Add rules that only the calling module needs. They go straight after the page's own sheet, and a frame does not
- * rewrite their heights.
+ * Add rules that only the calling module needs. They go straight after the page's own sheet.
  * @param {string} sheet a name in styles/, written out in the call. The build puts the sheet's rules in its place.
  */
 export const addStyles = (sheet) => find(document, "style").after(element("style", {}, sheet));

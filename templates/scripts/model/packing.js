@@ -3,15 +3,19 @@ import { data, offeredScript } from "explainer/lib/page";
 import { toClustered } from "explainer/model/distance";
 import { Trace } from "explainer/model/trace";
 
-/** @typedef {{bytes: string, count?: number, base?: number, unit?: number}} Packed */
+/** @typedef {{bytes: string, count?: number, base?: number, unit?: number, order?: Packed}} Packed */
 
-/** @param {Packed} packed */
-export function unpackNumbers({ bytes, count, base = 0, unit = 1 }) {
+/**
+ * @param {Packed} packed
+ * @returns {Float64Array}
+ */
+export function unpackNumbers({ bytes, count, base = 0, unit = 1, order }) {
   const text = atob(bytes);
   if (count === undefined) {
     const raw = new Uint8Array(text.length);
     for (let i = 0; i < text.length; i++) raw[i] = text.charCodeAt(i);
-    return new Float64Array(raw.buffer);
+    const listed = new Float64Array(raw.buffer);
+    return order ? unpackNumbers(order).map((place) => listed[place]) : listed;
   }
   const numbers = new Float64Array(count);
   for (let i = 0, at = 0; i < count; i++) {

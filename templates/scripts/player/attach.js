@@ -55,7 +55,8 @@ export function attach(playback, host, view, adapt) {
  */
 export async function mountView(name, playback, host, { adapt, ...options } = {}) {
   const { trace } = { ...playback.state, ...adapt?.(playback.state) };
-  const [{ createView }] = await Promise.all([offeredScript(`views/${name}`), loadPoints(trace)]);
+  const [{ createView, prepare }] = await Promise.all([offeredScript(`views/${name}`), loadPoints(trace)]);
+  await prepare?.(trace);
   const set = (/** @type {Partial<State>} */ patch) => playback.set(patch);
   const showStep = (/** @type {number} */ step) => playback.pauseAt(step, { tween: false });
   const view = await createView(host, { trace, set, showStep, ...options });

@@ -1,9 +1,11 @@
 // The table of steps. A click on a row goes to that step.
-import { element, find } from "explainer/lib/dom";
+import { addStyles, element, find } from "explainer/lib/dom";
 import { formatNumber } from "explainer/lib/strings";
 
 /** @import { Trace } from "explainer/model/trace" */
 /** @import { State, View } from "explainer/views/shared/view" */
+
+addStyles("step-table");
 
 /**
  * @param {Element} host

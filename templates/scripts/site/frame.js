@@ -42,11 +42,14 @@ function passOnClicker(event) {
 
 /** @param {HTMLElement} frame */
 function fitHeight(frame) {
-  const sheets = findAll("head > style").map((sheet) => ({ sheet, written: sheet.textContent ?? "" }));
+  /** @type {Map<Element, string>} */
+  const originals = new Map();
 
   function fit() {
     const fullScreen = page.classList.contains("full-screen");
-    for (const { sheet, written } of sheets) {
+    for (const sheet of findAll("head > style")) {
+      const written = originals.get(sheet) ?? sheet.textContent ?? "";
+      originals.set(sheet, written);
       const rules = fullScreen ? written : forHeight(written, heightOnOffer(frame));
       if (rules !== sheet.textContent) sheet.textContent = rules;
     }
@@ -60,6 +63,7 @@ function fitHeight(frame) {
   // A change of size from inside the observer would be reported as a loop.
   new ResizeObserver(() => requestAnimationFrame(fit)).observe(page);
   new MutationObserver(fit).observe(page, { attributeFilter: ["class"] });
+  new MutationObserver(fit).observe(document.head, { childList: true });
   parent.addEventListener("resize", fit);
   addEventListener("pagehide", () => parent.removeEventListener("resize", fit));
   fit();

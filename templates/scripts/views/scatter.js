@@ -31,6 +31,9 @@ import { clearedPen, clipTo, stroke } from "explainer/views/shared/pen";
 /** @type {(host: HTMLElement, options?: Options) => Scatter} */
 export const createView = (host, options = {}) => new Scatter(host, options);
 
+/** With its painters at hand, a plot is drawn once, and not again when they arrive. */
+export const prepare = paintersOf;
+
 export class Scatter {
   /** @type {Set<(pen: Pen, scatter: Scatter) => void>} Functions that paint over the finished plot. */
   overlays = new Set();

@@ -2,9 +2,10 @@
 
 import { element } from "explainer/lib/dom";
 import { clusterColour, colour } from "explainer/lib/palette";
+import { t } from "explainer/lib/strings";
 import { drawCentroidLines } from "explainer/views/scatter/centroids";
 import { cheapestItem, createCursor, nearestItem } from "explainer/views/scatter/cursor";
-import { bestFew, centroidScores } from "explainer/views/shared/card";
+import { bestFew, centroidScores, pointHeading } from "explainer/views/shared/card";
 import { Card, SUBJECT_COST } from "explainer/views/shared/card-box";
 import { drawLine, drawRing } from "explainer/views/shared/pen";
 
@@ -82,6 +83,8 @@ export function addTo(scatter) {
 
   scatter.overlays.add((pen, { scene, marks }) => {
     if (!scene || !marks) return;
+    const loading = marks.painters[0].loadCards?.().then(() => scatter.redraw());
+    if (loading) return;
     const { trace, state, centroids } = scene;
     // The card closes when the points are shown alone, or when the run changes and may not have that item.
     if (state.bare || (explained[0] && explained[0] !== trace)) [hovered, pinned, cursor.item] = [[], [], null];
@@ -106,20 +109,31 @@ export function addTo(scatter) {
     ];
     if (subject.some((part, i) => part !== explained[i])) {
       const parts = items.map((item) =>
-        element("div", {}, scatter.pictureOf?.(scene, item) ?? "", ...marks.explain(scene, item.kind, item.index)),
+        element("div", {}, scatter.pictureOf?.(scene, item) ?? "", ...explain(marks, scene, item)),
       );
       card.fill(parts, kept.length > 0);
       if (items.length) placeCard(card, items[0], scene);
-      keys.textContent = marks.keyboardHelp;
+      keys.textContent = t(trace.steps.some((step) => step.centroids.length) ? "player.plot_keys" : "marks.plot_keys");
       explained = subject;
     }
+    const drawForPoint = marks.painters.find(({ inspect }) => inspect)?.inspect ?? drawDistances;
     for (const item of items) {
       const at = scatter.locate(item);
       const isPoint = item.kind === "point";
-      (isPoint ? (marks.inspect ?? drawDistances) : drawCentroidLines)(pen, scene, item.index);
+      (isPoint ? drawForPoint : drawCentroidLines)(pen, scene, item.index);
       if (item !== cursor.item) drawRing(pen, at, (isPoint ? scene.radius : scene.centroidRadius) * 1.4 + 4);
     }
   });
+}
+
+/**
+ * @param {import("explainer/views/scatter/marks").Marks} marks
+ * @param {Scene} scene
+ * @param {Item} item
+ */
+export function explain({ painters: [base, ...others] }, scene, { kind, index }) {
+  const card = [...others, base].map((painter) => painter[kind]?.(scene, index)).find(Boolean) ?? [];
+  return kind === "centroid" ? card : [pointHeading(scene, index), ...card];
 }
 
 /**

@@ -1,13 +1,10 @@
 // Draws and explains a run through its painters, which are in marks/. Each painter knows a few kinds of mark.
 
 import { offeredScript } from "explainer/lib/page";
-import { t } from "explainer/lib/strings";
-import { pointHeading } from "explainer/views/shared/card";
 
 /** @import { Trace } from "explainer/model/trace" */
 /** @import { Pen } from "explainer/views/shared/pen" */
 /** @import { Look } from "explainer/views/scatter/marks/looks" */
-/** @import { Item } from "explainer/views/scatter" */
 /** @import { Scene } from "explainer/views/scatter/scene" */
 
 /**
@@ -31,6 +28,7 @@ import { pointHeading } from "explainer/views/shared/card";
  * @property {(scene: Scene, step: number, painters: Painter[]) => (row: number) => string} [colours] gives each point's
  *   colour
  * @property {(trace: Trace, painters: Painter[]) => Element[]} [legend] the entries of the key under the plot
+ * @property {() => Promise<void>} [loadCards] is there until it has given the painter its `point` and `centroid`
  *
  * @typedef {NonNullable<ReturnType<typeof marksOf>>} Marks
  */
@@ -49,13 +47,13 @@ export function paintersOf(trace) {
 }
 
 /**
- * What the plot and its inspector ask of all the painters together. It is undefined until `paintersOf` has loaded them.
+ * What the plot asks of all the painters together. It is undefined until `paintersOf` has loaded them.
  * @param {Trace} trace
  */
 export function marksOf(trace) {
   const painters = trace.painters.flatMap((name) => loaded.get(name) ?? []);
   if (painters.length < trace.painters.length) return undefined;
-  const [base, ...others] = painters;
+  const [base] = painters;
   /** @type {(part: "under" | "over") => (pen: Pen, scene: Scene) => void} */
   const layer = (part) => (pen, scene) => {
     for (const painter of scene.state.bare ? [] : painters) {
@@ -65,22 +63,16 @@ export function marksOf(trace) {
     }
   };
   return {
-    keyboardHelp: t(trace.steps.some(({ centroids }) => centroids.length) ? "player.plot_keys" : "marks.plot_keys"),
+    painters,
     key: base.legend?.(trace, painters),
     under: layer("under"),
     /** @type {(pen: Pen, scene: Scene) => void} */
     points: (pen, scene) => base.points(pen, scene, painters),
     over: layer("over"),
-    /** @type {(scene: Scene, kind: Item["kind"], index: number) => Card} */
-    explain(scene, kind, index) {
-      const card = [...others, base].map((painter) => painter[kind]?.(scene, index)).find(Boolean) ?? [];
-      return kind === "centroid" ? card : [pointHeading(scene, index), ...card];
-    },
     /**
      * Each point's colour, so that the parallel view can match it.
      * @type {(scene: Scene, step: number) => ((row: number) => string) | undefined}
      */
     colours: (scene, step) => base.colours?.(scene, step, painters),
-    inspect: painters.find(({ inspect }) => inspect)?.inspect,
   };
 }
