@@ -104,7 +104,8 @@ class _Term:
     def turns_on_a_near_tie(self) -> bool:
         """Whether rounding could put a point in another cluster on the way to it. An exact tie has its own rule."""
         run, trace = self.run, self.run.trace
-        if len(run.points) > _MOST_BY_HAND or trace.metric not in USUAL_METRICS:
+        needs_no_clusters = self.parts["name"].startswith(("points", "column_"))
+        if needs_no_clusters or len(run.points) > _MOST_BY_HAND or trace.metric not in USUAL_METRICS:
             return False
         gaps = [np.abs(trace.between().ravel() - trace.settings["eps"])] if "neighbours" in run.features else []
         for step in trace.steps[: None if self.step is None else self.step + 1]:
