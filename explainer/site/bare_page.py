@@ -56,8 +56,13 @@ class BarePages:
         self.settings = read_settings(course) if course else Settings.model_validate({"title": "explainer"})
         self.theme = Theme(course, self.settings.language)
         self.scenarios: Scenarios = _Runs(course, cache, runs or {})
-        self.report = Report()
         self.course, self._cache = course, cache
+        self.start_afresh()
+
+    def start_afresh(self) -> None:
+        """Forget all but the theme, and the runs whose files are unchanged."""
+        self.scenarios.refresh()
+        self.report, course = Report(), self.course
         # A link to a lesson leads to the course's site. If that has no address, the link is plain text.
         site, lessons = self.settings.base_url, link_targets(course, lesson_files(course, Report())) if course else []
         self._lessons = [replace(lesson, href=site + lesson.href if site and lesson.href else "") for lesson in lessons]

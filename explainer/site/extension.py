@@ -5,6 +5,7 @@ A host imports this for every build, so the rest of the package is imported only
 
 import re
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 from markdown import Extension, Markdown
@@ -19,6 +20,8 @@ OUR_BLOCKS = [name for name in BLOCKS if name not in HOST_BLOCKS]
 _OPENER = re.compile(rf"///\s*(?:{'|'.join(OUR_BLOCKS)})\b", re.IGNORECASE)
 # This is after the extensions that include other files, and before any that takes the code fences out of a block.
 _PRIORITY = 31.5
+# Pages share their theme and their runs, and a host may render them in several threads.
+_ONE_AT_A_TIME = Lock()
 
 
 class ExplainerExtension(Extension):
@@ -64,6 +67,7 @@ class _Blocks(Preprocessor):
             return lines
         from explainer.site.host_page import HostPage
 
-        page = HostPage(lines, self.md, self._course, OUR_BLOCKS)
+        with _ONE_AT_A_TIME:
+            page = HostPage(lines, self.md, self._course, OUR_BLOCKS)
         self._frames.by_word = page.frames
         return page.lines

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from pathlib import Path
 
 import click
@@ -10,7 +11,7 @@ from markdown import Markdown
 from explainer import limits
 from explainer.cache import DEFAULT_FOLDER, Cache, digest
 from explainer.errors import AuthorError, Place, Report
-from explainer.files import read_text
+from explainer.files import read_text, signature
 from explainer.lessons.markdown.comments import without_comments
 from explainer.lessons.markdown.host import VALUE
 from explainer.lessons.markdown.source import CODE_SPAN, Line, Source
@@ -18,6 +19,7 @@ from explainer.lessons.markdown.structure import DIRECTIVE, Piece, pieces
 from explainer.lessons.values import value_text
 from explainer.scenarios import Run
 from explainer.site.bare_page import BarePages
+from explainer.theme.sources import theme_files
 
 _VALUE_OR_CODE = re.compile(f"{CODE_SPAN}|{VALUE}")
 
@@ -39,7 +41,9 @@ class HostPage:
         self._file, self._root, first = _whereabouts(md, lines)
         self._lines = {number: line.rstrip("\r") for number, line in enumerate(lines, first)}
         try:
-            self._pages = BarePages(course, Cache(DEFAULT_FOLDER))
+            files = [course / "course.toml", *theme_files(course).values()] if course else []
+            self._pages = _shared_pages(course, *((file, signature(file)) for file in files))
+            self._pages.start_afresh()
             self.scenarios, self.strings = self._pages.scenarios, self._pages.theme.strings
             written = [Line(text, number) for number, text in self._lines.items()]
             for piece in self._pieces(Source(self._file, tuple(without_comments(self._file, written)))):
@@ -102,6 +106,12 @@ class HostPage:
             return re.sub(r"[^\w\s.,%−]|_", lambda mark: f"&#{ord(mark[0])};", value_text(expression, place, self))
 
         return _VALUE_OR_CODE.sub(fill, text) if "{{" in text else text
+
+
+@lru_cache(maxsize=1)
+def _shared_pages(course: Path | None, *signatures: tuple[Path, str]) -> BarePages:
+    """A host makes a new extension for each page. Its pages share the theme and the runs until one of these changes."""
+    return BarePages(course, Cache(DEFAULT_FOLDER))
 
 
 def _whereabouts(md: Markdown, lines: list[str]) -> tuple[Path, Path, int]:

@@ -86,6 +86,21 @@ def test_a_hosts_rebuild_draws_nothing_again(host, monkeypatch):
     assert host("/// player | four\n///") == first
 
 
+def test_a_hosts_pages_share_each_run_until_the_course_changes(host, course, monkeypatch):
+    assert host("{{ four.k }}") == "<p>2</p>"
+    with monkeypatch.context() as patch:
+        patch.setattr("explainer.scenarios.library.run_scenario", None)
+        assert host("{{ four.k }}") == "<p>2</p>"
+    assert host(QUIZ) == host(QUIZ)
+    course.scenario("four", "k = 1\n[data]\npoints = [0, 1]")
+    assert host("{{ four.inertia }}") == "<p>0.5</p>"
+    course.write("course.toml", 'title = "Curso"\nlanguage = "es"')
+    assert host("{{ four.inertia }}") == "<p>0,5</p>"
+    for colour in "salmon", "orchid":
+        course.write("templates/styles/custom.css", f"p {{ color: {colour} }}")
+        assert colour in host(QUIZ)
+
+
 def test_an_exported_lesson_takes_its_courses_language_and_links_to_its_site(course, tmp_path):
     course.write("course.toml", 'title = "Curso"\nlanguage = "es"\nurl = "https://example.org/curso"\n')
     course.lesson("Texto", "01-uno")
