@@ -4,7 +4,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from itertools import combinations, starmap
+from itertools import chain, combinations, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -26,7 +26,8 @@ _GROUPED = {
 }
 _HAS_MARK = re.compile("[.,．，]")
 _BOTH_WAYS = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
-_ENOUGH_CELLS = 25
+_ALL_BOTH_WAYS = re.compile(rf"(?:(?:{_BOTH_WAYS.pattern}|[^.,．，\0]*)(?:\0|\Z))*+")
+_ENOUGH_CELLS, _MOST_CELLS = 25, 1_250
 _EITHER = "".join(MARKS)
 
 
@@ -152,11 +153,16 @@ def _decimal_mark(table: DataTable, blocks: Iterable[RowBlock], columns: Sequenc
 def _cells_by_mark(blocks: Iterable[RowBlock], columns: Sequence[int]) -> dict[str, list[_Cell]]:
     """Sort cells by the decimal mark that makes them numbers: a point, a comma or either. Stop when it is clear."""
     found: dict[str, list[_Cell]] = {".": [], ",": [], _EITHER: []}
-    for line, cells in each_row(blocks):
+
+    def may_tell_more(block: RowBlock) -> bool:
+        """With three decimals throughout, every cell of a large table may be unclear. So a block is tested at once."""
+        return len(found[_EITHER]) < _MOST_CELLS or not _ALL_BOTH_WAYS.fullmatch("\0".join(chain(*block.rows)))
+
+    for line, cells in each_row(filter(may_tell_more, blocks)):
         for column in columns:
             if column < len(cells) and _is_marked_text(cell := cells[column]):
                 marks = _EITHER if _BOTH_WAYS.fullmatch(cell) else "".join(m for m in MARKS if read_number(cell, m))
-                if marks and len(found[marks]) < 50 * _ENOUGH_CELLS:
+                if marks and len(found[marks]) < _MOST_CELLS:
                     found[marks].append(_Cell(line, column, cell))
         if len(found["."]) + len(found[","]) >= _ENOUGH_CELLS:
             break

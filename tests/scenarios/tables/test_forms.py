@@ -92,6 +92,8 @@ def test_an_encoding_can_be_given(read):
         ("a;b\n15.200;3\n", 'decimal = "."', 15.2),
         ("a;b\n15.200;3,5\n", "", 15200),
         ("a;b\n" + "15.200;3\n" * 300 + "1;0.5\n" * 9, "", 15.2),
+        pytest.param("a;b\n" + "15.200;3\n" * 6000 + "1;0.5\n" * 25, "", 15.2, id="points after many blocks"),
+        pytest.param("a;b\n" + "15.200;3\n" * 6000 + "1;0,5\n" * 25, "", 15200, id="a comma after many blocks"),
         ('a,unused\n1.250,1\n2.500,"3,7"\n', 'columns = ["a"]', 1.25),
         ("a;b\n15.200;3\n16.125;3\n7;0.125\n", "", 15.2),
         ("a;b\n1,234;1\n5,678;2\n15,2;3\n", "", 1.234),
