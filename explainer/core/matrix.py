@@ -1,6 +1,7 @@
 """A matrix of distances in place of points: the checks on it, and the map that stands in for its points."""
 
 from collections.abc import Callable, Sized
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -42,6 +43,13 @@ def as_matrix(values: ArrayLike, name: Callable[[int], str] = "row {}".format) -
         raise CellError(row, column, f"{fault}, but the other way it is {matrix[column, row]:.10g}. Make them equal.")
     upper = np.triu(np.maximum(matrix, 0), 1)
     return frozen(upper + upper.T)
+
+
+@lru_cache(maxsize=1)
+def with_map(entries: bytes, rows: int) -> tuple[Floats, Floats]:
+    """A matrix and its map. The map takes longer than most runs, so runs on the same matrix in a row share both."""
+    matrix = np.frombuffer(entries).reshape(rows, rows)
+    return matrix, frozen(classical_mds(matrix))
 
 
 def classical_mds(matrix: Floats) -> Floats:

@@ -35,23 +35,24 @@ def silhouettes(
     Distances are Euclidean, unless `between` gives a table of them from some rows to others.
     """
     rows = sample_rows(len(points), sample)
-    own = np.unique(labels[rows], return_inverse=True)[1]
-    sizes, order = np.bincount(own), own.argsort(kind="stable")
+    order = labels[rows].argsort(kind="stable")
+    by_cluster = rows[order]
+    _, own, sizes = np.unique(labels[by_cluster], return_inverse=True, return_counts=True)
     values = np.zeros(len(rows))
     if len(sizes) > 1:
-        totals = np.empty((len(rows), len(sizes)))
         if between is None:
-            totals[order] = distances_to_clusters(np.asarray(points[rows[order]], np.float64), sizes)
+            totals = distances_to_clusters(np.asarray(points[by_cluster], np.float64), sizes)
         else:
+            totals = np.empty((len(rows), len(sizes)))
             for block in blocks(len(rows), len(rows), 1 << 18):
-                totals[block] = np.add.reduceat(between(rows[block], rows[order]), sizes.cumsum() - sizes, axis=1)
+                totals[block] = np.add.reduceat(between(by_cluster[block], by_cluster), sizes.cumsum() - sizes, axis=1)
         mine = np.arange(len(rows)), own
         within = totals[mine] / np.maximum(sizes[own] - 1, 1)
         totals[mine] = np.inf
-        outside = (totals / sizes).min(axis=1)
+        outside = np.divide(totals, sizes, out=totals).min(axis=1)
         larger = np.maximum(within, outside)
         np.divide(outside - within, larger, out=values, where=(sizes[own] > 1) & (larger > 0))
-    return Silhouettes(values, labels[rows], rows, len(rows) < len(points))
+    return Silhouettes(values[order.argsort()], labels[rows], rows, len(rows) < len(points))
 
 
 def silhouette(points: Floats, labels: Ints, sample: int = SILHOUETTE_POINTS) -> float:

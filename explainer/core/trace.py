@@ -27,7 +27,7 @@ from explainer.core.distances import (
     squared_to_own,
 )
 from explainer.core.marks import LASTING, PER_CENTROID, checked_marks
-from explainer.core.matrix import MAP_COLUMNS, as_matrix, classical_mds
+from explainer.core.matrix import MAP_COLUMNS, as_matrix, with_map
 from explainer.core.metrics import check_rows
 
 FORMAT = 1
@@ -88,7 +88,8 @@ class Recorder:
                 check_rows(recorder.points, metric)
             return recorder
         matrix, (columns, names) = as_matrix(given), checks.names_in(given)
-        recorder = cls(classical_mds(matrix))
+        matrix, points = with_map(matrix.tobytes(), len(matrix))
+        recorder = cls(points)
         recorder.matrix, recorder._named = matrix, (MAP_COLUMNS, names or columns)
         return recorder
 

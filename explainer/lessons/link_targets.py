@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from explainer.errors import Place
@@ -39,12 +40,16 @@ class LinkTarget:
     # The number that readers see. It counts the published lessons, so it may differ from the one in the file's name.
     number: int | None = None
 
+    @cached_property
+    def file_name(self) -> FileName:
+        return FileName.of(self.path)
+
 
 def find_by_name(path: Path, targets: Sequence[LinkTarget], place: Place) -> LinkTarget | None:
     """The lesson with the name of `path`, whatever its number. A published lesson comes before a held-back one."""
     wanted = FileName.of(path)
-    named = [target for target in targets if FileName.of(target.path).name == wanted.name]
-    named = [target for target in named if FileName.of(target.path).slug == wanted.slug] or named
+    named = [target for target in targets if target.file_name.name == wanted.name]
+    named = [target for target in named if target.file_name.slug == wanted.slug] or named
     named = [target for target in named if target.href] or named
     if len(named) > 1 and named[0].href:
         files = " or ".join(target.path.name for target in named)

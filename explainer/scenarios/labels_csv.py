@@ -26,14 +26,17 @@ def labels_csv(run: Run) -> bytes:
     columns = [] if source.is_matrix else source.columns
     columns = [f"{name} (data)" if name in (*own, "cluster") else name for name in columns]
 
-    text = io.StringIO()
+    content = io.BytesIO()
+    text = io.TextIOWrapper(content, "utf-8", newline="")
+    # The byte order mark tells Excel that this is UTF-8.
+    text.write("\ufeff")
     writer = csv.writer(text)
     writer.writerow([*own, *map(as_text, columns), "cluster"])
     for line, name, values, cluster in merge(_clustered(run, has_lines), _left_out(run), key=lambda row: row[0]):
-        numbers = ("" if math.isnan(value) else repr(value).removesuffix(".0") for value in values)
-        writer.writerow([line, *[as_text(name)] * bool(source.names), *numbers, cluster])
-    # The byte order mark tells Excel that this is UTF-8.
-    return text.getvalue().encode("utf-8-sig")
+        numbers = ["" if math.isnan(value) else repr(value).removesuffix(".0") for value in values]
+        writer.writerow([line, as_text(name), *numbers, cluster] if source.names else [line, *numbers, cluster])
+    text.flush()
+    return content.getvalue()
 
 
 def as_text(name: str) -> str:

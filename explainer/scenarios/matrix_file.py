@@ -76,7 +76,7 @@ def _rows(file: TableFile) -> tuple[Grid, list[Row]]:
             last = max(column for column, cell in enumerate(cells) if cell.strip())
             rows.append(Row(line, cells[: last + 1]))
     # A matrix in a sheet may have empty columns on its left, which a title above it does not change.
-    wide = [row.cells for row in rows if _has_number(row) or any(map(str.strip, row.cells[1:]))]
+    wide = [row.cells for row in rows if any(map(str.strip, row.cells[1:])) or _has_number(row)]
     margin = min((cells.index(first_cell(cells)) for cells in wide), default=0)
     return grid, [Row(line, cells[margin:] or cells) for line, cells in rows]
 
@@ -99,7 +99,7 @@ def _header(file: TableFile, rows: list[Row]) -> tuple[Row | None, list[Row]]:
         found = [index for index, row in enumerate(rows) if row.line == given]
         if not found:
             raise file.place_of("header").error(f"line {given} of the matrix is empty. Correct 'header'.")
-    elif _is_header_of_numbers(file, list(filter(_has_number, rows))):
+    elif _is_header_of_numbers(file, list(filter(_has_number, rows[first:]))):
         found = [first]
     else:
         found = [index for index, row in enumerate(rows[:first]) if any(map(is_text, row.cells[1:]))]

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from explainer.core import Ints
 from explainer.core.kmeans.lloyd import update
@@ -56,6 +55,7 @@ def render(block: Block, page: Page) -> str:
     # Points in no cluster take one more row, after the clusters.
     labels = np.where(run.trace.labels == NO_CLUSTER, k, run.trace.labels)
     sizes, marks = np.bincount(labels, minlength=k), run.trace.steps[-1].marks
+    members = np.split(labels.argsort(kind="stable"), sizes.cumsum()[:-1]) if options.members else []
     formats = [] if run.source.is_matrix else column_formats(run.source.values, page.strings)
     if run.logarithmic:
         # Decimals that suit the range would show a small cluster's mean as 0.
@@ -74,7 +74,7 @@ def render(block: Block, page: Page) -> str:
         weights=marks["weights"].tolist() if "weights" in marks else [],
         medoids=[_medoid(run, row, formats, page.strings) for row in marks.get("medoids", [])],
         columns=_columns(run, labels, formats, page.strings) if formats else [],
-        members=[_members(run, labels == at, page.strings) for at in range(len(sizes)) if options.members],
+        members=[_members(run, rows, page.strings) for rows in members],
         agreement=groups and _agreement(run, labels, groups, page.strings),
         no_form=page.strings(_why_no_form(run)) if wants_form and not has_form else "",
         model=has_form and page.embed(f"clusters-{run.fingerprint[:12]}", lambda: _model(run)),
@@ -89,9 +89,9 @@ def _why_no_form(run: Run) -> str:
     return f"clusters.no_form_{reason}"
 
 
-def _members(run: Run, is_member: NDArray[np.bool], strings: Strings) -> str:
+def _members(run: Run, rows: Ints, strings: Strings) -> str:
     """Rows that have no names go by their numbers."""
-    rows, names = np.flatnonzero(is_member), run.source.names
+    names = run.source.names
     listed = ", ".join(names[row] if names else str(row + 1) for row in rows[:MOST_MEMBERS])
     more = len(rows) - MOST_MEMBERS
     return strings("clusters.more_members", names=listed, count=more) if more > 0 else listed

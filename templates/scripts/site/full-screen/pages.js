@@ -35,7 +35,7 @@ function split(part, screensFor) {
   for (const list of [part, ...findAll("ol", part)].filter((list) => list instanceof HTMLOListElement)) {
     for (const [i, item] of [...list.children].entries()) item.setAttribute("value", String(list.start + i));
   }
-  for (let count = least; ; count++) {
+  for (let count = least; ; count = Math.min(items.length, count + Math.ceil(count / 10))) {
     const pages = Array.from({ length: count }, (_, page) => ({
       parts: [part],
       without: items.filter((_, i) => Math.floor((i * count) / items.length) !== page),
