@@ -6,6 +6,7 @@ import numpy as np
 from markupsafe import Markup
 
 from explainer.errors import Place
+from explainer.figures.summaries import key_steps
 from explainer.files import data_url
 from explainer.lessons.page import Page
 from explainer.lessons.playback.matrix_steps import row_names, step_tables
@@ -14,6 +15,8 @@ from explainer.scenarios import Run
 from explainer.theme.captions import caption
 
 MOST_NUMBERED, MOST_ROWS = 12, 300
+# A page holds a table for each step, and prints them all if they are few.
+_MOST_STEPS, _MOST_PRINTED = 250, 16
 _LONGEST_HEADING = 5
 _PRINTED_CELLS, _PRINTED_SHADES = 100, 16
 
@@ -25,6 +28,8 @@ def matrix_data(run: Run, page: Page, place: Place) -> dict[str, object]:
         raise place.error(f"the matrix view takes up to {MOST_ROWS} rows, and '{run.name}' {has}. Choose another view.")
     if len(run.points) > MOST_NUMBERED:
         return {}
+    if (steps := len(run.trace.steps)) > _MOST_STEPS:
+        raise place.error(f"the matrix view takes up to {_MOST_STEPS} steps, not {steps:,}. Lower 'max_iter'.")
     return {"tables": page.embed(f"matrix-{run.fingerprint[:10]}", lambda: str(_tables(run, page)))}
 
 
@@ -33,10 +38,10 @@ def matrix_strip(run: Run, page: Page, steps: Sequence[int] | None = None) -> Ma
     if len(run.points) > MOST_NUMBERED:
         heat_map = page.render("figures/heat-map.html", source=_heat_map(run), largest=run.trace.between().max())
         return heat_map + strip(run, page, steps)
-    captions = {
-        step: caption(run.trace, step, page.strings, run.dataset.names) for step in steps or range(len(run.trace.steps))
-    }
-    return _tables(run, page, captions) + strip(run, page, [len(run.trace.steps) - 1])
+    count = len(run.trace.steps)
+    steps = steps or (range(count) if count <= _MOST_PRINTED else key_steps(run))
+    captions = {step: caption(run.trace, step, page.strings, run.dataset.names) for step in steps}
+    return _tables(run, page, captions) + strip(run, page, [count - 1])
 
 
 def _tables(run: Run, page: Page, captions: dict[int, str] | None = None) -> Markup:

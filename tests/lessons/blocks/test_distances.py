@@ -68,6 +68,11 @@ def test_a_frame_draws_no_disc_that_would_be_false(course, data):
     ("scenario", "block", "message"),
     [
         (TREE + blobs(301), "player | s\n    view: matrix", "takes up to 300 rows, and 's' has 301"),
+        (
+            'algorithm = "mini-batch"\nk = 2\nbatch = 2\nmax_iter = 200\n' + GRID,
+            "player | s\n    view: matrix",
+            "250 steps",
+        ),
         (TREE + MATRIX, "player | s\n    view: parallel", "'s' is a matrix. Write 'view: matrix'"),
         (TREE + MATRIX, "data | s\n    rows: 0", "needs at least 2 rows"),
         (MEDOIDS + MATRIX, "challenge | s\n    kind: assign", "These kinds can: merge, swap, core"),

@@ -3,7 +3,7 @@
 All arithmetic uses the entries as they are printed, so that a student's working reaches the same numbers.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import combinations, zip_longest
 
 import numpy as np
@@ -19,7 +19,7 @@ from explainer.lessons.playback.matrix_steps import cluster_name, printed
 _OPTIONS = 4
 # A wrong option must be worse than the right one by this share, which rounding in the working cannot undo.
 _TIE = 0.002
-_LINKAGES = {"single": np.min, "complete": np.max, "average": np.mean}
+_LINKAGES: dict[str, Callable[[Floats], np.floating]] = {"single": np.min, "complete": np.max, "average": np.mean}
 
 
 def rank(step: Step) -> int:
@@ -65,6 +65,8 @@ def merge(plotted: PlottedRun, step: int, _subject: int | None) -> Iterator[Case
         [say("merge_answer", pair=named(best), distance=gaps[best])],
         options,
         facts=[say("matrix_clusters", clusters=now), say(f"merge_{linkage}")],
+        # The table before this merge has the answer in a box. The next table would give away the next question.
+        drawing={"until": step - 1},
         tables=[_table(plotted)],
     )
 

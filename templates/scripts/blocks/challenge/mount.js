@@ -62,8 +62,9 @@ export async function mountChallenge(root) {
   }
 
   function playStep(tween = true) {
-    playback.load(trace, { step: step - 1, layers: prediction.layers, bare: false });
-    playback.goTo(prediction.until ?? step, { tween, duration: REVEAL_MS });
+    const { layers, until = step } = prediction;
+    playback.load(trace, { step: Math.max(0, Math.min(step, until) - 1), layers, bare: false });
+    playback.goTo(until, { tween, duration: REVEAL_MS });
   }
 
   function commit(tween = true) {

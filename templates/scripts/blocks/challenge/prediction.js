@@ -12,7 +12,7 @@ import { drawLine } from "explainer/views/shared/pen";
  * @typedef {object} Prediction
  * @property {string[]} layers shown with the true step
  * @property {Partial<import("explainer/views/shared/view").State>} [view] how else the plot is to show the question
- * @property {number} [until] the step that shows the answer, if it is a later one
+ * @property {number} [until] the step that shows the answer, if it is another one
  * @property {() => string} answer
  * @property {(answer: string, result: import("explainer/model/progress").Result) => void} fill
  * @property {() => {result?: "right" | "wrong", message?: string}} judge `message` replaces the usual verdict
