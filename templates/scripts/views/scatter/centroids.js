@@ -66,9 +66,10 @@ export function drawCentroidLines(pen, { x, y, labels, before, centroids, progre
 export function drawTrails(pen, { state, trace, centroids, centroidsAt, centroidRadius, progress, hue }) {
   const reached = progress < 1 ? Math.min(state.from, state.step) : state.step;
   const width = Math.max(1.25, centroidRadius / 7);
-  const visits = trace.steps
-    .slice(0, reached + 1)
-    .flatMap((step, i) => (step.centroids === trace.steps[i - 1]?.centroids ? [] : [centroidsAt(i)]));
+  const lists = trace.steps.slice(0, reached + 1).map((step) => step.centroids);
+  // When a step drops a centroid, the others may get new numbers, so the trails begin again there.
+  const first = lists.findLastIndex((list, i) => list.length < lists[i - 1]?.length);
+  const visits = lists.flatMap((list, i) => (i < first || list === lists[i - 1] ? [] : [centroidsAt(i)]));
   centroids.forEach((centroid, cluster) => {
     const path = [...visits.map((places) => places[cluster]).filter(Boolean), centroid];
     pen.globalAlpha = 0.7;
