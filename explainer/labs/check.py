@@ -35,8 +35,7 @@ def check(
 
 def worded(outcome: dict[str, Any], t: Callable[..., str]) -> str:
     """An outcome as plain text, in the order that blocks/lab.js shows it."""
-    lines = [t(f"verdict.slip_{outcome['slip']}")] if outcome.get("slip") else []
-    lines += [" ".join(t(f"verdict.{key}", **values) for key, values in outcome["sentences"])]
+    lines = [" ".join(t(f"verdict.{key}", **values) for key, values in said) for said in outcome["paragraphs"]]
     lines += [f"    {line}" for line in outcome.get("arithmetic", ())]
     lines += [outcome["error"]["frames"] + outcome["error"]["message"]] if "error" in outcome else []
     return "\n".join(lines).replace("`", "")

@@ -33,7 +33,6 @@ class Fault(NamedTuple):
     row: int | None = None
     cluster: int | None = None
     step: int | None = None
-    advice: tuple[Sentence, ...] = ()
 
 
 def as_numbers(given: object, shape: tuple[int, ...] | None = None) -> Floats | None:

@@ -20,6 +20,8 @@ from explainer.labs.whole_run import WholeRun
 _SECONDS, _TURNS = 2.0, 3_000
 # A wrong run is played on this far past its fault, since it may never converge.
 _STEPS_PAST_FAULT = 20
+# A loop that ends after one round parts from the true run by this step, the update of round 2.
+_STEPS_OF_ONE_ROUND = 4
 
 Function = Callable[..., Any]
 
@@ -40,9 +42,11 @@ class Verdict:
     endless: bool = False
     # The output of the call that failed, or of every call if none did.
     printed: str = ""
-    # The habits that the function has, and those of its helpers that make it fail.
     habits: set[str] = field(default_factory=set)
+    # Each habit of a helper that makes this function fail, with the helper's name.
     causes: dict[str, str] = field(default_factory=dict)
+    # Whether the loop ends after one round on other points too.
+    ends_at_once: bool = False
     text: str = ""
 
     @property
@@ -64,25 +68,30 @@ class Verdict:
         return self.text or f"Verdict(right={self.right}, slip={self.slip!r})"
 
     def said(self) -> dict[str, Any]:
-        """All that there is to put into words."""
-        said: dict[str, Any] = {"sentences": self.sentences(), "slip": self.slip}
+        """The verdict as a page shows it: paragraphs of sentences, then the arithmetic or the error."""
+        said: dict[str, Any] = {"paragraphs": [sentences for sentences in self._paragraphs() if sentences]}
         said |= {"arithmetic": self.fault.arithmetic} if self.fault is not None else {}
         return said | ({"error": self.error._asdict()} if self.error else {})
 
-    def sentences(self) -> list[Sentence]:
-        """All but the name of the slip."""
+    def _paragraphs(self) -> list[list[Sentence]]:
+        """The cause comes first if it is known, then the case that shows it, then any advice."""
         if self.fault is None:
             advice = [f"habit_{habit}" for habit in sorted(self.habits)] if self.in_step else ["unrecorded"]
-            return [(key, {"task": self.task}) for key in ["right", *advice]]
-        said: list[Sentence] = [(f"cause_{habit}", {"name": name}) for habit, name in self.causes.items()]
+            return [[("right", {"task": self.task})], [(key, {}) for key in advice]]
+        where: list[Sentence] = []
         if self.case.name != "given":
             (n, d), k = self.case.points.shape, len(self.case.start)
-            said.append((f"unseen_{self.case.name}", {"n": n, "d": d, "k": k}))
+            where.append((f"unseen_{self.case.name}", {"n": n, "d": d, "k": k}))
         if self.step is not None:
             longest = max(self.yours, self.true, key=len)
             step = as_trace(self.case.points, longest[: self.step + 1]).steps[-1]
-            said.append((f"parted_{step.phase}", {"step": self.step, "round": step.round}))
-        return [*said, self.fault.sentence, *self.fault.advice]
+            where.append((f"parted_{step.phase}", {"step": self.step, "round": step.round}))
+        case = [*where, self.fault.sentence]
+        if self.causes:
+            return [[(f"cause_{habit}", {"name": name}) for habit, name in self.causes.items()], case]
+        if self.slip:
+            return [[(f"slip_{self.slip}", {})], case, [("first_round", {})] if self.ends_at_once else []]
+        return [[self.fault.sentence], where] if self.error else [case]
 
 
 def mark(task: str, function: Function, points: Floats, start: Floats, file: str | None = None) -> Verdict:
@@ -90,7 +99,7 @@ def mark(task: str, function: Function, points: Floats, start: Floats, file: str
     # The unseen sets go first, because only on them does a slow call prove to be an endless one.
     tried = (_mark_case(task, function, case, file, _TURNS) for case in unseen_sets(task))
     failed = next((verdict for verdict in tried if not verdict), None)
-    # If it is wrong in any case, these points need not be waited for.
+    # Once an unseen set has failed, a slow call on these points is ended too.
     verdict = _mark_case(task, function, MarkingSet("given", points, start), file, None if failed is None else 0)
     _confirm_slip(verdict, function)
     if failed is not None:
@@ -98,6 +107,8 @@ def mark(task: str, function: Function, points: Floats, start: Floats, file: str
         only_slow = verdict.endless and not (failed.endless and failed.case.name == "plain")
         if verdict or only_slow or (failed.slip and not verdict.slip):
             verdict = failed
+        if failed.case.name == "plain" and failed.slip == verdict.slip == "early":
+            verdict.ends_at_once = (failed.step or 0) <= _STEPS_OF_ONE_ROUND
     if task == "kmeans" and not verdict and habits.helpers_of(function):
         _blame_helper(verdict, function)
     print(verdict.printed, end="")
@@ -121,7 +132,7 @@ def _blame_helper(verdict: Verdict, function: Function) -> None:
         with habits.without(cured, function) as found:
             passes = _mark_case("kmeans", function, verdict.case, None, 0)
         if passes and found and verdict.fault is not None:
-            verdict.fault, verdict.causes = verdict.fault._replace(slip=None, advice=()), found
+            verdict.fault, verdict.causes = verdict.fault._replace(slip=None), found
             return
 
 

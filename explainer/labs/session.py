@@ -21,6 +21,7 @@ from explainer.labs.clean_slate import LIBRARIES, clean_slate, remembered
 
 if TYPE_CHECKING:
     from explainer.core import Floats, Trace
+    from explainer.labs.faults import Sentence
     from explainer.labs.marking import Verdict
 
 FILE = "lab.py"
@@ -59,7 +60,7 @@ class LabJob:
         self.names: dict[str, Any] = {"__name__": "__main__"}
 
     def outcome(self) -> dict[str, Any]:
-        # A module must be loaded to be put back as it was. This one is slow to load, and many labs never need it.
+        # `clean_slate` can restore only a module that is already loaded. This one is slow to load, and seldom needed.
         if "random" in self.job["code"]:
             import_module("numpy.random")
         with clean_slate():
@@ -73,7 +74,7 @@ class LabJob:
                 outcome = self._failure(error)
         if self.verdict is not None:
             outcome = self.verdict.said() | self._compared(self.verdict) | outcome
-        # The page then starts a fresh Python.
+        # If the reader's code closed a standard stream, the page must start a fresh Python.
         outcome |= {"exhausted": True} if sys.stdin.closed or sys.stdout.closed or sys.stderr.closed else {}
         return outcome | {"shown": self.shown}
 
@@ -105,9 +106,9 @@ class LabJob:
             from explainer.labs.marking import mark
 
             if not callable(function := self.names.get(self.task)):
-                return {"result": "wrong", "sentences": [("missing", {"task": self.task})]}
+                return _outcome("wrong", ("missing", {"task": self.task}))
             self.verdict = mark(self.task, function, self.points, self.start, self.file)
-            if self.verdict.raised and isinstance(self.verdict.raised, _Refused | MemoryError | ModuleNotFoundError):
+            if isinstance(self.verdict.raised, _Refused | MemoryError | ModuleNotFoundError):
                 return self._failure(self.verdict.raised)
             if not self.verdict:
                 return {"result": "wrong"}
@@ -146,14 +147,12 @@ class LabJob:
             exec(compile(checks, _CHECKS, "exec"), self.names)
         except Exception as error:
             line = linecache.getline(_CHECKS, described(error, _CHECKS).line or 0).strip()
-            advice: list[Any] = [("large_integers", {})] if self._may_overflow(checks) else []
             if isinstance(error, AssertionError) and files_behind(error) == {_CHECKS}:
                 said = ("check_says", {"text": str(error)}) if str(error) else ("check_failed", {})
-                return {"result": "wrong", "sentences": [said, *advice], "arithmetic": [] if str(error) else [line]}
-            failure = self._failure(error)
-            causes = [sentence for sentence in failure["sentences"] if sentence[0] != "error"]
-            return failure | {"result": "wrong", "sentences": [("check_raised", {}), *causes], "arithmetic": [line]}
-        return {"result": "right"} | ({} if self.task else {"sentences": [("checks_passed", {})]})
+                advice: list[Sentence] = [("large_integers", {})] if self._may_overflow(checks) else []
+                return _outcome("wrong", said, *advice, arithmetic=[] if str(error) else [line])
+            return self._failure(error, "check_raised") | {"result": "wrong", "arithmetic": [line]}
+        return {"result": "right"} if self.task else _outcome("right", ("checks_passed", {}))
 
     def _unshadow(self, checks: ast.Module) -> None:
         """Let `sum` or `np` in the checks mean what the author meant, whatever the reader has used the name for."""
@@ -173,20 +172,21 @@ class LabJob:
         sizes += [int(np.abs(array).max(initial=0)) for array in arrays]
         return max(sizes, default=0) ** 2 > np.iinfo(int).max
 
-    def _failure(self, error: BaseException) -> dict[str, Any]:
+    def _failure(self, error: BaseException, usual: str = "error") -> dict[str, Any]:
+        """`usual` is the key of the sentence for an error that has none of its own."""
         shown = described(error, self.file)._asdict()
-        cause: tuple[str, dict[str, object]] = "no_memory" if isinstance(error, MemoryError) else "error", {}
+        cause: Sentence = "no_memory" if isinstance(error, MemoryError) else usual, {}
         if isinstance(error, _Refused):
             cause, shown["message"] = error.sentence, ""
         elif isinstance(error, ModuleNotFoundError) and self.file:
             # Pyodide's advice on installing packages does not hold here.
             cause, shown["message"] = ("no_module", {}), shown["message"].partition("\n")[0]
-        return {"result": "error", "sentences": [cause], "error": shown, "exhausted": cause[0] == "no_memory"}
+        return _outcome("error", cause, error=shown, exhausted=isinstance(error, MemoryError))
 
     def _compared(self, verdict: "Verdict") -> dict[str, Any]:
         from explainer.labs.steps import as_trace
 
-        # With no parting the runs play from the start, and with one that has no step they open at the end.
+        # The page opens both runs where they part, or at their ends if no step is known. A right run is played.
         parting: dict[str, int | None] | None = None if verdict.in_step else {"step": None}
         if (fault := verdict.fault) is not None:
             parting = parting or {"step": verdict.step, "row": fault.row, "cluster": fault.cluster}
@@ -210,6 +210,10 @@ class LabJob:
             flat = principal_components(trace.points)
             table["plane"] = {"origin": flat.mean, "axes": flat.axes, "explained": flat.explained.sum()}
         return picture | {"table": table}
+
+
+def _outcome(result: str, *sentences: "Sentence", **more: object) -> dict[str, Any]:
+    return {"result": result, "paragraphs": [[sentence] for sentence in sentences], **more}
 
 
 def _is_hierarchy(merges: object, n: int) -> bool:

@@ -17,7 +17,7 @@ _EXTRA_STEPS = 20
 
 
 class WholeRun:
-    """`steps` keeps the true run's rhythm, an assign then an update, however often the function records."""
+    """In `steps`, assigns and updates alternate as in the true run, however often the function records."""
 
     def __init__(self, points: Floats, true: list[State]) -> None:
         self.points, self.true = points, true
@@ -133,7 +133,7 @@ class WholeRun:
     def _is_right(self, labels: Ints, centroids: Floats) -> bool:
         if np.array_equal(labels, self.true[-1].labels) and self._same(self.true[-1].centroids, centroids):
             return True
-        # Where rounding settles a tie, a right function may take another road. It must still converge.
+        # Where rounding settles a tie, a right function may reach another result. It must still converge.
         assigns = (state for state in self.true if state.phase == "assign")
         forks = any(faults.too_close_to_call(self.points, state.centroids).any() for state in assigns)
         return forks and not self._unsettled(labels, centroids)
@@ -159,7 +159,7 @@ class WholeRun:
         fault = self._fault_of(phase, labels if phase == "assign" else centroids, self.true[index], index + 1)
         if fault is None or (fault.slip == "unmoved" and index == 1):
             return fault
-        return fault._replace(slip="early", advice=(("first_round", {}),) if index <= 3 else ())
+        return fault._replace(slip="early")
 
     def _place_in(self, states: list[State], labels: Ints, centroids: Floats) -> int | None:
         same = (np.array_equal(state.labels, labels) and self._same(state.centroids, centroids) for state in states)

@@ -206,6 +206,6 @@ if __name__ == "__main__":
         right, verdict = judged(task, code)
         tally[task, "right" if right else "wrong", "agreed" if right == verdict.right else "disagreed"] += 1
         if right != verdict.right:
-            print(f"{code}\n{verdict.sentences()}\n", flush=True)
+            print(f"{code}\n{verdict.said()}\n", flush=True)
     for kind, number in sorted(tally.items()):
         print(*kind, number)

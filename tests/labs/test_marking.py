@@ -135,7 +135,7 @@ def test_a_loop_may_be_capped_at_100_rounds_but_not_at_50(record):
 def test_a_wrong_answer_gets_the_first_step_and_point_with_the_arithmetic():
     assert str(check("assign", function("assign", f"return {NEAREST.replace('min', 'max')}"), *FOUR)).splitlines() == [
         "That is the farthest centroid, not the nearest.",
-        "It parts from the true run at step 1, the assign of round 1. "
+        "Your run parts from the true run at step 1, the assign of round 1. "
         "You gave points[0] the label 1, but centroids[0] is nearer. In all, 4 labels differ.",
         "    centroids[1]: (1 - 4)² + (1 - 2)² = 10",
         "    centroids[0]: (1 - 1)² + (1 - 1)² = 0",
@@ -148,8 +148,8 @@ def test_a_wrong_answer_gets_the_first_step_and_point_with_the_arithmetic():
         ("assign", "return [0, 0, 1, 1]", "unseen set"),
         ("kmeans", "return [0, 0, 1, 1], [[1, 2], [4, 2]]", "unseen set"),
         ("assign", "pass", "returned nothing"),
-        ("assign", "return 'near'", "str that is not numbers"),
-        ("assign", "return [None] * len(points)", "list that is not numbers"),
+        ("assign", "return 'near'", "str. Return only numbers"),
+        ("assign", "return [None] * len(points)", "list. Return only numbers"),
         ("assign", "return np.full(len(points), np.nan)", "the label nan"),
         ("update", "return centroids * np.inf", "inf"),
         ("inertia", "return float('nan')", "You returned nan"),
@@ -231,11 +231,14 @@ def test_only_the_call_that_failed_prints(capsys):
 
 def test_an_error_is_named_with_its_step_and_not_as_a_slip():
     verdict = check("update", function("update", f"return {each_cluster(empty='centriods[j]')}"))
-    assert (verdict.slip, verdict.step) == (None, 2) and "stopped with an error: NameError" in str(verdict)
+    assert (verdict.slip, verdict.step) == (None, 2) and str(verdict).startswith("Your update stopped with an error")
     assert check("kmeans", function("kmeans", loop(update="centriods"))).step == 2
 
 
 def test_a_loop_that_returns_in_its_first_round_or_never_is_told_so(monkeypatch):
+    # This one stops after one round on only one set, so neither `return` nor a missing copy is the cause.
+    by_sum = until_still(each_cluster()).replace("np.allclose(moved, centroids)", STOPS[0])
+    assert "stopping early" in (said := str(check("kmeans", function("kmeans", by_sum)))) and "one round" not in said
     assert "inside the loop" in str(check("kmeans", function("kmeans", loop().replace("\nreturn", "\n    return"))))
     monkeypatch.setattr(marking, "_SECONDS", 0.1)
     monkeypatch.setattr(marking, "_TURNS", 100)

@@ -47,7 +47,7 @@ def test_checks_share_the_readers_names_and_may_ask_for_one_of_pythons():
 )
 def test_our_own_refusals_come_from_the_strings(code, key):
     made = outcome(code)
-    assert made["sentences"][0][0] == key and made["error"]["message"] == "" and made["error"]["line"]
+    assert made["paragraphs"][0][0][0] == key and made["error"]["message"] == "" and made["error"]["line"]
 
 
 def fences(path, role):
@@ -57,7 +57,7 @@ def fences(path, role):
 def test_the_model_solutions_pass_with_no_advice_and_keep_fractions_of_whole_numbers():
     solutions, names = fences("content/lessons/11-write-it-yourself.md", " solution"), {"np": np, "record": print}
     for task, code in zip(["assign", "update", "inertia", "kmeans"], solutions, strict=True):
-        assert [key for key, _ in outcome(code, task=task)["sentences"]] == ["right"]
+        assert outcome(code, task=task)["paragraphs"] == [[("right", {"task": task})]]
         exec(code, names)
     points, start = np.array([[0], [1], [8]]), np.array([[0], [8]])
     assert names["update"](points, np.array([0, 0, 1]), start)[0] == names["kmeans"](points, start)[1][0] == 0.5

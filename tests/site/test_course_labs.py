@@ -82,7 +82,7 @@ def run(monkeypatch):
         show = job.show
         job.show = lambda trace: show(trace) or traces.append(trace)
         outcome = job.outcome()
-        return outcome["result"], outcome["sentences"][0][1].get("text"), traces
+        return outcome["result"], outcome["paragraphs"][0][0][1].get("text"), traces
 
     return run_lab
 

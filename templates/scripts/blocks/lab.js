@@ -22,11 +22,10 @@ const paragraph = (text) =>
   element("p", {}, ...text.split("`").map((part, index) => (index % 2 ? element("code", {}, part) : part)));
 
 /** @param {Outcome} outcome */
-function verdictOf({ slip, sentences = [], arithmetic = [] }) {
-  const said = sentences.map((/** @type {[string, {}]} */ [key, values]) => t(`verdict.${key}`, values));
-  // The slip leads, if it has a name.
-  const texts = slip ? [t(`verdict.slip_${slip}`), said.join(" ")] : [said.join(" ") || t("lab.finished")];
-  return [...texts.map(paragraph), ...arithmetic.map((/** @type {string} */ line) => element("samp", {}, line))];
+function verdictOf({ paragraphs = [], arithmetic = [] }) {
+  const texts = paragraphs.map((said) => said.map(([key, values]) => t(`verdict.${key}`, values)).join(" "));
+  if (!texts.length) texts.push(t("lab.finished"));
+  return [...texts.map(paragraph), ...arithmetic.map((line) => element("samp", {}, line))];
 }
 
 /** @param {HTMLElement} root */
@@ -46,6 +45,7 @@ function mount(root) {
   let running = null;
   /** @type {((outcome: Outcome) => void) | undefined} */
   let showPictures;
+  // Python's loading is shown only in the labs that the reader has entered.
   let reached = false;
   // Whether the verdict on show comes from a run since the last edit.
   let isFresh = false;
@@ -88,7 +88,7 @@ function mount(root) {
     output.tabIndex = 0;
   }
 
-  /** Say what is known of the code in the editor, and nothing that was said of other code. */
+  /** Show the saved verdict only if it was given to the code that is now in the editor. */
   function showKnown() {
     isFresh = false;
     const { code, failed, passed } = kept();
@@ -98,7 +98,7 @@ function mount(root) {
     showResult(result);
     if (result) say(t(result === "right" ? "lab.was_right" : "lab.was_wrong"));
     else if (hasPython()) verdict.replaceChildren();
-    // Said again, it would be read out at each keystroke.
+    // A screen reader would read this message out at each keystroke if it were set again.
     else if (!verdict.hasChildNodes()) say(t("lab.no_python"));
   }
 
@@ -112,7 +112,7 @@ function mount(root) {
     showKnown();
   }
 
-  /** The code is no longer the code that ran. The advice on a mistake is folded away, since the reader may need it. */
+  /** After an edit, advice on a mistake moves into a fold, since the reader may still need it. */
   function retireVerdict() {
     if (root.dataset.result === "right") showPictures?.({});
     else if (isFresh && root.dataset.result !== "done") {
@@ -192,17 +192,20 @@ function mount(root) {
     showResult(mark ? result : outcome.result);
   }
 
+  /** @type {(code: string, failed: boolean) => void} */
+  function replaceCode(code, failed) {
+    editor.code = code;
+    keep({ failed });
+    restore(code);
+  }
+
   function reset() {
     const [code, { failed }] = [editor.code, kept()];
-    editor.code = starter;
-    keep();
-    restore(starter);
+    replaceCode(starter, false);
     if (code === starter) return;
     button("undo").hidden = false;
     button("undo").onclick = () => {
-      editor.code = code;
-      keep({ failed });
-      restore(code);
+      replaceCode(code, failed);
       button("reset").focus();
       button("undo").hidden = true;
     };

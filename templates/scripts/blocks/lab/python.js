@@ -5,7 +5,8 @@ import { data } from "explainer/lib/page";
 
 /**
  * @typedef {"no_python" | "no_folder" | "no_start" | "crashed" | "stopped"} Failure the key of its string
- * @typedef {Record<string, any> & {failure?: Failure}} Outcome from explainer/labs/session.py
+ * @typedef {{failure?: Failure, paragraphs?: [string, {}][][], arithmetic?: string[]}} Said
+ * @typedef {Record<string, any> & Said} Outcome from explainer/labs/session.py
  *
  * @typedef {object} Request
  * @property {Element} lab the lab that asks, and that may stop it
