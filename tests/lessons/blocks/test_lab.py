@@ -1,11 +1,14 @@
 """What a build makes of a `lab` block. tests/browser/test_lab.py runs it."""
 
+import ast
 import json
 import subprocess
 import sys
 
 import pytest
 
+from explainer.labs.sources import numpy_only_sources
+from explainer.lessons.blocks.lab.notebook import _without_comments
 from tests.labs.answers import RIGHT
 
 
@@ -77,6 +80,15 @@ def test_a_check_may_ask_for_one_of_pythons_names_if_the_starter_or_solution_def
         course, "```python\nmax = (\n```\n```python solution\nmax = len([])\n```\n```python check\nassert max\n```"
     )
     assert json.loads(made["data-setup"])["asked"] == ["max"]
+
+
+def test_a_download_carries_our_code_unchanged_but_for_comments_and_docstrings():
+    for name, content in numpy_only_sources().items():
+        whole = ast.parse(content)
+        for node in ast.walk(whole):
+            if isinstance(node, ast.Expr) and isinstance(getattr(node.value, "value", None), str):
+                node.value.value = ""
+        assert ast.dump(ast.parse(_without_comments(content.decode()))) == ast.dump(whole), name
 
 
 # Isolated, and with every installed package but numpy out of reach.

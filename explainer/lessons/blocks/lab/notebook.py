@@ -1,14 +1,12 @@
 """The notebook that a lab can be taken away as. It needs only numpy, because it carries the code that marks it."""
 
 import bz2
-import io
 import json
-import zipfile
+import re
 from functools import cache
 from urllib.parse import quote
 
 from explainer.cache import digest
-from explainer.files import data_url
 from explainer.labs.sources import numpy_only_sources
 from explainer.lessons.blocks.code.notebook import Cell, base64_lines, data_cells, notebook_of
 from explainer.lessons.blocks.code.programs import Listing
@@ -16,12 +14,14 @@ from explainer.lessons.blocks.code.source import assignment, call, comment
 from explainer.lessons.page import Page
 from explainer.scenarios import Run
 
-_UNPACKING = """import atexit, base64, bz2, io, shutil, sys, tempfile, zipfile
+_UNPACKING = """import atexit, base64, bz2, json, pathlib, shutil, sys, tempfile
 
 _folder = tempfile.mkdtemp()
 atexit.register(shutil.rmtree, _folder, ignore_errors=True)
-zipfile.ZipFile(io.BytesIO(bz2.decompress(base64.b64decode(
-{})))).extractall(_folder)
+for _name, _text in json.loads(bz2.decompress(base64.b64decode(
+{}))).items():
+    pathlib.Path(_folder, _name).parent.mkdir(parents=True, exist_ok=True)
+    pathlib.Path(_folder, _name).write_text(_text, encoding="utf-8")
 sys.path.insert(0, _folder)"""
 
 
@@ -48,8 +48,9 @@ def offer_notebook(page: Page, run: Run, job: dict[str, object], code: str, prom
     bare = notebook("").decode()
     page.embed("lab-package", lambda: package)
     key = page.embed(f"notebook-{digest(bare)[:10]}", lambda: json.loads(bare))
+    # A bare page has no file beside it to link to, so its link works only through the script.
     if not page.publishes:
-        return data_url("application/x-ipynb+json", notebook(package)), key
+        return "", key
     path = f"labs/{key}/{job['task'] or run.name}.ipynb"
     page.publish(path, lambda: [notebook(package)])
     return quote(path), key
@@ -58,8 +59,11 @@ def offer_notebook(page: Page, run: Run, job: dict[str, object], code: str, prom
 @cache
 def _package(strings: str) -> str:
     """The code that unpacks our numpy-only sources, with these strings, where `import` finds them first."""
-    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
-        for name, content in (numpy_only_sources() | {"explainer/labs/strings.json": strings.encode()}).items():
-            archive.writestr(zipfile.ZipInfo(name), content)
-    # Compressed as a whole, it is 40% smaller than file by file.
-    return _UNPACKING.format(base64_lines(bz2.compress(packed.getvalue())))
+    files = {name: _without_comments(content.decode()) for name, content in numpy_only_sources().items()}
+    packed = json.dumps(files | {"explainer/labs/strings.json": strings}).encode()
+    return _UNPACKING.format(base64_lines(bz2.compress(packed)))
+
+
+def _without_comments(source: str) -> str:
+    """Remove comment lines from our own code. A docstring is left empty, since it may be a class's whole body."""
+    return re.sub(r"(?m)^ *#.*\n", "", re.sub(r'(?ms)^( *)""".*?"""$', r'\1""', source))
