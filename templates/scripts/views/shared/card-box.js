@@ -1,5 +1,5 @@
 // The card that every view opens to explain one thing. It floats over the page, so it never changes a plot's size.
-import { element, findAll } from "explainer/lib/dom";
+import { addStyles, element, findAll } from "explainer/lib/dom";
 import { t } from "explainer/lib/strings";
 
 /**
@@ -7,6 +7,8 @@ import { t } from "explainer/lib/strings";
  * @property {number[]} box left, top, right and bottom, in pixels from the top left corner of the card's view
  * @property {number} cost the cost of covering as much of it as the card can. Below 0, the card is drawn to it.
  */
+
+addStyles("card");
 
 const GAP = 6;
 // The cost of covering the thing that the card explains.
