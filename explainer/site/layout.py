@@ -75,7 +75,9 @@ def document(
 
 def _render(template: str, page: Page, course: Settings, lessons: list[LessonEntry], values: dict[str, object]) -> str:
     lesson = next((entry for entry in lessons if entry.slug == page.slug), None)
-    listed = [{key: getattr(e, key) for key in ("slug", "href", "title", "number", "questions")} for e in lessons]
+    # A lesson's scripts count the other lessons' questions, but never name those lessons or link to them.
+    keys = ["slug", "number", "questions"] + ([] if lesson else ["href", "title"])
+    listed = [{key: getattr(entry, key) for key in keys} for entry in lessons]
     settings = {"course": course.id or course.title, "lesson": lesson and lesson.slug, "lessons": listed}
     html = page.render(
         template,

@@ -59,7 +59,8 @@ def test_every_joined_module_exports_what_the_browser_finds_in_it(course, visit)
     data = "".join(map(str, course.html().select("style, script[type='application/json']")))
     path.write_text(data + import_map + joined.head + joined.end, encoding="utf-8")
     # An entry point exports nothing, and needs its block on the page.
-    libraries = [name for name in names if not re.fullmatch(r"(blocks|site)/[\w-]+|blocks/player/first", name)]
+    entry_point = re.compile(r"(blocks|site)/[\w-]+|blocks/player/first|model/other-metrics")
+    libraries = [name for name in names if not entry_point.fullmatch(name)]
     ours, native = visit(path).evaluate(
         """names => Promise.all([$import, name => import(`explainer/${name}`)].map(
           load => Promise.all(names.map(async name => Object.keys(await load(name)).sort()))))""",

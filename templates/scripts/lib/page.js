@@ -21,6 +21,7 @@ export const offeredScript = (name) => import(`explainer/${name}`);
 
 /**
  * @typedef {{slug: string, href: string, title: string, number: number | null, questions: string[]}} Lesson
+ *   A lesson's own page has no `href` or `title`.
  * @type {{course: string, lesson: string | null, lessons: Lesson[]}}
  */
 export const settings = data("settings");
