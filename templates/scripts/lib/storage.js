@@ -6,6 +6,7 @@ export const PREFIX = "explainer:";
 
 // On file://, Chromium now and then shows a page empty storage for good if it looks while loading.
 const SETTLE_MS = 100;
+const BURST_MS = 20;
 
 /** @type {Promise<void>} */
 export const settled = new Promise((resolve) => {
@@ -73,6 +74,7 @@ export const remove = (key) => withStore((store) => store.removeItem(PREFIX + ke
 export class StoredMap extends Map {
   /** @type {Set<string>} */
   #unsaved = new Set();
+  #mustAnnounce = false;
   /** @type {(() => void)[]} */
   listeners = [];
 
@@ -86,7 +88,12 @@ export class StoredMap extends Map {
     this.checked = checked;
     // Listening counts as looking at storage, so it waits until the first load is done.
     this.loaded = this.load().then(() => {
-      addEventListener("storage", () => this.load());
+      // Another tab may write thousands of values at once, and each has its own event.
+      let timer = 0;
+      addEventListener("storage", () => {
+        clearTimeout(timer);
+        timer = setTimeout(() => this.load(), BURST_MS);
+      });
       addEventListener("pageshow", (event) => event.persisted && this.load());
     });
   }
@@ -103,10 +110,15 @@ export class StoredMap extends Map {
         else this.delete(name);
       }
     });
-    this.announce();
+    await this.announce();
   }
 
-  announce() {
+  /** Many changes in a row are announced once, since a listener may go through every value. */
+  async announce() {
+    this.#mustAnnounce = true;
+    await null;
+    if (!this.#mustAnnounce) return;
+    this.#mustAnnounce = false;
     for (const listener of this.listeners) listener();
   }
 
