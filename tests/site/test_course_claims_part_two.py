@@ -3,6 +3,7 @@
 import re
 from itertools import product
 
+import kmedoids
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
@@ -164,6 +165,29 @@ def test_most_mixture_starts_get_stuck_on_the_uneven_groups():
 
 def test_no_start_lets_a_mixture_find_the_rings():
     assert mixture_agreements("rings", 2).max() < 0.05
+    points, truth = scenario("rings").points, groups("rings")
+    rings = [points[truth == each] for each in range(2)]
+    helped = GaussianMixture(
+        2,
+        weights_init=np.bincount(truth) / len(truth),
+        means_init=[ring.mean(axis=0) for ring in rings],
+        precisions_init=[np.linalg.inv(np.cov(ring.T)) for ring in rings],
+    )
+    assert agreement(truth, helped.fit_predict(points)) < 0.05
+
+
+def test_the_kmedoids_package_repeats_its_result_unless_its_start_is_random():
+    distances = cdist(*[scenario("egypt").points] * 2)
+    fixed, random = (
+        {round(kmedoids.pam(distances, 6, random_state=seed, **start).loss) for seed in range(5)}
+        for start in ({}, {"init": "random"})
+    )
+    assert len(fixed) == 1 < len(random)
+
+
+def test_the_unit_of_one_feature_can_change_the_nearest_point_by_cosine_distance():
+    points = np.array([[1, 1], [1, 3], [2, 1]])
+    assert [cdist(table[:1], table[1:], "cosine").argmin() for table in (points, points * [1, 10])] == [1, 0]
 
 
 def test_a_larger_min_points_parts_the_penguins_but_no_setting_matches_k_means():
