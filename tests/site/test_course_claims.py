@@ -28,9 +28,11 @@ def groups(name):
     return scenario(name).dataset.groups.codes
 
 
-def test_more_clusters_tend_to_need_more_rounds():
-    few, more, many = (np.mean([run.iterations for run in starts("blobs", k, 40)]) for k in (3, 5, 10))
-    assert few < more < many
+@pytest.mark.parametrize(("smaller", "is_found"), [(1000, True), (20, False)])
+def test_round_groups_of_one_width_are_missed_when_one_has_far_fewer_points(smaller, is_found):
+    truth = np.arange(1000 + smaller) >= 1000
+    points = np.random.RandomState(0).normal(size=(len(truth), 2)) + np.outer(truth, [5, 0])
+    assert agreement(truth, kmeans(points, 2, restarts=20).labels) == pytest.approx(float(is_found), abs=0.05)
 
 
 def test_on_hawaii_random_and_plus_plus_starts_come_out_level():
