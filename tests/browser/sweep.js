@@ -90,7 +90,9 @@ function wordsIn(root) {
       const whole = { left, right, top: top + LEADING * height, bottom: bottom - LEADING * height };
       const box = clipped(whole, node, root);
       // Text that scrolls, or that ends in "…", shows that there is more.
-      const isCut = box.bottom < whole.bottom - 1 && !node.closest(".scroll-x, .story .matrix-numbers, .compare-title");
+      const isCut =
+        box.bottom < whole.bottom - 1 &&
+        !node.closest(".scroll-x, .story:not(.presented) .matrix-numbers, .compare-title");
       const word = { text: data.trim(), node, box, isCut, fontSize: Number.parseFloat(style.fontSize) };
       if (isCut || overlap(box, box)) words.push(word);
     }

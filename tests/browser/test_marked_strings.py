@@ -32,17 +32,18 @@ DATA = {
     "фото": '[data]\nimage = "photo.png"',
 }
 SCENARIOS = dict(zip(["RUN", "TILES", "PHOTO"], DATA, strict=True))
-VIEW_DATA = {"parallel": "TILES", "tiles": "TILES", "image": "PHOTO"}
+VIEW_DATA = {"parallel": "TILES", "tiles": "TILES", "image": "PHOTO", "matrix": "TILES"}
 # What follows `/// name | ` for each block, with the keys of SCENARIOS in place of scenarios. The default is "RUN".
 FORMS = {
     # A draft has no frames, and shows the scatter view in their place.
-    "player": [f"{VIEW_DATA.get(view, 'RUN')}\n    view: {view}" for view in VIEWS if view != "frames"],
+    "player": [f"{VIEW_DATA.get(view, 'RUN')}\n    view: {view}" for view in VIEWS if view != "frames"]
+    + ["RUN\n    view: matrix"],
     "data": ["RUN", "RUN\n    show: matrix", "TILES", "PHOTO"],
     "clusters": ["RUN\n    members: yes", "TILES", "PHOTO"],
     "compare": ["RUN, плоско-0"],
     "story": ["RUN\n@ 0\nРаз.\n\n@ last\nДва."],
     "chart": [f"RUN\n    kind: {kind}" for kind in chart.KINDS],
-    "challenge": [f"RUN\n    kind: {kind}" for kind in challenge.KINDS],
+    "challenge": [f"RUN\n    kind: {kind}" for kind in challenge.KINDS] + ["TILES\n    show: matrix"],
     "lab": ["RUN", *(f"RUN\n    task: {task}" for task in TASKS)],
     "quiz": [
         "Что?\n- [x] да\n- [ ] нет\n\nHint: так\n\n> Так.",
