@@ -172,7 +172,7 @@ def test_every_answer_is_what_the_trace_does_on_data_full_of_ties(seed, k):
         ),
         (DBSCAN, ["point: 4"], "Noise", "The nearest core point, at 1, is 8 away, beyond 1.5, so it is noise."),
         (TREE, ["step: 2"], "A and B", "Means 2.5 apart: √(2 × 2 × 1 ÷ (2 + 1)) × 2.5 = 2.887"),
-        (f'algorithm = "k-medoids"\n{LINE}', [], "Medoid 1 for B at 10", "Cost: 9 − 8 + 2 = 3. Saves 6."),
+        (f'algorithm = "k-medoids"\n{LINE}', [], "B replaces medoid 1 at 10", "Cost: 9 − 8 + 2 = 3. Saves 6."),
         (
             'algorithm = "k-medoids"\nmetric = "manhattan"\nk = 2\ninit = [[3, 3], [5, 0]]\n'
             "[data]\npoints = [[0, 0], [3, 3], [5, 0]]",
