@@ -148,7 +148,7 @@ class LabJob:
         except Exception as error:
             line = linecache.getline(_CHECKS, described(error, _CHECKS).line or 0).strip()
             if isinstance(error, AssertionError) and files_behind(error) == {_CHECKS}:
-                said = ("check_says", {"text": str(error)}) if str(error) else ("check_failed", {})
+                said: Sentence = ("check_says", {"text": str(error)}) if str(error) else ("check_failed", {})
                 advice: list[Sentence] = [("large_integers", {})] if self._may_overflow(checks) else []
                 return _outcome("wrong", said, *advice, arithmetic=[] if str(error) else [line])
             return self._failure(error, "check_raised") | {"result": "wrong", "arithmetic": [line]}
