@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -84,6 +86,7 @@ def site(tmp_path_factory):
         "<p style='height: 400vh'>Far.</p>\n\n/// slide | First\n///\n\n/// playground | four\n    step: last\n///",
         "03-live",
     )
+    course.lesson("".join(f"- Item{number}{' long' * 900 * (number == 50)}\n" for number in range(60)), "04-tall")
     return course.build()
 
 
@@ -133,6 +136,16 @@ def test_two_keys_go_through_the_lesson_and_back(site, visit):
     expect(page.get_by_role("button", name="Present")).to_be_focused()
     expect(page.locator("[data-player=tree]")).to_have_attribute("data-step", "40")
     expect(page.locator(".vary-value")).to_have_text("2")
+
+
+def test_one_tall_item_does_not_give_every_item_a_slide_of_its_own(site, visit):
+    page, shown = present(visit, site / "tall.html"), []
+    for _ in range(45):
+        page.keyboard.press("PageDown")
+        if (items := re.findall(r"Item\d+", page.inner_text("main"))) != shown[-len(items) :]:
+            shown += items
+    assert shown == [f"Item{number}" for number in range(60)]
+    assert int(re.search(r"/(\d+)\)", page.inner_text(".full-screen-bar"))[1]) < 30
 
 
 def test_one_press_plays_several_steps_and_a_quick_second_press_loses_none(site, visit):

@@ -35,11 +35,21 @@ function split(part, screensFor) {
   for (const list of [part, ...findAll("ol", part)].filter((list) => list instanceof HTMLOListElement)) {
     for (const [i, item] of [...list.children].entries()) item.setAttribute("value", String(list.start + i));
   }
-  for (let count = least; ; count = Math.min(items.length, count + Math.ceil(count / 10))) {
-    const pages = Array.from({ length: count }, (_, page) => ({
-      parts: [part],
-      without: items.filter((_, i) => Math.floor((i * count) / items.length) !== page),
-    }));
-    if (count === items.length || pages.every((page) => screensFor(page) <= 1)) return pages;
+  /** @param {HTMLElement[]} share */
+  const pageOf = (share) => ({ parts: [part], without: items.filter((item) => !share.includes(item)) });
+  return divide(items, least, (share) => share.length === 1 || screensFor(pageOf(share)) <= 1).map(pageOf);
+}
+
+/**
+ * Equal shares look best. If a few more than `least` still do not fit, only those with a tall item are divided again.
+ * @type {(items: HTMLElement[], least: number, fits: (share: HTMLElement[]) => boolean) => HTMLElement[][]}
+ */
+function divide(items, least, fits) {
+  for (let count = least; ; count++) {
+    const shares = Array.from({ length: count }, (_, page) =>
+      items.filter((_, i) => Math.floor((i * count) / items.length) === page),
+    );
+    if (shares.every(fits)) return shares;
+    if (count === least + 2) return shares.flatMap((share) => (fits(share) ? [share] : divide(share, 2, fits)));
   }
 }
