@@ -2,19 +2,22 @@
 
 import warnings
 from functools import partial
+from itertools import count
 
 import kmedoids
 import numpy as np
 from scipy.cluster.hierarchy import linkage
-from scipy.spatial.distance import cdist
+from scipy.spatial.distance import cdist, pdist, squareform
 from sklearn.cluster import DBSCAN, MiniBatchKMeans
 from sklearn.datasets import load_digits
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics import silhouette_score
 from sklearn.mixture import GaussianMixture
 from sklearn.neighbors import NearestNeighbors
 
 from explainer import dbscan, gaussian_mixture, hierarchical, k_medoids, mini_batch
 from explainer.core.fast.neighbours import k_distances
+from explainer.scenarios import run_from_trace
 from tests.benchmarks.core import geometric_mean, make_points, quickest, row
 
 ROUNDS = 20
@@ -101,6 +104,30 @@ def measure_hierarchies(folder):
         yield from (hierarchy(name, points, method) for method in ("single", "ward"))
 
 
+def measure_distances(folder):
+    """These metrics have no code for speed, so many columns are their worst case."""
+    for points in blobs(3_000, 15), blobs(1_000, 400):
+        for metric in "cosine", "chebyshev":
+            yield hierarchy("blobs", points, "average", metric)
+        yield hierarchy("presence", (points > 0).astype(float), "average", "jaccard")
+        eps = float(np.quantile(pdist(points[:100], "correlation"), 0.05))
+        yield density("DBSCAN", points, eps, metric="correlation")
+        trace = k_medoids(points, 8, metric="cosine")
+        yield timed(
+            "silhouette, cosine",
+            points,
+            lambda trace=trace: run_from_trace(trace).measures.silhouette,
+            partial(silhouette_score, points, trace.labels, metric="cosine"),
+        )
+    # Each go has a new matrix, since the map of the last one is kept.
+    pairs, units = pdist(blobs(1_000, 5)), count(1)
+    yield row(
+        "average, a matrix of 1,000 rows, with its map",
+        quickest(lambda: hierarchical(squareform(pairs) * next(units), 3, "average", "precomputed")),
+        quickest(partial(linkage, pairs, "average")),
+    )
+
+
 def medoids(n, d, k):
     """FastPAM1 makes the same swaps as PAM, and is the peer's quickest way to them."""
     points = blobs(n, d)
@@ -112,19 +139,19 @@ def medoids(n, d, k):
     )
 
 
-def batches(n, d, k, batch, count):
+def batches(n, d, k, batch, rounds):
     points = blobs(n, d)
 
     def peer():
         model = MiniBatchKMeans(k, init=points[:k], n_init=1, reassignment_ratio=0, compute_labels=False)
-        for rows in np.random.RandomState(0).randint(n, size=(count, batch)):
+        for rows in np.random.RandomState(0).randint(n, size=(rounds, batch)):
             model.partial_fit(points[rows])
         return model.score(points)
 
     return timed(
-        f"mini-batch, k = {k}, {count} batches of {batch:,}",
+        f"mini-batch, k = {k}, {rounds} batches of {batch:,}",
         points,
-        lambda: mini_batch(points, k, points[:k], max_iter=count, batch=batch).inertia,
+        lambda: mini_batch(points, k, points[:k], max_iter=rounds, batch=batch).inertia,
         peer,
     )
 

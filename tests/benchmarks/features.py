@@ -2,21 +2,26 @@
 
 import shutil
 import subprocess
+import sys
 import time
 
 import numpy as np
 from openpyxl import Workbook
 from PIL import Image
+from scipy.spatial.distance import cdist
 from sklearn.datasets import load_sample_image
 
 from tests.benchmarks.builds import EXPLAINER
+from tests.benchmarks.course import PROSE, QUIZ
 from tests.benchmarks.rows import Row
 from tests.support import REPOSITORY, Course
 
+MKDOCS = "site_name: Host\ntheme: {name: material}\nmarkdown_extensions: [explainer: {course: content}]\n"
 
-def timed(folder, *arguments):
+
+def timed(folder, *arguments, program=EXPLAINER):
     start = time.perf_counter()
-    subprocess.run([*EXPLAINER, *arguments], cwd=folder, check=True, stdout=subprocess.DEVNULL)
+    subprocess.run([*program, *arguments], cwd=folder, check=True, stdout=subprocess.DEVNULL)
     return time.perf_counter() - start
 
 
@@ -49,6 +54,7 @@ def measure(folder):
             "`export` as GIF": ["export", scenario, "-o", "run.gif"],
             "`export` as MP4": ["export", scenario, "-o", "run.mp4"],
             "`export` as PDF": ["export", scenario, "-o", "run.pdf"],
+            "`export` of the labels as CSV": ["export", scenario, "-o", "labels.csv"],
         }.items():
             yield Row(f"{name}, {size}", timed(course.folder, *command), None, "s")
         for name, block in {
@@ -113,6 +119,16 @@ def measure_players(folder):
         course.scenario("t", 'k = 6\n[data]\nfile = "../data/t.xlsx"\ncolumns = "all"')
         yield Row(f"A workbook, {rows:,} × 6", built(course, "player | t"), None, "s")
 
+    for rows, block in (12, "player | t"), (1_000, "player | t"), (1_000, "player | t\n    vary: k = 2, 3, 4, 5, 6, 7"):
+        course, points = Course(folder / f"matrix-{rows}"), six_groups(rows, 5)
+        np.savetxt(course.write("data/t.csv", ""), cdist(points, points), "%.4f", ",")
+        course.scenario("t", 'algorithm = "k-medoids"\nk = 6\n[data]\nmatrix = "../data/t.csv"')
+        name = f"k-medoids, a matrix of {len(points):,} rows" + ", with 6 values of k" * ("vary" in block)
+        yield Row(name, built(course, block), None, "s")
+
+    course = table_course(folder / "pca", 10_000, 500, 'k = 6\nscale = ["range", "log1p"]\npca = 10')
+    yield Row("Two scales and `pca`, 10,000 × 500", built(course, "player | t"), None, "s")
+
     # Centroids that start at one end of a line spread along it very slowly.
     course = Course(folder / "long")
     np.savetxt(course.write("data/t.csv", ""), np.arange(20_000), "%d", header="x", comments="")
@@ -120,6 +136,30 @@ def measure_players(folder):
     course.scenario("t", f'k = 40\ninit = {start}\nmax_iter = 1000\n[data]\nfile = "../data/t.csv"')
     yield Row("1,000 rounds, 20,000 × 1, k = 40", built(course, "player | t"), None, "s")
     yield Row("Its frames", sum(frame.stat().st_size for frame in course.folder.rglob("*.png")) / 1e6, None, "MB")
+
+
+def measure_sites(folder, pages=50, lessons=200):
+    """Blocks outside a course site, and a long course."""
+    course, mkdocs = Course(folder / "host"), [sys.executable, "-m", "mkdocs"]
+    (course.folder / "mkdocs.yml").write_text(MKDOCS)
+    (course.folder / "docs").mkdir()
+    for page in range(pages):
+        (course.folder / f"docs/{page}.md").write_text(f"# Page {page}\n\n{PROSE}\n\n")
+    yield Row(f"MkDocs, {pages} pages with no block", timed(course.folder, "build", "-q", program=mkdocs), None, "s")
+    for page in range(pages):
+        course.scenario(f"s{page}", f'k = 3\n[data]\ngenerator = "blobs"\nn = 250\nseed = {page}')
+        with (course.folder / f"docs/{page}.md").open("a") as file:
+            file.writelines([QUIZ, *(f"/// {block} | s{page}\n///\n\n" for block in ("player", "clusters", "data"))])
+    for name in f"MkDocs, {pages} pages with {4 * pages} blocks", "The same again, from the cache":
+        yield Row(name, timed(course.folder, "build", "-q", program=mkdocs), None, "s")
+    export = "export", "docs/0.md", "-o", "page.html", "--course", "content"
+    yield Row("`export` of one of those pages", timed(course.folder, *export), None, "s")
+
+    course = Course(folder / "links")
+    for lesson in range(lessons):
+        links = " ".join(f"[](topic-{(lesson + ahead) % lessons}.md)" for ahead in range(20))
+        course.lesson(f"{PROSE}\n\n{links}\n\n{QUIZ}", f"{lesson + 1}-topic-{lesson}")
+    yield Row(f"`build` of {lessons} lessons with 20 links each", timed(course.folder, "build"), None, "s")
 
 
 def measure_exam(folder):

@@ -81,7 +81,7 @@ def write_ten_times(folder):
 
 
 def measure(folder):
-    ours, long = folder / "bundled", write_ten_times(folder / "long")
+    ours, long = folder / "bundled", write_ten_times(folder / "ten-times")
     shutil.copytree(REPOSITORY / "content", ours / "content")
     material, zensical = write_peer(folder / "material"), write_peer(folder / "zensical")
     works = {
