@@ -150,6 +150,8 @@ class Figures:
             in_tables = {one.run.dataset.fingerprint for one in self._given if len(one.rows) == count and not one.value}
             if self._lists_points and run.dataset.fingerprint not in in_tables:
                 tables, rows = self._points_tables(run), count
+        # The plot of a batch highlights its points.
+        given += [f"steps[{index + 1}].batch" for index in steps if run.trace.steps[index].phase == "batch"]
         exhibit = Exhibit(tables, notes, rows, tuple(given))
         self._give(block.place, run, exhibit, "plot")
         return self._figure(pictures, exhibit, self.page.caption(block))

@@ -22,6 +22,7 @@ _ROWS = re.compile(r"(?:rows|points)(?:\[(?P<row>-?\d+)\])?")
 _OF_ONE_ROW = re.compile(
     r"(?:steps\[-?\d+\]\.)?(?:rows|points|labels|margins|shares|(?:squared_)?distances)\[(?P<row>-?\d+)\].*"
 )
+_NEEDS_BATCHES = re.compile(r"(?!rows|points|matrix|column_|steps\[0\]|steps\[1\]\.squared|.*_for_k)")
 _COORDINATES = re.compile(r"rows|points|centroids|means|column_")
 # Points that are printed to within this share of their spread count as exact.
 _EXACT = 1e-4
@@ -91,7 +92,14 @@ def check_given(
             shown = [one for one in given if page.scenarios.origin(one.run).name == origin.name]
             rows = {row for one in shown for row in one.rows}
             is_printed = any(x.holds(run, path) or (name in x.value and x.value in expression) for x in shown)
-            if is_printed or len(rows) == len(run.points) or not _needs_points(run, path):
+            if is_printed or not _needs_points(run, path):
+                continue
+            if len(rows) == len(run.points):
+                if "batches" in run.features and _NEEDS_BATCHES.match(path) and not any(one.is_result for one in shown):
+                    raise place.error(
+                        f"'{name}' depends on which points are in each batch, and the stem does not say. List them, "
+                        f"as in {{{{ {run.name}.steps[2].batch + 1 }}}}, or add 'fixed: true' if students know them."
+                    )
                 continue
             # These algorithms need only the distances between the rows.
             if run.trace.algorithm in MEASURING and not _COORDINATES.search(path) and _gives_distances(shown, run):
@@ -106,8 +114,8 @@ def check_given(
             if origin.dataset.generated or any(one.rows and not one.value for one in shown):
                 raise place.error(
                     f"'{name}' needs points that the stem does not give: it lists {len(rows):,} of "
-                    f"{len(run.points):,}. List them all, or write the key with values that the stem prints. Add a "
-                    "'tolerance' if it is to be read off a picture, or 'fixed: true' if students have all they need."
+                    f"{len(run.points):,}. List them all, or write the key with values that the stem prints. Give a "
+                    "wide 'tolerance' if it is read off a picture, or add 'fixed: true' if students have all they need."
                 )
 
 

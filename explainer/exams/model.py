@@ -69,8 +69,8 @@ class NumberAnswer:
     unit: str = ""
     asked: str = ""
     unchanged: Decimal | None = None
-    # Whether rounding could lead a student to other clusters, and so to another answer.
-    is_doubtful: bool = False
+    # Whether the author's tolerance is wide enough for an answer that is read off a picture.
+    is_rough: bool = False
 
 
 @dataclass(frozen=True)

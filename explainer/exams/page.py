@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
+from itertools import takewhile
 from urllib.parse import urlsplit
 
 from markupsafe import Markup
@@ -54,7 +56,7 @@ class _FootnotesInBrackets(Footnotes):
         for number, label in enumerate(self._waiting):
             if self._placeholder(number) in html and label not in self._open:
                 self._open.add(label)
-                words = str(render(self._notes[label])).replace("<p>", "").replace("</p>", "")
+                words = render(self._notes[label])
                 self._open.remove(label)
                 html = html.replace(self._placeholder(number), f" ({words})")
             # What is left is a note that mentions itself, or a mention in a picture's text alternative.
@@ -79,7 +81,8 @@ class ExamPage(Page):
         self._links = replace(self._links, readdress=self._readdress)
         self._footnotes = _FootnotesInBrackets(section.footnotes)
         self._given = list(given)
-        self._figures = Figures(self, self._given, lists_points=all(part.block != "data" for part in section.parts))
+        self._opening = list(takewhile(lambda part: not part.is_question, section.parts))
+        self._figures = Figures(self, self._given, lists_points=all(part.block != "data" for part in self._opening))
         self._asked: list[ExamQuestion] = []
         self._files: dict[str, File] = {}
         self._unfair = Report()
@@ -91,7 +94,6 @@ class ExamPage(Page):
             for part in (part for part in section.definitions if part.piece.kind != "footnote"):
                 self.markdown(part.source)
             title = self.markdown(section.title).partition(">")[2].rpartition("<")[0]
-            first_question = min((part.place.line for part in section.parts if part.is_question), default=None)
             for part in section.parts:
                 count, html = len(self._asked), self.markdown(part.source)
                 if part.is_question:
@@ -100,7 +102,7 @@ class ExamPage(Page):
                         continue
                     self._asked[count:] = [replace(one, lead=Markup("\n").join(lead)) for one in self._asked[count:]]
                     lead, after_text = [], False
-                elif first_question is None or part.place.line < first_question or part.is_figure:
+                elif part in self._opening or part.is_figure:
                     lead.append(html)
                 elif html and part.piece.kind != "rule" and not after_text:
                     self.report.problem(part.place, _TEXT_AFTER_QUESTION)
@@ -121,7 +123,7 @@ class ExamPage(Page):
         return text
 
     def resolve_links(self, html: str, source: Source) -> str:
-        return self._footnotes.fill_in(super().resolve_links(html, source), self.markdown)
+        return self._footnotes.fill_in(super().resolve_links(html, source), partial(self._renderer.render, tight=True))
 
     def _readdress(self, tag: str, address: str) -> str:
         """A file travels with the exam. A link to a lesson reaches the site, or becomes plain text."""

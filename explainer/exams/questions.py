@@ -15,6 +15,8 @@ from explainer.exams.figures import Figures
 from explainer.exams.givens import Given, check_given
 from explainer.exams.model import ExamOption, ExamQuestion, NumberAnswer, RunStep
 from explainer.exams.rounding import ComputedKey, check_changed, coordinate_answer
+from explainer.exams.terms import Term
+from explainer.exams.ties import check_ties
 from explainer.lessons import values
 from explainer.lessons.block import Block
 from explainer.lessons.blocks.challenge import ChallengeOptions, read_challenge
@@ -26,9 +28,9 @@ from explainer.scenarios import Run
 
 # Doubled braces in code, or after a backslash, are no value.
 _VALUE = re.compile(rf"`[^`]*`|(?<!\\){values.VALUE}")
-_TEXT_BETWEEN_QUOTATIONS = (
-    "this text stands between two quotations, so students would see it and the one above. Begin each line of the "
-    "explanation with '>', blank lines too. Write a quotation that is part of the question without '>'."
+_TEXT_AFTER_QUOTATION = (
+    "this text follows a quotation, so students would see both. Begin each line of the explanation with '>', "
+    "blank lines too. Write a quotation that is part of the question without '>'."
 )
 
 
@@ -36,8 +38,8 @@ def from_quiz(block: Block, page: Page, given: list[Given], unfair: Report) -> E
     """`given` holds what the stem gives, and grows as the quiz is rendered."""
     options, body = block.options(QuizOptions), QuizBody(block.body, page.strings("quiz.hint"))
     lists = KINDS[kind_of(block, options, body)].lists
-    if place := body.text_between_quotations(lists):
-        page.report.problem(place, _TEXT_BETWEEN_QUOTATIONS)
+    if place := body.text_after_quotation(lists):
+        page.report.problem(place, _TEXT_AFTER_QUOTATION)
     written, at = block.written_options.get("answer"), block.place_of("answer")
     lone = re.fullmatch(values.VALUE, written.text) if written else None
     if written and not lone and re.search(values.VALUE, written.text):
@@ -65,15 +67,17 @@ def from_quiz(block: Block, page: Page, given: list[Given], unfair: Report) -> E
         numbers = [replace(number, unit=parts["unit"])]
         check_changed(number, at, unfair)
     if name != "open" and not options.fixed:
-        is_rough, is_count = not numbers or bool(options.tolerance), not computed or computed.is_count
+        is_rough, is_count = all(number.is_rough for number in numbers), not computed or computed.is_count
         check_given(key, seen(), at, page, is_rough, is_count)
+    for run, path in (term for one in key if name != "open" for term in values.terms(one, at, page).values()):
+        if not any(one.holds(run, path) for one in seen()):
+            check_ties(Term(run, path), at, page.report, unfair)
     for shown in (one.place for one in seen() if lone and _prints(one, lone["expression"], block, page)):
         message = f"this value is the answer to the quiz on line {block.place.line}. Remove it from the text."
         page.report.notice(shown, message)
 
-    # Typed words may be true of one variant only. A wrong option with no value, such as "None of these", is harmless.
-    compared = [text for text, found, right in zip(words, expressions, in_key, strict=True) if found or right]
-    is_typed = not key or len(set(compared)) > 1 or (len(words) > 1 and len(compared) == 1)
+    # Typed words may be true of one variant only, even those of a wrong option such as "It does not move".
+    is_typed = not key or len(set(words)) > 1
     keeps_place = [name != "order" and any(expressions) and not found for found in expressions]
     listed = sorted(parts.get("options", []), key=lambda option: option.place)
     return ExamQuestion(

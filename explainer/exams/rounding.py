@@ -4,127 +4,32 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_HALF_DOWN, ROUND_HALF_UP, Context, Decimal
 from functools import cached_property
 
-import numpy as np
-
-from explainer.core import Floats
-from explainer.core.distances import USUAL_METRICS, distances
 from explainer.errors import Place, Report
 from explainer.exams.givens import Given, as_read
 from explainer.exams.model import NumberAnswer
+from explainer.exams.terms import FOR_ZERO, SHARE, Term, for_whole
 from explainer.lessons import values
 from explainer.lessons.arithmetic import Operation, calculate, follow
 from explainer.lessons.blocks.challenge.case import Coordinate
 from explainer.lessons.blocks.quiz.target import Target, read_target
-from explainer.lessons.digits import USUAL_DIGITS, are_small_integers, column_digits, spreads, without_noise
+from explainer.lessons.digits import USUAL_DIGITS, column_digits, spreads, without_noise
 from explainer.lessons.page import Page
 from explainer.scenarios import Run
-from explainer.scenarios.values import lookup
 from explainer.theme import Strings
 
-# Working to four significant digits stays within this share of a key, and within half of it for one term.
-_SHARE = 0.002
-_FOR_ZERO, _MOST_FOR_WHOLE = 0.0005, 0.5
 # Canvas rounds an answer, and the ends of its range, to this.
 _FINEST_TYPED = Decimal("0.0001")
-_PATH = re.compile(r"(?:steps\[ *(?P<step>-?\d+) *\]\.)?(?P<name>\w*)(?P<items>.*)")
-_IN_CLUSTERED_SPACE = ("points", "centroids")
-_IN_DATA_UNITS = ("rows", "means", "column_means", "column_minimums", "column_maximums")
-_LENGTHS = ("distances", "heights", "cost", "column_spreads")
-_SQUARES = ("squared_distances", "inertia", "inertias", "best_inertia", "inertia_for_k", "covariances")
-_MOST_BY_HAND = 26
 _FORMAT = re.compile(r".*\.(?P<precision>\d+)(?P<kind>[efg]?)")
 
 Range = tuple[float, float]
 
 
-@dataclass(frozen=True)
-class _Term:
-    """One value in a key's arithmetic."""
-
-    run: Run
-    path: str
-
-    @cached_property
-    def parts(self) -> dict[str, str]:
-        found = _PATH.match(self.path)
-        return found.groupdict("") if found else {}
-
-    @cached_property
-    def value(self) -> float:
-        value = lookup(self.run, self.path)
-        assert isinstance(value, int | float)
-        return value
-
-    @property
-    def space(self) -> Floats | None:
-        """The rows that it is a coordinate among, if it is one."""
-        if self.parts["name"] in _IN_CLUSTERED_SPACE:
-            return self.run.points[self.run.drawn]
-        return self.run.source.values[self.run.drawn] if self.parts["name"] in _IN_DATA_UNITS else None
-
-    @property
-    def is_scaled(self) -> bool:
-        return bool(self.run.scaling or self.run.dataset.source)
-
-    @property
-    def is_data(self) -> bool:
-        return self.parts["name"] in ("rows", "matrix") or (self.parts["name"] == "points" and not self.is_scaled)
-
-    @property
-    def step(self) -> int | None:
-        return int(self.parts["step"]) % len(self.run.trace.steps) if self.parts["step"] else None
-
-    def error(self) -> float:
-        """How far from it a student may come, who works it out from the points."""
-        size, name, run = abs(self.value), self.parts["name"], self.run
-        if (space := self.space) is not None:
-            column = int(self.path.rpartition("[")[2].rstrip("] "))
-            return float(self._coordinate_errors(space, size)[column])
-        points = run.source.values if name == "column_spreads" else run.points
-        gap = math.hypot(*self._coordinate_errors(points[run.drawn], 0))
-        # Small whole numbers are exact, so only their means are rounded.
-        gap /= 4 if are_small_integers(points) else 1
-        least = gap if name in _LENGTHS else 2 * math.sqrt(size) * gap + gap**2 if name in _SQUARES else _FOR_ZERO
-        return _for_whole(max(size * _SHARE / 2, least), size)
-
-    def before(self, step: int) -> float:
-        """What it would be if the run had stopped at `step`."""
-        name, items = self.parts["name"], self.parts["items"]
-        if name == "means" and not self.run.dataset.source:
-            cluster, column = map(int, re.findall(r"-?\d+", items))
-            return float(self.run.to_data_units(self.run.trace.steps[step].centroids)[cluster, column])
-        if name == "centroids" if self.step is None else self.step > step:
-            return _Term(self.run, f"steps[{step}].{name}{items}").value
-        return self.value
-
-    def turns_on_a_near_tie(self) -> bool:
-        """Whether rounding could put a point in another cluster on the way to it. An exact tie has its own rule."""
-        run, trace = self.run, self.run.trace
-        needs_no_clusters = self.parts["name"].startswith(("points", "column_"))
-        if needs_no_clusters or len(run.points) > _MOST_BY_HAND or trace.metric not in USUAL_METRICS:
-            return False
-        gaps = [np.abs(trace.between().ravel() - trace.settings["eps"])] if "neighbours" in run.features else []
-        for step in trace.steps[: None if self.step is None else self.step + 1]:
-            if step.phase == "assign" and len(step.centroids) > 1:
-                nearest = np.sort(distances(run.points, step.centroids, trace.metric))
-                gaps.append(nearest[:, 1] - nearest[:, 0])
-        # Small whole numbers are exact, so only their means are rounded.
-        error = math.hypot(*self._coordinate_errors(run.points, 0)) / (8 if are_small_integers(run.points) else 2)
-        return any(((gap > error * 1e-6) & (gap < error)).any() for gap in gaps)
-
-    def _coordinate_errors(self, space: Floats, size: float) -> Floats:
-        """They follow a column's spread, so that a key of 0 has some room, and one far from 0 has not too much."""
-        usual = np.maximum(np.median(np.abs(space), axis=0), size)
-        return _SHARE * np.where((usual == 0) | self.is_scaled, spreads(space), np.minimum(spreads(space), usual))
-
-
 def exam_number(terms: Iterable[tuple[Run, str]], strings: Strings) -> Callable[[float], str] | None:
     """Writes a value that holds coordinates with enough digits to work from. Other values need nothing special."""
-    spaces = [space for term in terms if (space := _Term(*term).space) is not None]
+    spaces = [space for term in terms if (space := Term(*term).space) is not None]
     if not spaces:
         return None
     digits = max(max(column_digits(space, for_exam=True)) for space in spaces)
@@ -140,7 +45,7 @@ class ComputedKey:
         self._place, self._page = place, page
         read_target(page.fill(f"{{{{{expression}}}}}", place), place, None, place)
         self._whole_text = page.fill(f"{{{{{self._written}}}}}", place)
-        self._terms = {name: _Term(*term) for name, term in values.terms(expression, place, page).items()}
+        self._terms = {name: Term(*term) for name, term in values.terms(expression, place, page).items()}
         self.is_count = self._whole_text.lstrip("-").isdigit()
 
     def answer(self, tolerance: str | None, tolerance_at: Place, given: list[Given]) -> NumberAnswer:
@@ -170,13 +75,10 @@ class ComputedKey:
             allowed = _decimal(rounding) if stated and not allowed else allowed
             self._check_printed(target.value, allowed, given)
         target = Target(target.value, allowed)
-        worked_out = (
-            term for name, term in self._terms.items() if not term.is_data and self._printed(name, given) is None
-        )
-        # Where the data never changes, there is no other draw to take the place of this one.
-        is_doubtful = any(term.run.dataset.generated and term.turns_on_a_near_tie() for term in worked_out)
+        # Nobody reads a picture as exactly as four digits can be worked out.
+        is_rough = bool(tolerance) and allowed >= 2 * self._least()
         shown = strings.localise(target.rounded)
-        return NumberAnswer(target, within, shown, unchanged=self._unchanged(target), is_doubtful=is_doubtful)
+        return NumberAnswer(target, within, shown, unchanged=self._unchanged(target), is_rough=is_rough)
 
     @cached_property
     def _digits(self) -> int:
@@ -189,7 +91,7 @@ class ComputedKey:
         """The tolerance that the key's size alone calls for."""
         size = abs(float(self._whole_text))
         has_coordinates = any(term.space is not None for term in self._terms.values())
-        return _for_whole(size * _SHARE / 10 ** (has_coordinates * (self._digits - USUAL_DIGITS)), size) or _FOR_ZERO
+        return for_whole(size * SHARE / 10 ** (has_coordinates * (self._digits - USUAL_DIGITS)), size) or FOR_ZERO
 
     def _rounding(self, given: list[Given]) -> float:
         """Follows the least and the most that a student may have, through each step of the key's arithmetic."""
@@ -282,9 +184,7 @@ class ComputedKey:
 
 
 def check_changed(answer: NumberAnswer, place: Place, unfair: Report) -> None:
-    """On any platform, saying that nothing changed must be wrong, and rounding must not change the clusters."""
-    if answer.is_doubtful:
-        unfair.problem(place, "two distances all but tie, so rounding could change this key. Spread the points out.")
+    """On any platform, saying that nothing changed must be wrong."""
     key, tolerance = answer.target.value, answer.target.tolerance
     if answer.unchanged is not None and abs(answer.unchanged - key) <= tolerance + min(tolerance, _FINEST_TYPED):
         unfair.problem(
@@ -309,11 +209,6 @@ def coordinate_answer(coordinate: Coordinate, column: int, run: Run, strings: St
     stated = f"{strings.number(100 * 10.0**digit)}%" if run.logarithmic else float(target.tolerance)
     within, shown = strings("exam.within", tolerance=stated), strings.localise(target.rounded)
     return NumberAnswer(target, within, shown, coordinate.column, unchanged=start if moved else None)
-
-
-def _for_whole(tolerance: float, size: float) -> float:
-    """Students keep every digit before the decimal point."""
-    return min(tolerance, _MOST_FOR_WHOLE) if round(size, 9) % 1 == 0 else tolerance
 
 
 def _decimal(tolerance: float) -> Decimal:

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from explainer.scenarios.generators import GENERATORS
-from tests.exams.support import GRID, bank, mistakes
+from tests.exams.support import GRID, bank, make, mistakes, said
 
 PLAYER = "## One\n/// player | g\n///\n"
 
@@ -50,7 +50,7 @@ def test_a_key_that_the_printed_values_never_reach_is_a_mistake(course):
     lesson = "## One\n" + quiz("b.centroids[0][0] * 1000", "{{ b.centroids:.0f }}", "    tolerance: 0.001\n")
     [mistake] = mistakes(course, lesson)
     assert mistake.startswith("5: the numbers as they are printed give")
-    later = quiz("b.centroids[0][0] * 1000", more="    tolerance: 0.001\n") + quiz("b.n", "{{ b.centroids:.0f }}")
+    later = quiz("b.centroids[0][0] * 1000", more="    tolerance: 100\n") + quiz("b.n", "{{ b.centroids:.0f }}")
     assert len(bank(course, "## One\n/// player | b\n///\n" + later, variants=1)) == 2
 
 
@@ -87,6 +87,56 @@ def test_a_draw_is_replaced_when_rounding_could_put_a_point_in_another_cluster(c
     monkeypatch.setitem(GENERATORS, "uniform", replace(GENERATORS["uniform"], draw=nearly_midway))
     course.scenario("g", 'k = 2\ninit = [[0, 0], [4, 0]]\n[data]\ngenerator = "uniform"\nn = 3')
     assert all("2.5" in question.stem for question in bank(course, PLAYER + quiz("g.steps[2].inertia"), variants=6))
+
+
+@pytest.mark.parametrize(
+    ("settings", "key", "is_replaced"),
+    [
+        ('algorithm = "hierarchical"\nlinkage = "complete"', "heights[1]", True),
+        ('algorithm = "hierarchical"\nlinkage = "ward"\n', "steps[2].height", True),
+        ('algorithm = "hierarchical"\nlinkage = "single"\nmetric = "chebyshev"', "labels[1]", True),
+        ('algorithm = "hierarchical"\nlinkage = "complete"', "heights[0]", False),
+        ('algorithm = "hierarchical"\nlinkage = "single"', "heights[1]", False),
+        ('algorithm = "k-medoids"\ninit = [[0, 0], [4, 0]]', "steps[1].sizes[0]", True),
+        ('algorithm = "k-medoids"\ninit = [[0, 0], [4, 0]]', "steps[1].cost", False),
+    ],
+)
+def test_a_near_tie_replaces_a_draw_only_if_the_key_turns_on_it(course, monkeypatch, settings, key, is_replaced):
+    def nearly_midway(random, n, clusters, spread):
+        return np.array([[x, 0] for x in (0, 2 + random.choice([0.0002, 0.5]), 4, random.uniform(8, 9))]), None
+
+    monkeypatch.setitem(GENERATORS, "uniform", replace(GENERATORS["uniform"], draw=nearly_midway))
+    k = 3 if "hierarchical" in settings else 2
+    course.scenario("g", f'k = {k}\n{settings}\n[data]\ngenerator = "uniform"\nn = 4')
+    questions = bank(course, "{{ g.rows }}\n" + quiz(f"g.{key}"), variants=8)
+    assert any("2.0002" in question.stem for question in questions) != is_replaced
+
+
+def test_a_near_tie_between_two_swaps_replaces_a_draw(course, monkeypatch):
+    def two_good_medoids(random, n, clusters, spread):
+        return np.array([[-4, 0], [random.choice([1.0002, 1.5]), 0], [-1, 0], [0, random.uniform(8, 9)], [4, 0]]), None
+
+    monkeypatch.setitem(GENERATORS, "uniform", replace(GENERATORS["uniform"], draw=two_good_medoids))
+    course.scenario("g", 'algorithm = "k-medoids"\nk = 1\ninit = [[4, 0]]\n[data]\ngenerator = "uniform"\nn = 5')
+    questions = bank(course, "{{ g.rows }}\n" + quiz("g.medoids[0] + 1"), variants=8)
+    assert not any("1.0002" in question.stem for question in questions)
+
+
+def test_an_exact_tie_that_a_key_turns_on_is_pointed_out(course):
+    lesson = "{{ g.rows }} {{ g.steps[0].centroids }}\n" + quiz("g.sizes[0]")
+    [notice] = said(make(course, lesson, 30).notices)
+    assert "two distances are equal" in notice and "ties = false" in notice
+    course.scenario("g", GRID + "[expect]\nties = false")
+    assert not make(course, lesson, 30).notices
+
+
+def test_a_small_cosine_distance_can_be_reached_with_four_digits(course):
+    course.scenario(
+        "c", 'algorithm = "dbscan"\neps = 0.1\nmetric = "cosine"\n[data]\npoints = [[9, 7], [8, 7], [1, 5]]'
+    )
+    [question] = bank(course, "/// data | c\n///\n" + quiz("c.matrix[0][1]"))
+    # 1 - 121 / (11.40 × 10.63) is 1 - 0.9983.
+    assert question.accepts(0.0017) and not question.accepts(0)
 
 
 def test_a_half_may_be_rounded_either_way(course):

@@ -2,7 +2,7 @@
 
 import math
 import zipfile
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import replace
 from decimal import ROUND_HALF_DOWN, ROUND_HALF_UP, Decimal
 from io import BytesIO
@@ -51,7 +51,7 @@ QUIZZES = [
     ("centroid", "    answer: {{ s.steps[2].centroids[0][0] }}"),
     ("centroid", "    answer: {{ s.steps[2].centroids[0][0]:.DECIMALSf }}"),
     ("size", "    answer: {{ s.steps[1].sizes[0] }}"),
-    ("one", f"- [x] {MEAN}\n- [ ] {OTHER}\n- [ ] None of these"),
+    ("one", f"    fixed: true\n- [x] {MEAN}\n- [ ] {OTHER}\n- [ ] None of these"),
     ("several", f"- [x] {MEAN}\n- [x] {OTHER}\n- [ ] {START}"),
     ("order", f"1. {START}\n2. {MEAN}"),
 ]
@@ -166,9 +166,7 @@ def test_the_words_of_a_question_do_not_depend_on_its_key(asked):
         assert len(keys) == len(DATA) * VARIANTS and 0 in keys and max(keys) > 1
 
 
-def test_how_many_points_switch_cannot_be_guessed(course):
-    course.scenario("many", 'k = 3\ninit = "random"\n[data]\ngenerator = "blobs"\nn = 120\nspread = 2.0')
-    held_back = HeldBackLesson.open(course.lesson("/// challenge | many\n    kind: switch\n///", "_exam"), Cache(None))
-    [variants] = read_exam(held_back, 30, 1, Report()).problems
-    counts = Counter(sum(option.right for option in variant.questions[0].options) for variant in variants)
-    assert set(counts) == {1, 2, 3} and max(counts.values()) <= 17
+def test_a_switch_says_that_just_one_point_switches_so_there_is_no_count_to_guess(asked):
+    for question in asked["switch"]:
+        assert "Exactly one" in question.stem and question.element.findtext("single") == "true"
+        assert len(question.right) == 1

@@ -91,6 +91,9 @@ def test_a_typed_key_needs_fixed_when_the_problem_varies(course, key):
         ("{{ few.points:.0f }}, {{ few.steps[0].centroids }}", "few.inertia", "lists 0 of 6"),
         ("/// quiz | Of {{ g.points }}?\n    answer: {{ g.n }}\n///", "g.column_means[0]", "lists 0 of 8"),
         ("/// data | g\n///", "g.steps[1].inertia", "two variants of this question look the same"),
+        ("/// player | many\n///", "many.inertia }}\n    tolerance: {{ 0.1 * many.k", "lists 0 of 300"),
+        ("/// player | batches\n///", "batches.steps[2].centroids[0][0]", "which points are in each batch"),
+        ("/// player | batches\n///\n{{ batches.steps[2].batch + 1 }}", "batches.steps[2].centroids[0][0]", None),
         ("/// data | many\n///", "many.rows[4][0] + many.n", None),
         ("/// data | many\n    rows: 0\n///", "many.column_means[0] * 2", None),
         ("{{ many.inertias }}", "many.inertias[0] + many.inertias[1]", None),
@@ -102,6 +105,7 @@ def test_a_typed_key_needs_fixed_when_the_problem_varies(course, key):
 def test_a_key_needs_a_stem_that_gives_its_points_and_its_start(course, stem, key, mistake):
     course.scenario("many", 'k = 2\ninit = "random"\n[data]\ngenerator = "blobs"')
     course.scenario("few", 'k = 2\ninit = "random"\n[data]\ngenerator = "blobs"\nn = 6')
+    course.scenario("batches", f'algorithm = "mini-batch"\nbatch = 4\nmax_iter = 3\n{GRID}')
     found = mistakes(course, f"## One\n{stem}\n/// quiz | What?\n    answer: {{{{ {key} }}}}\n///", variants=1)
     assert [mistake in one for one in found] == ([True] if mistake else [])
 
@@ -185,10 +189,16 @@ def test_a_stem_is_the_opening_and_the_figures_before_its_question(course):
     assert "A?" not in second.stem
 
 
+def test_a_data_block_below_a_question_leaves_the_points_listed_above_it(course):
+    quiz = "/// quiz | Inertia?\n    answer: {{ g.inertia }}\n///\n"
+    assert "Point A B C" in bank(course, f"/// player | g\n///\n{quiz}/// data | four\n///\n{quiz}")[0].stem
+
+
 def test_text_between_two_quotations_of_a_quiz_is_refused(course):
     quiz = "## One\n/// quiz | Mean?\n    answer: 3\n> Add and halve:\n\n{}\n\n> So it is 3.\n///"
     [mistake] = mistakes(course, quiz.format("$$(2 + 4) / 2$$"))
-    assert mistake.startswith("8: this text stands between two quotations")
+    assert mistake.startswith("8: this text follows a quotation")
+    assert mistakes(course, quiz.format("$$(2 + 4) / 2$$").replace("> So", "So")) == [mistake]
     assert "halve" not in bank(course, quiz.format("> $$(2 + 4) / 2$$"))[0].stem
     assert (
         bank(course, "/// quiz\n> It is 4.\n\nIs it?\n- [x] Yes\n- [ ] No\n> Count.\n///")[0].stem == "It is 4. Is it?"
@@ -228,13 +238,15 @@ def test_a_question_in_a_footnote_is_refused(course):
 
 def test_options_that_differ_in_their_words_need_fixed_even_with_values(course):
     options = "- [x] Cluster 1, of {{ g.sizes[0] }} points\n- [ ] Cluster 2, of {{ g.sizes[1] }} points"
-    for listed in (options, "- [x] {{ g.sizes[0] }}\n- [ ] They are equal", "- [ ] {{ g.n }}\n- [x] None of these"):
+    # The centroid does stay where it is in some variants.
+    stays = "- [x] To {{ g.steps[2].centroids[0] }}\n- [ ] To {{ g.steps[2].centroids[1] }}\n- [ ] It stays"
+    for listed in (options, stays, "- [ ] {{ g.n }}\n- [x] None of these"):
         [mistake] = mistakes(course, f"{STEM}/// quiz | Which is larger?\n{listed}\n///")
         assert mistake.startswith("5: this problem's data varies") and "fixed: true" in mistake
 
 
 def test_an_option_with_no_value_keeps_its_place(course):
-    options = "- [x] {{ g.sizes[0] }}\n- [ ] {{ g.sizes[0] + 1 }}\n- [ ] None of the above"
+    options = "    fixed: true\n- [x] {{ g.sizes[0] }}\n- [ ] {{ g.sizes[0] + 1 }}\n- [ ] None of the above"
     questions = bank(course, f"{STEM}/// quiz | Size?\n{options}\n///", variants=12)
     assert {question.options[-1] for question in questions} == {"None of the above"}
     assert {question.fractions.index(100) for question in questions} == {0, 1}

@@ -21,18 +21,18 @@ def cases(plotted: PlottedRun, step: int, _subject: int | None) -> Iterator[Case
     if not switching:
         raise Unclear("the only points that switch are ties, or all but ties")
     chosen: list[Contest] = []
-    # How many switch varies from step to step, or it could be guessed.
-    count = 1 + (plotted.trace.steps[step].round - 1) % _MOST_SWITCHING
-    if plotted.random is not None:
-        count = 1 + plotted.random.randint(_MOST_SWITCHING)
+    # On a few points, seldom more than one switches. So an exam always offers one, and tells every student so.
+    several = plotted.random is None
+    # On a page, how many switch varies from step to step, or it could be guessed.
+    count = 1 + (plotted.trace.steps[step].round - 1) % _MOST_SWITCHING if several else 1
     _add_apart(chosen, switching, count, plotted)
     _add_apart(chosen, [contest for contest in fair if not contest.switches], _OPTIONS, plotted)
     if len(chosen) == 1:
         raise Unclear("the points lie too close together to choose between")
-    yield _case(plotted, step, plotted.arranged(chosen, lambda contest: contest.point.tolist()))
+    yield _case(plotted, step, plotted.arranged(chosen, lambda contest: contest.point.tolist()), several)
 
 
-def _case(plotted: PlottedRun, step: int, contests: list[Contest]) -> Case:
+def _case(plotted: PlottedRun, step: int, contests: list[Contest], several: bool) -> Case:
     say, indices = plotted.say, [contest.index for contest in contests]
     options, clusters = [], set()
     for value, (name, contest) in enumerate(zip(plotted.option_names(indices), contests, strict=True)):
@@ -47,11 +47,11 @@ def _case(plotted: PlottedRun, step: int, contests: list[Contest]) -> Case:
     return Case(
         step,
         {"points": indices},
-        Label(say("switch")),
+        Label(say("switch" if several else "switch_one")),
         say("switch_how"),
         [say("switch_answer")],
         options,
-        several=True,
+        several=several,
         givens=[say.centre("centroid", cluster, centroids[cluster]) for cluster in sorted(clusters)],
         facts=say.units,
         rings=indices,

@@ -48,11 +48,11 @@ class QuizBody:
     def has(self, role: Role) -> bool:
         return any(part.role == role for part in self._parts)
 
-    def text_between_quotations(self, role: Role | None) -> Place | None:
-        """The start of any such text. A quotation above the items of `role` is not paired with one below them."""
+    def text_after_quotation(self, role: Role | None) -> Place | None:
+        """The start of any such text, except for the words that lead from a quotation to the items of `role`."""
         parts = list(takewhile(lambda part: part.role != role, self._parts))
         quoted = [at for at, part in enumerate(parts) if part.role == "quote"]
-        if len(parts) == len(self._parts) and not self.explanation.blank:
+        if len(parts) == len(self._parts):
             quoted.append(len(parts))
         between = (parts[at + 1] for at, following in pairwise(quoted) if following > at + 1)
         return next((Place(self._source.file, part.start) for part in between), None)
