@@ -152,7 +152,7 @@ class Student:
 
         def cost(option):
             medoids = listed[-count:]
-            medoids[int(number_after("Medoid", option)) - 1] = places(option)[0]
+            medoids[int(number_after("replaces medoid", option)) - 1] = places(option)[0]
             return sum(min(self.distance(point, medoid) for medoid in medoids) for point in listed[:-count])
 
         return [min(self.options, key=cost)]
