@@ -31,6 +31,8 @@ def homework(course):
 
 
 def test_the_command_prints_the_seed_that_makes_the_same_file_again(course, homework):
+    # The command chooses the seed, and a draw with a tie would add a note.
+    course.scenario("g", GRID + "[expect]\nties = false")
     options = "--variants", 3, "--format", "moodle", "-o", "out/bank.xml"
     result = explainer("exam", "content/lessons/_homework.md", *options, cwd=course.folder)
     assert (result.returncode, result.stderr) == (0, "")
