@@ -11,6 +11,8 @@ from explainer.core.arrays import Floats
 
 # Rows with the same direction get a cosine distance below this from rounding alone.
 _SAME_DIRECTION = 1e-24
+# Below this cosine distance, subtracting the cosine from 1 loses more than three digits.
+_SMALL_ANGLE = 1e-3
 
 
 class RowError(ValueError):
@@ -23,16 +25,25 @@ class RowError(ValueError):
 
 def cosine(points: Floats, others: Floats) -> Floats:
     """1 minus the cosine of the angle between two rows."""
-    # That equals half the squared distance between the unit vectors, which keeps more digits for a small angle.
-    table = np.zeros((len(points), len(others)))
-    for gap in _gaps(_unit_vectors(points), _unit_vectors(others)):
-        table += gap * gap
-    return np.where(table < _SAME_DIRECTION, 0, table / 2)
+    ours = _unit_vectors(points)
+    # The product of an array with itself is exactly symmetric, and is half the work.
+    theirs = ours if others is points else _unit_vectors(others)
+    table: Floats = ours @ theirs.T
+    np.subtract(1, table, out=table)
+    # Half the squared distance between two unit vectors is the same number, and keeps the digits of a small angle.
+    is_small = table < _SMALL_ANGLE
+    for row in np.flatnonzero(is_small.any(axis=1)):
+        close = np.flatnonzero(is_small[row])
+        gaps = theirs.take(close, axis=0) - ours[row]
+        squares = np.einsum("ij,ij->i", gaps, gaps)
+        table[row, close] = np.where(squares < _SAME_DIRECTION, 0, squares / 2)
+    return table
 
 
 def correlation(points: Floats, others: Floats) -> Floats:
     """1 minus Pearson's correlation between two rows."""
-    return cosine(points - points.mean(axis=1, keepdims=True), others - others.mean(axis=1, keepdims=True))
+    centred = points - points.mean(axis=1, keepdims=True)
+    return cosine(centred, centred if others is points else others - others.mean(axis=1, keepdims=True))
 
 
 def chebyshev(points: Floats, others: Floats) -> Floats:

@@ -105,7 +105,6 @@ def measure_hierarchies(folder):
 
 
 def measure_distances(folder):
-    """These metrics have no code for speed, so many columns are their worst case."""
     for points in blobs(3_000, 15), blobs(1_000, 400):
         for metric in "cosine", "chebyshev":
             yield hierarchy("blobs", points, "average", metric)

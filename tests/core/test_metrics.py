@@ -40,6 +40,24 @@ def test_a_metric_equals_scipys(metric):
         assert np.array_equal(table, table.T) and not table.diagonal().any()
 
 
+@pytest.mark.parametrize("metric", ["cosine", "correlation"])
+def test_a_wide_table_of_angles_is_symmetric_and_agrees_with_its_parts(metric):
+    points = np.random.RandomState(0).randn(301, 157)
+    table = distances(points, points, metric)
+    assert np.array_equal(table, table.T) and not table.diagonal().any()
+    np.testing.assert_allclose(table, squareform(pdist(points, metric)), rtol=1e-12)
+    np.testing.assert_allclose(distances(points[40:47], points, metric), table[40:47], rtol=1e-12)
+
+
+def test_a_small_angle_keeps_its_digits_and_a_right_angle_is_exactly_1():
+    angles = np.logspace(-9, 0, 40)
+    found = distances(np.array([[1.0, 0]]), np.column_stack([np.cos(angles), np.sin(angles)]), "cosine")
+    np.testing.assert_allclose(found[0], 2 * np.sin(angles / 2) ** 2, rtol=1e-12)
+    assert distances(np.array([[3.0, 7, 0, 0]]), np.array([[0, 0, 1.0, 9], [0, 0, 5, 2]]), "cosine").tolist() == [
+        [1, 1]
+    ]
+
+
 def test_rows_with_one_direction_are_at_a_distance_of_0_at_any_size():
     rows = np.outer([1, 3, 0.1, 1e-200, 1e140], [0.3, 0.7, 1.1])
     assert not distances(rows, rows, "cosine").any() and not distances(rows, rows, "correlation").any()

@@ -43,6 +43,8 @@ def pairwise(points: Floats, metric: str) -> Floats:
 
 def exact_pairwise(points: Floats, metric: str) -> Floats:
     """`distances(points, points, metric)`, bit for bit."""
+    if metric in ("cosine", "correlation"):
+        return distances(points, points, metric)
     by_column = np.asfortranarray(points)
     return _mirrored(
         len(points), lambda block: distances(points[block], by_column[block.start :], metric), points.shape[1] / 3
