@@ -23,7 +23,9 @@ python.runPython(`%s`);
 </script>"""
 RUN = """([index, code]) => new Promise((resolve) => {
   const lab = document.querySelectorAll("[data-lab]")[index], began = performance.now();
-  lab.querySelector("textarea").value = code;
+  const field = lab.querySelector("textarea");
+  field.value = code;
+  field.dispatchEvent(new Event("input"));
   lab.querySelector("[data-do=run]").click();
   const done = () => resolve([performance.now() - began, lab.dataset.result]);
   new MutationObserver(() => lab.matches(".running") || done()).observe(lab, { attributes: true });
