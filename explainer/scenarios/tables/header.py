@@ -53,8 +53,19 @@ class DataTable:
 
     def matches(self, name: str) -> list[int]:
         """The columns of exactly that name, or failing that, of that name in any case."""
-        exact = [column for column, each in enumerate(self.titles) if each and each == tidy(name)]
-        return exact or [at for at, each in enumerate(self.names) if each and column_key(each) == column_key(name)]
+        exact, in_any_case = self._columns_by_name
+        return exact.get(tidy(name)) or in_any_case.get(column_key(name), [])
+
+    @cached_property
+    def _columns_by_name(self) -> tuple[dict[str, list[int]], dict[str, list[int]]]:
+        exact: dict[str, list[int]] = {}
+        in_any_case: dict[str, list[int]] = {}
+        for column, (title, name) in enumerate(zip(self.titles, self.names, strict=True)):
+            if title:
+                exact.setdefault(title, []).append(column)
+            if name:
+                in_any_case.setdefault(column_key(name), []).append(column)
+        return exact, in_any_case
 
     def column(self, name: str, named_at: Place) -> int:
         if not (found := self.matches(name)):
