@@ -49,17 +49,17 @@ def correlation(points: Floats, others: Floats) -> Floats:
 def chebyshev(points: Floats, others: Floats) -> Floats:
     """The largest difference in any one column."""
     table = np.zeros((len(points), len(others)))
-    for gap in _gaps(points, others):
-        np.maximum(table, np.abs(gap), out=table)
+    for ours, theirs in _columns(points, others):
+        np.maximum(table, np.abs(ours - theirs), out=table)
     return table
 
 
 def hamming(points: Floats, others: Floats) -> Floats:
     """The share of the columns in which two rows differ."""
-    table = np.zeros((len(points), len(others)))
-    for gap in _gaps(points, others):
-        table += gap != 0
-    table /= points.shape[1]
+    counts = np.zeros((len(points), len(others)), np.min_scalar_type(points.shape[1]))
+    for ours, theirs in _columns(points, others):
+        counts += ours != theirs
+    table: Floats = counts / points.shape[1]
     return table
 
 
@@ -86,9 +86,9 @@ def check_rows(points: Floats, metric: str) -> None:
         raise RowError(int(rows[0]), f"has the same value in every column, so it has no correlation. {advice}")
 
 
-def _gaps(points: Floats, others: Floats) -> Iterator[Floats]:
-    """For each column in turn, the (n, m) differences."""
-    return map(np.subtract.outer, points.T, np.ascontiguousarray(others.T))
+def _columns(points: Floats, others: Floats) -> Iterator[tuple[Floats, Floats]]:
+    """Each column of both tables, shaped so that arithmetic on the two gives an (n, m) table."""
+    return zip(points.T[:, :, None], np.ascontiguousarray(others.T), strict=True)
 
 
 def _unit_vectors(rows: Floats) -> Floats:

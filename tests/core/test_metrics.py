@@ -58,6 +58,11 @@ def test_a_small_angle_keeps_its_digits_and_a_right_angle_is_exactly_1():
     ]
 
 
+@pytest.mark.parametrize("columns", [255, 256, 1_000])
+def test_rows_that_differ_in_every_one_of_many_columns_have_a_hamming_distance_of_1(columns):
+    assert distances(np.zeros((1, columns)), np.ones((1, columns)), "hamming").tolist() == [[1]]
+
+
 def test_rows_with_one_direction_are_at_a_distance_of_0_at_any_size():
     rows = np.outer([1, 3, 0.1, 1e-200, 1e140], [0.3, 0.7, 1.1])
     assert not distances(rows, rows, "cosine").any() and not distances(rows, rows, "correlation").any()
