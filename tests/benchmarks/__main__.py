@@ -1,4 +1,4 @@
-"""`make bench`, or `make bench ONLY="builds pages"`. Prints the tables of docs/contributing/performance.md."""
+"""`make bench`, or `make bench ONLY="builds pages"`. docs/contributing/performance.md sums up what it prints."""
 
 import compileall
 import os

@@ -12,7 +12,8 @@ from urllib.request import urlopen
 from tests.benchmarks.course import write_course
 from tests.benchmarks.rows import Row
 
-EXPLAINER = [sys.executable, "-m", "explainer"]
+PROGRAMS = Path(sys.executable).parent
+EXPLAINER = [PROGRAMS / "explainer"]
 PEERS = [sys.executable, Path(__file__).with_name("peers.py")]
 
 

@@ -21,7 +21,8 @@ MKDOCS = "site_name: Host\ntheme: {name: material}\nmarkdown_extensions: [explai
 
 def timed(folder, *arguments, program=EXPLAINER):
     start = time.perf_counter()
-    subprocess.run([*program, *arguments], cwd=folder, check=True, stdout=subprocess.DEVNULL)
+    done = subprocess.run([*program, *arguments], cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
     return time.perf_counter() - start
 
 

@@ -3,13 +3,12 @@
 import re
 import shutil
 import subprocess
-import sys
 import time
 from itertools import count
 from statistics import median
 from urllib.request import urlopen
 
-from tests.benchmarks.builds import EXPLAINER
+from tests.benchmarks.builds import EXPLAINER, PROGRAMS
 from tests.benchmarks.rows import Row
 from tests.support import REPOSITORY
 
@@ -86,10 +85,10 @@ def measure(folder):
     material, zensical = write_peer(folder / "material"), write_peer(folder / "zensical")
     works = {
         "nothing": lambda: seconds([*EXPLAINER, "build"], ours),
-        "zensical": lambda: seconds([sys.executable, "-m", "zensical", "build"], zensical),
+        "zensical": lambda: seconds([PROGRAMS / "zensical", "build"], zensical),
         "edit": lambda: after_an_edit(ours),
         "long": lambda: after_an_edit(long),
-        "material": lambda: seconds([sys.executable, "-m", "mkdocs", "build"], material),
+        "material": lambda: seconds([PROGRAMS / "mkdocs", "build"], material),
         "check": lambda: seconds([*EXPLAINER, "check"], ours),
         "serve": lambda: first_page(ours),
     }
