@@ -1,5 +1,6 @@
 """The bundled course, as a reader gets it."""
 
+import json
 import re
 
 import numpy as np
@@ -36,6 +37,13 @@ def test_each_labs_solution_passes_its_task():
         names = {"np": np, "record": lambda *_: None}
         exec(code, names)
         assert explainer.check(task, names[task])
+
+
+def test_readers_keep_their_answers_except_to_the_questions_that_the_changelog_lists(site):
+    released = json.loads((REPOSITORY / "tests/release/0.2.0/bundled-questions.json").read_text(encoding="utf-8"))
+    pages = {slug: (site / f"{slug}.html").read_text(encoding="utf-8") for slug in released}
+    lost = [slug for slug, keys in released.items() for key in keys if f'="{key}"' not in pages[slug]]
+    assert lost == ["choosing-a-method", "mixtures"]
 
 
 def test_the_photo_lesson_stays_under_a_megabyte(site):
