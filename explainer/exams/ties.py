@@ -1,4 +1,4 @@
-"""Keys that turn on a tie, which a student might settle the other way."""
+"""Keys that depend on a tie, which a student might settle the other way."""
 
 from collections.abc import Iterator
 
@@ -27,7 +27,7 @@ def check_ties(term: Term, place: Place, report: Report, unfair: Report) -> None
     leads = np.concatenate([[], *map(np.ravel, _leads(term))]) / (term.distance_error() / 2)
     is_exact = leads < 1e-6
     if (leads[~is_exact] < 1).any():
-        unfair.problem(place, "two distances all but tie, so rounding could change this key. Spread the points out.")
+        unfair.problem(place, "two distances almost tie, so rounding could change this key. Spread the points out.")
     elif is_exact.any() and run.trace.ties and "neighbours" not in run.features:
         advice = f"Add 'ties = false' under [expect] in {run.path.name}, or tell students that the first one wins."
         report.notice(place, f"in some variants two distances are equal, so another answer may be right too. {advice}")

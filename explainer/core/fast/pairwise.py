@@ -44,6 +44,7 @@ def pairwise(points: Floats, metric: str) -> Floats:
 def exact_pairwise(points: Floats, metric: str) -> Floats:
     """`distances(points, points, metric)`, bit for bit."""
     if metric in ("cosine", "correlation"):
+        # One whole product is already symmetric, and each block would work out the same unit vectors again.
         return distances(points, points, metric)
     by_column = np.asfortranarray(points)
     return _mirrored(

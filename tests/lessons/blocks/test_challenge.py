@@ -108,7 +108,7 @@ def test_rows_that_share_a_name_are_told_apart(course):
 @pytest.mark.parametrize(
     ("scenario", "options", "line", "message"),
     [
-        (TIE, ["step: 1", "point: 2"], 4, "ties between centroids 1 and 2, or all but ties. Try step 3."),
+        (TIE, ["step: 1", "point: 2"], 4, "ties between centroids 1 and 2, or almost ties. Try step 3."),
         (LINE, ["kind: switch", "step: last"], 5, "no point switches cluster. Try step 3 or 5."),
         (LINE, ["kind: switch", "step: 1"], 5, "after the first (3, 5, 7, ...), and this is not one. Try step 3 or 5."),
         (LINE, ["step: 2"], 4, "and this is not one. Try step 1 or 3 or 5."),
@@ -125,7 +125,7 @@ def test_rows_that_share_a_name_are_told_apart(course):
         (DBSCAN, ["kind: move"], 4, "For this run, the kind can be core."),
         (DBSCAN.replace("1.5", "1"), ["point: 1"], 3, "a distance that equals eps"),
         (TREE, ["step: last-1"], 4, "only two clusters are left. Try step 1 or 2."),
-        (TREE.replace("3, 10", "2, 10"), ["step: 1"], 4, "two merges tie, or all but tie. Try step 2."),
+        (TREE.replace("3, 10", "2, 10"), ["step: 1"], 4, "two merges tie, or almost tie. Try step 2."),
         (BATCH, ["kind: assign", "step: 1", "point: 1"], 5, "the point is not in this batch"),
     ],
 )

@@ -24,7 +24,7 @@ def cases(plotted: PlottedRun, step: int, point: int | None) -> Iterator[Case]:
         which = (
             "every point ties" if point is None else f"the point ties between centroids {first + 1} and {second + 1}"
         )
-        raise Unclear(f"{which}, or all but ties")
+        raise Unclear(f"{which}, or almost ties")
     fair.sort(key=lambda contest: (contest.interest[0], not contest.switches, contest.interest[1]))
     for contest in fair:
         yield _case(plotted, step, contest)

@@ -48,7 +48,7 @@ def cases(plotted: PlottedRun, step: int, point: int | None) -> Iterator[Case]:
         found = (_neighbourhood(trace, row, ROLES[roles[row]], is_core) for row in rows.tolist())
         by_role.append(sorted((one for one in found if one.margin > _TIE), key=interest))
     if not any(by_role):
-        raise Unclear("the answer turns on a distance that equals eps, or all but equals it")
+        raise Unclear("the answer depends on a distance that equals eps, or almost equals it")
     # Each role comes up in turn, in an order that cannot be guessed.
     turns = [[one for one in turn if one] for turn in zip_longest(*by_role)]
     random = plotted.random or np.random.RandomState(turns[0][0].row)

@@ -39,7 +39,7 @@ def merge(plotted: PlottedRun, step: int, _subject: int | None) -> Iterator[Case
     gaps = [float(_LINKAGES[linkage](between[np.ix_(*pair)])) for pair in pairs]
     best, *others = np.argsort(gaps, kind="stable").tolist()
     if gaps[others[0]] <= gaps[best] * (1 + _TIE):
-        raise Unclear("two merges tie, or all but tie")
+        raise Unclear("two merges tie, or almost tie")
     if plotted.random is not None:
         # Small clusters tend to merge first, so in an exam the wrong pairs are as near the right one's size as can be.
         sizes = [len(one) + len(other) for one, other in pairs]

@@ -53,7 +53,7 @@ def cases(plotted: PlottedRun, step: int, _subject: int | None) -> Iterator[Case
     members = {cluster: np.flatnonzero(labels == cluster) for cluster in order}
     best, *others = sorted((_pair(trace, members, two) for two in combinations(order, 2)), key=lambda p: p.distance)
     if others[0].distance <= best.distance * (1 + _TIE):
-        raise Unclear("two merges tie, or all but tie")
+        raise Unclear("two merges tie, or almost tie")
 
     def is_clear(pair: Pair) -> bool:
         """Large clusters are given by their means, which must not mislead about an average."""
@@ -69,7 +69,7 @@ def cases(plotted: PlottedRun, step: int, _subject: int | None) -> Iterator[Case
         others.sort(key=lambda pair: abs(size(pair) - size(best)))
     pairs = [best, *filter(is_clear, others)][:_OPTIONS]
     if len(pairs) == 1:
-        raise Unclear("every other pair is all but as near")
+        raise Unclear("every other pair is almost as near")
     pairs = plotted.arranged(pairs, lambda pair: [order.index(cluster) for cluster in pair.clusters])
     offered = {cluster: rows for cluster, rows in members.items() if any(cluster in pair.clusters for pair in pairs)}
     yield _case(plotted, step, pairs, best, offered)

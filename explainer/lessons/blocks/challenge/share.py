@@ -32,7 +32,7 @@ def cases(plotted: PlottedRun, step: int, point: int | None) -> Iterator[Case]:
     leads = np.diff(np.sort(shares))[:, -1]
     fair = np.flatnonzero(leads >= _TIE).tolist()
     if not fair:
-        raise Unclear(f"two components take all but equal shares of {'every' if point is None else 'the'} point")
+        raise Unclear(f"two components are almost equally likely for {'every' if point is None else 'the'} point")
     # Best is a clear share for a component whose mean is not the nearest, which k-means would get wrong.
     like_k_means = nearest_means == shares.argmax(axis=1)
     for at in sorted(fair, key=lambda at: (leads[at] < _VISIBLE, like_k_means[at], abs(leads[at] - _VISIBLE))):

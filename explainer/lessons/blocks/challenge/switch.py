@@ -19,7 +19,7 @@ def cases(plotted: PlottedRun, step: int, _subject: int | None) -> Iterator[Case
     fair = sorted((contest for contest in plotted.contests(step) if not contest.tied), key=lambda one: one.interest)
     switching = [contest for contest in fair if contest.switches]
     if not switching:
-        raise Unclear("the only points that switch are ties, or all but ties")
+        raise Unclear("the only points that switch are ties, or almost ties")
     chosen: list[Contest] = []
     # On a few points, seldom more than one switches. So an exam always offers one, and tells every student so.
     several = plotted.random is None
